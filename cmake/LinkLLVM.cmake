@@ -1,0 +1,24 @@
+# Defines mirfix-llvm: LLVM's headers and the libraries for AMDGPU MIR.
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+add_library(mirfix-llvm INTERFACE)
+target_include_directories(mirfix-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(mirfix-llvm INTERFACE -fno-rtti)
+endif()
+
+# Loading libLLVM.so takes longer than rewriting a small file.
+if(EXISTS ${LLVM_LIBRARY_DIR}/libLLVMAMDGPUCodeGen.a)
+  set(have_static_llvm ON)
+else()
+  set(have_static_llvm OFF)
+endif()
+option(MIRFIX_STATIC_LLVM "Link LLVM statically" ${have_static_llvm})
+
+if(MIRFIX_STATIC_LLVM)
+  target_link_libraries(mirfix-llvm INTERFACE LLVMAMDGPUCodeGen LLVMMIRParser)
+else()
+  target_link_libraries(mirfix-llvm INTERFACE LLVM)
+endif()
+target_link_options(mirfix-llvm INTERFACE -Wl,--as-needed -Wl,--gc-sections)

@@ -1,0 +1,39 @@
+// Opcodes and registers by name. LLVM does not install the AMDGPU enums, and
+// their numbers are the same for every GPU.
+
+#ifndef MIRFIX_PASSES_ISA_NAMES_H
+#define MIRFIX_PASSES_ISA_NAMES_H
+
+#include "passes/LLVM.h"
+
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+
+namespace llvm {
+class Target;
+} // namespace llvm
+
+namespace mirfix {
+
+/// Registers the AMDGPU target with LLVM, once, and returns it.
+const llvm::Target &amdgpuTarget();
+
+/// The description and name of every opcode.
+const MCInstrInfo &opcodeTable();
+
+/// The name, units and subregisters of every register.
+const MCRegisterInfo &registerTable();
+
+/// The opcode that MIR spells this way. It is a binary search.
+std::optional<unsigned> findOpcode(StringRef Name);
+
+/// As findOpcode, for a name that must exist.
+unsigned opcodeNamed(StringRef Name);
+
+/// The register with this name in capitals, such as "EXEC_LO". It must exist.
+/// It is a linear search, so keep the result.
+MCRegister registerNamed(StringRef Name);
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+set(MIRFIX_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
+    "Folder that holds llvm-tests/. Tests that read it are skipped without it")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(mirfix-unit-tests ${sources})
+target_link_libraries(mirfix-unit-tests PRIVATE mirfix-tool GTest::gtest_main
+                      rapidcheck)
+target_precompile_headers(mirfix-unit-tests PRIVATE <gtest/gtest.h>
+  <llvm/CodeGen/MachineFunction.h> <llvm/CodeGen/MachineModuleInfo.h>)
+# Optimising the tests themselves would cost more time than it saves.
+target_compile_options(mirfix-unit-tests PRIVATE -O0)
+target_compile_definitions(mirfix-unit-tests PRIVATE
+  MIRFIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  MIRFIX_PROGRAM="$<TARGET_FILE:gcn-mirfix>"
+  MIRFIX_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
+add_dependencies(mirfix-unit-tests gcn-mirfix)
+
+include(GoogleTest)
+gtest_discover_tests(mirfix-unit-tests DISCOVERY_MODE PRE_TEST)
+
+# Each folder under lit/ is one ctest test.
+find_program(MIRFIX_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true lit/*)
+foreach(suite ${suites})
+  if(IS_DIRECTORY ${suite})
+    cmake_path(GET suite FILENAME name)
+    add_test(NAME lit.${name}
+      COMMAND ${MIRFIX_LIT} -sv --show-unsupported ${suite}
+              -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
+              -Dshared=${MIRFIX_SHARED_DIR})
+  endif()
+endforeach()

@@ -1,0 +1,11 @@
+find_package(CLI11 REQUIRED)
+
+# Everything but main() is a library, so that the unit tests can link it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
+add_library(mirfix-tool STATIC ${sources})
+target_link_libraries(mirfix-tool PUBLIC mirfix-passes CLI11::CLI11)
+target_precompile_headers(mirfix-tool REUSE_FROM mirfix-passes)
+
+add_executable(gcn-mirfix Main.cpp)
+target_link_libraries(gcn-mirfix PRIVATE mirfix-tool)
