@@ -1,0 +1,27 @@
+// Parses a large file in parts, side by side. Functions are independent, and
+// where the parts end does not depend on the number of workers.
+
+#ifndef MIRFIX_TOOL_MIR_PARTS_H
+#define MIRFIX_TOOL_MIR_PARTS_H
+
+#include "tool/mir/ParsedFile.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace mirfix {
+
+/// Parses the file part by part and returns what Work made of each part, in
+/// order. Work may run in another process: only its result comes back (see
+/// Wire.h), and it may change the functions freely. A small file is one part.
+Expected<std::vector<std::string>>
+mapParts(const MirFile &File, const GpuTarget &Target, unsigned Jobs,
+         function_ref<Expected<std::string>(ParsedFile &)> Work);
+
+/// As mapParts, with one result for each of File.functions().
+Expected<std::vector<std::string>>
+mapFunctions(const MirFile &File, const GpuTarget &Target, unsigned Jobs,
+             function_ref<std::string(const ParsedFunction &)> Work);
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,49 @@
+// Which GPUs a file is for, and LLVM's description of each.
+
+#ifndef MIRFIX_TOOL_MIR_TARGET_H
+#define MIRFIX_TOOL_MIR_TARGET_H
+
+#include "tool/mir/MirFile.h"
+
+namespace llvm {
+class TargetMachine;
+class TargetSubtargetInfo;
+} // namespace llvm
+
+namespace mirfix {
+
+/// -mtriple, -mcpu and -mattr. An empty CPU is LLVM's generic GPU.
+struct GpuTarget {
+  std::string Triple, CPU, Features;
+
+  bool operator==(const GpuTarget &) const = default;
+  bool isAmdgcn() const;
+};
+
+/// What the user said. An empty string says nothing.
+struct TargetChoice {
+  /// From the command line. These win over the file.
+  GpuTarget Flags;
+  /// From a configuration file. These apply where the file says nothing.
+  GpuTarget Defaults;
+};
+
+/// The target of each llc call in the RUN lines, as written there.
+std::vector<GpuTarget> runLineTargets(StringRef Text);
+
+/// The distinct targets of a file, in the order of its RUN lines. Never empty.
+std::vector<GpuTarget> findTargets(const MirFile &File,
+                                   const TargetChoice &Choice = {});
+
+/// Whether LLVM knows an amdgcn GPU of this name.
+bool isKnownGpu(StringRef CPU);
+
+/// Whether the rewriting passes support the GPU: gfx9 and gfx10.
+bool isSupportedGpu(StringRef CPU);
+
+/// The machine for an amdgcn target. It is made once and never freed.
+TargetMachine &targetMachine(const GpuTarget &Target);
+
+} // namespace mirfix
+
+#endif
