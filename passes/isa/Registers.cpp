@@ -1,0 +1,141 @@
+#include "passes/isa/Registers.h"
+
+#include "passes/isa/Names.h"
+
+namespace mirfix {
+
+// Bits of TargetRegisterClass::TSFlags.
+constexpr uint8_t HasVgpr = 1 << 2, HasAgpr = 1 << 3, HasSgpr = 1 << 4;
+
+bool allowsScalar(const TargetRegisterClass &Class) {
+  return Class.TSFlags & HasSgpr;
+}
+
+Bank bankOf(const TargetRegisterClass &Class) {
+  // `vreg_1` claims to be vector, but is a lane mask that has no registers yet.
+  if (Class.getNumRegs() == 0)
+    return Bank::Unknown;
+  switch (Class.TSFlags & (HasVgpr | HasAgpr | HasSgpr)) {
+  case HasSgpr:
+    return Bank::Scalar;
+  case HasVgpr:
+    return Bank::Vgpr;
+  case HasAgpr:
+    return Bank::Agpr;
+  case HasVgpr | HasAgpr:
+    return Bank::VgprOrAgpr;
+  default:
+    return Bank::Unknown;
+  }
+}
+
+Bank bankOf(Register Reg, const MachineRegisterInfo &MRI) {
+  if (Reg.isVirtual()) {
+    const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
+    return Class && !MRI.getType(Reg).isValid() ? bankOf(*Class)
+                                                : Bank::Unknown;
+  }
+  WordRange Words = physicalWords(Reg);
+  if (!Words.Count || Words.First == word::Scc || Words.First == word::Mode)
+    return Bank::Unknown;
+  if (Words.First >= word::Agpr0)
+    return Bank::Agpr;
+  return Words.First >= word::Vgpr0 ? Bank::Vgpr : Bank::Scalar;
+}
+
+const TargetRegisterClass *classNamed(StringRef Name,
+                                      const TargetRegisterInfo &TRI) {
+  for (const TargetRegisterClass *Class : TRI.regclasses())
+    if (Name == TRI.getRegClassName(Class))
+      return Class;
+  reportFatalInternalError("LLVM has no register class " + Name);
+}
+
+const SpecialRegisters &specialRegisters() {
+  static const SpecialRegisters Registers = {
+      registerNamed("EXEC"),     registerNamed("EXEC_LO"),
+      registerNamed("VCC"),      registerNamed("VCC_LO"),
+      registerNamed("SCC"),      registerNamed("M0"),
+      registerNamed("MODE"),     registerNamed("SRC_SCC"),
+      registerNamed("SRC_VCCZ"), registerNamed("SRC_EXECZ")};
+  return Registers;
+}
+
+namespace {
+/// Registers that LLVM numbers consecutively, as it does their units.
+struct RegisterFile {
+  MCRegister FirstRegister;
+  unsigned FirstWord, NumWords;
+};
+} // namespace
+
+static ArrayRef<RegisterFile> registerFiles() {
+  const SpecialRegisters &R = specialRegisters();
+  static const RegisterFile Files[] = {
+      {registerNamed("VGPR0"), word::Vgpr0, 256},
+      {registerNamed("SGPR0"), word::Sgpr0, 106},
+      {registerNamed("AGPR0"), word::Agpr0, 256},
+      {R.VccLo, word::VccLo, 1},
+      {registerNamed("VCC_HI"), word::VccHi, 1},
+      {R.ExecLo, word::ExecLo, 1},
+      {registerNamed("EXEC_HI"), word::ExecHi, 1},
+      {R.M0, word::M0, 1}};
+  return Files;
+}
+
+static WordRange findWords(MCRegister Reg) {
+  if (Reg == specialRegisters().Scc)
+    return {word::Scc, 1};
+  if (Reg == specialRegisters().Mode)
+    return {word::Mode, 1};
+
+  // A register has one unit for each of its 16-bit halves.
+  auto Units = registerTable().regunits(Reg);
+  unsigned NumUnits = range_size(Units);
+  for (const RegisterFile &File : registerFiles()) {
+    auto Base = *registerTable().regunits(File.FirstRegister).begin();
+    unsigned Offset = (unsigned(*Units.begin()) - unsigned(Base)) / 2;
+    if (Offset < File.NumWords)
+      return {File.FirstWord + Offset, uint16_t(divideCeil(NumUnits, 2)),
+              NumUnits == 1};
+  }
+  return {};
+}
+
+WordRange physicalWords(MCRegister Reg) {
+  static std::vector<std::optional<WordRange>> Known(
+      registerTable().getNumRegs());
+  std::optional<WordRange> &Entry = Known[Reg];
+  if (!Entry)
+    Entry = Reg ? findWords(Reg) : WordRange();
+  return *Entry;
+}
+
+MCRegister physicalRegister(WordRange Words) {
+  for (const RegisterFile &File : registerFiles()) {
+    if (Words.First - File.FirstWord >= File.NumWords)
+      continue;
+    MCRegister Low = File.FirstRegister + (Words.First - File.FirstWord);
+    for (MCRegister Reg : registerTable().superregs_inclusive(Low))
+      if (physicalWords(Reg) == Words)
+        return Reg;
+  }
+  return {};
+}
+
+WordRange subRegisterWords(unsigned SubReg, const TargetRegisterInfo &TRI) {
+  unsigned Bits = TRI.getSubRegIdxSize(SubReg);
+  return {TRI.getSubRegIdxOffset(SubReg) / 32, uint16_t(divideCeil(Bits, 32)),
+          Bits % 32 != 0};
+}
+
+unsigned subRegisterIndex(WordRange Words, const TargetRegisterInfo &TRI) {
+  static DenseMap<std::pair<unsigned, unsigned>, unsigned> Indices;
+  if (Indices.empty())
+    for (unsigned Index = 1; Index < TRI.getNumSubRegIndices(); ++Index)
+      if (WordRange Selected = subRegisterWords(Index, TRI); !Selected.Half)
+        Indices.try_emplace({Selected.First, Selected.Count}, Index);
+  return Indices.lookup({Words.First, Words.Count});
+}
+
+} // namespace mirfix

@@ -1,0 +1,91 @@
+// Register banks, the special registers, and registers as runs of 32-bit words.
+
+#ifndef MIRFIX_PASSES_ISA_REGISTERS_H
+#define MIRFIX_PASSES_ISA_REGISTERS_H
+
+#include "passes/LLVM.h"
+
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+namespace mirfix {
+
+enum class Bank : uint8_t {
+  /// A generic register, `vreg_1`, or a special one that has no Word.
+  Unknown,
+  Scalar,
+  Vgpr,
+  Agpr,
+  VgprOrAgpr,
+};
+
+inline bool isVector(Bank B) { return B >= Bank::Vgpr; }
+
+Bank bankOf(const TargetRegisterClass &Class);
+Bank bankOf(Register Reg, const MachineRegisterInfo &MRI);
+
+/// Whether some register of the class is an SGPR.
+bool allowsScalar(const TargetRegisterClass &Class);
+
+/// The class with this name, such as "SReg_32". It must exist.
+const TargetRegisterClass *classNamed(StringRef Name,
+                                      const TargetRegisterInfo &TRI);
+
+struct SpecialRegisters {
+  MCRegister Exec, ExecLo, Vcc, VccLo, Scc, M0, Mode;
+  /// Sources that read SCC, VCC and EXEC under another name.
+  MCRegister SrcScc, SrcVccZero, SrcExecZero;
+};
+
+const SpecialRegisters &specialRegisters();
+
+/// Numbers the 32-bit pieces of the physical registers that hold plain values.
+namespace word {
+enum : unsigned {
+  Sgpr0 = 0,
+  VccLo = 106,
+  VccHi,
+  ExecLo,
+  ExecHi,
+  M0,
+  Scc,
+  Mode,
+  Vgpr0,
+  Agpr0 = Vgpr0 + 256,
+  End = Agpr0 + 256,
+};
+} // namespace word
+
+/// Consecutive words. There are none for a register that is not tracked.
+struct WordRange {
+  unsigned First = 0;
+  uint16_t Count = 0;
+  /// Only half of the one word is meant.
+  bool Half = false;
+
+  unsigned end() const { return First + Count; }
+  bool contains(unsigned Word) const { return Word - First < Count; }
+  bool contains(WordRange R) const {
+    return R.First >= First && R.end() <= end();
+  }
+  bool overlaps(WordRange R) const {
+    return Count && R.Count && R.First < end() && First < R.end();
+  }
+  auto words() const { return seq(First, end()); }
+  bool operator==(const WordRange &) const = default;
+};
+
+WordRange physicalWords(MCRegister Reg);
+
+/// The physical register with exactly these words, if there is one. Tuples of
+/// SGPRs exist only at aligned positions.
+MCRegister physicalRegister(WordRange Words);
+
+/// The words of a register that a subregister index selects, counted from 0.
+WordRange subRegisterWords(unsigned SubReg, const TargetRegisterInfo &TRI);
+
+/// The subregister index that selects these words, or 0 if none does.
+unsigned subRegisterIndex(WordRange Words, const TargetRegisterInfo &TRI);
+
+} // namespace mirfix
+
+#endif

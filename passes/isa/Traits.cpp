@@ -1,0 +1,238 @@
+#include "passes/isa/Traits.h"
+
+#include "passes/isa/Names.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/CodeGen/TargetOpcodes.h"
+
+namespace mirfix {
+
+static bool startsWithAny(StringRef Name,
+                          std::initializer_list<StringRef> Prefixes) {
+  return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
+}
+
+static Control controlOf(StringRef Name) {
+  return StringSwitch<Control>(Name)
+      .Case("SI_INIT_M0", Control::InitM0)
+      .StartsWith("SI_KILL_I1_", Control::KillMask)
+      .StartsWith("SI_KILL_F32_COND_IMM_", Control::KillFloat)
+      .Case("SI_DEMOTE_I1", Control::Demote)
+      .Case("SI_IF", Control::If)
+      .Case("SI_ELSE", Control::Else)
+      .Case("SI_IF_BREAK", Control::IfBreak)
+      .Case("SI_LOOP", Control::Loop)
+      .Case("SI_END_CF", Control::EndCf)
+      .StartsWith("S_AND_SAVEEXEC_B", Control::AndSaveExec)
+      .StartsWith("S_OR_SAVEEXEC_B", Control::OrSaveExec)
+      .Case("S_BRANCH", Control::Branch)
+      .Case("S_CBRANCH_SCC0", Control::BranchIfScc0)
+      .Case("S_CBRANCH_SCC1", Control::BranchIfScc1)
+      .Case("S_CBRANCH_VCCZ", Control::BranchIfVccZero)
+      .Case("S_CBRANCH_VCCNZ", Control::BranchIfVccNonZero)
+      .Case("S_CBRANCH_EXECZ", Control::BranchIfExecZero)
+      .Case("S_CBRANCH_EXECNZ", Control::BranchIfExecNonZero)
+      .Case("S_ENDPGM", Control::EndProgram)
+      .Case("S_SET_GPR_IDX_ON", Control::IndexRegisters)
+      .Default(Control::None);
+}
+
+/// ALU opcodes that read or do more than their descriptions say.
+static bool hasHiddenEffect(StringRef Name) {
+  return startsWithAny(Name,
+                       {"S_CBRANCH", "S_CMOV", "S_GET", "S_MOVREL", "S_RFE",
+                        "S_SET", "V_CLREXCP", "V_INTERP", "V_MOVREL", "V_NOP",
+                        "V_PIPEFLUSH", "V_PRNG", "V_SCREEN", "V_SWAP"});
+}
+
+static bool isMove(StringRef Name) {
+  static constexpr StringRef Moves[] = {"S_MOV_B32",
+                                        "S_MOV_B64",
+                                        "S_MOV_B32_term",
+                                        "S_MOV_B64_term",
+                                        "S_MOV_B64_IMM_PSEUDO",
+                                        "V_MOV_B32_e32",
+                                        "V_MOV_B32_e64",
+                                        "V_MOV_B64_e32",
+                                        "V_MOV_B64_e64",
+                                        "V_MOV_B64_PSEUDO",
+                                        "V_ACCVGPR_READ_B32_e64",
+                                        "V_ACCVGPR_WRITE_B32_e64",
+                                        "V_ACCVGPR_MOV_B32",
+                                        "AV_MOV_B32_IMM_PSEUDO",
+                                        "AV_MOV_B64_IMM_PSEUDO"};
+  return is_contained(Moves, Name);
+}
+
+static Traits targetIndependentTraits(unsigned Opcode) {
+  Traits T;
+  switch (Opcode) {
+  case TargetOpcode::COPY:
+    T.Move = true;
+    [[fallthrough]];
+  case TargetOpcode::PHI:
+  case TargetOpcode::REG_SEQUENCE:
+  case TargetOpcode::INSERT_SUBREG:
+  case TargetOpcode::IMPLICIT_DEF:
+    T.Pure = T.ReadsOwnLanes = true;
+    break;
+  default:
+    break;
+  }
+  return T;
+}
+
+static Traits classify(unsigned Opcode) {
+  if (Opcode <= TargetOpcode::GENERIC_OP_END)
+    return targetIndependentTraits(Opcode);
+
+  const MCInstrDesc &Desc = opcodeTable().get(Opcode);
+  StringRef Name = opcodeTable().getName(Opcode);
+  bool Acts = Desc.mayLoad() || Desc.mayStore() || Desc.isCall() ||
+              Desc.hasUnmodeledSideEffects() || Desc.isTerminator() ||
+              hasHiddenEffect(Name);
+  bool Alu =
+      hasFormat(Desc, SOP1 | SOP2 | SOPC | SOPK | VOP1 | VOP2 | VOPC | VOP3) ||
+      hasFormat(Desc, SDWA);
+  // MAI covers the plain moves to and from AGPRs as well as the matrix ops.
+  bool CrossesLanes = (Desc.isConvergent() && !hasFormat(Desc, VOPC)) ||
+                      hasFormat(Desc, DPP | NeedsWholeQuads) ||
+                      (hasFormat(Desc, MatrixUnit) && !isMove(Name));
+
+  Traits T;
+  T.Steers = controlOf(Name);
+  T.Move = isMove(Name);
+  // These pseudos set SCC to garbage and the rest from their operands.
+  bool PurePseudo = startsWithAny(
+      Name, {"SI_PC_ADD_REL_OFFSET", "S_ADD_U64_PSEUDO", "S_SUB_U64_PSEUDO",
+             "V_ADD_U64_PSEUDO", "V_SUB_U64_PSEUDO"});
+  bool WritesOtherLanes =
+      startsWithAny(Name, {"V_SET_INACTIVE", "V_WRITELANE", "V_PERMLANE",
+                           "V_MOV_B64_DPP"}) ||
+      hasFormat(Desc, DPP);
+  T.Pure = !Acts && !WritesOtherLanes && (Alu || T.Move || PurePseudo);
+  T.RealAlu = T.Pure && Alu && !Name.contains("PSEUDO");
+  bool Memory = hasFormat(Desc, MUBUF | MTBUF | SMEM | MIMG | FLAT | DS);
+  // Tests keep values alive with implicit operands on S_NOP and S_ENDPGM.
+  T.ReadsOwnLanes =
+      !CrossesLanes && (T.Pure || Memory || hasFormat(Desc, EXPORT) ||
+                        T.Steers != Control::None || Name == "S_NOP");
+  // On gfx10 a 16-bit result leaves the other half of its register alone.
+  T.KeepsPartOfResult = hasFormat(Desc, SDWA) || Name.contains("D16") ||
+                        (hasFormat(Desc, VALU) && Name.contains("16"));
+  T.WidensLanes =
+      hasFormat(Desc, NeedsWholeQuads) ||
+      startsWithAny(Name, {"WQM", "SOFT_WQM", "STRICT_W", "V_SET_INACTIVE",
+                           "SI_INIT_WHOLE_WAVE", "SI_WHOLE_WAVE_FUNC"});
+  return T;
+}
+
+const Traits &traitsOf(unsigned Opcode) {
+  // A run meets a few hundred of the tens of thousands of opcodes.
+  static std::vector<std::optional<Traits>> Known(
+      opcodeTable().getNumOpcodes());
+  std::optional<Traits> &Entry = Known[Opcode];
+  if (!Entry)
+    Entry = classify(Opcode);
+  return *Entry;
+}
+
+SourceType sourceTypeOf(const MCOperandInfo &Operand) {
+  // The numbers are those of AMDGPU::OperandType.
+  switch (Operand.OperandType) {
+  case 15: // int16
+  case 19: // f16
+  case 27: // inline int16
+  case 31: // inline f16
+    return SourceType::Bits16;
+  case 13: // int32
+  case 16: // f32
+  case 28: // inline int32
+  case 32: // inline f32
+    return SourceType::Bits32;
+  case 14:
+    return SourceType::Int64;
+  case 17:
+    return SourceType::Float64;
+  case 21: // two f16
+  case 23: // two int16
+  case 25: // two int32
+  case 26: // two f32
+    return SourceType::Packed;
+  default:
+    return SourceType::None;
+  }
+}
+
+bool isSourceModifiers(const MCOperandInfo &Operand) {
+  return Operand.OperandType == 45;
+}
+
+SmallVector<unsigned, 4> sourceOperands(const MCInstrDesc &Desc) {
+  SmallVector<unsigned, 4> Sources;
+  for (unsigned I = Desc.getNumDefs(); I < Desc.getNumOperands(); ++I)
+    if (Desc.operands()[I].RegClass >= 0)
+      Sources.push_back(I);
+  return Sources;
+}
+
+static bool isInlineInteger(int64_t Value) {
+  return Value >= -16 && Value <= 64;
+}
+
+bool isInlineConstant32(uint32_t Bits) {
+  constexpr uint32_t HalfOverPi = 0x3e22f983;
+  float Magnitude = std::abs(bit_cast<float>(Bits));
+  return isInlineInteger(int32_t(Bits)) || Bits == HalfOverPi ||
+         is_contained({0.5F, 1.0F, 2.0F, 4.0F}, Magnitude);
+}
+
+bool isInlineConstant64(uint64_t Bits) {
+  constexpr uint64_t HalfOverPi = 0x3fc45f306dc9c882;
+  double Magnitude = std::abs(bit_cast<double>(Bits));
+  return isInlineInteger(int64_t(Bits)) || Bits == HalfOverPi ||
+         is_contained({0.5, 1.0, 2.0, 4.0}, Magnitude);
+}
+
+/// LLVM's commuteInstruction knows this too, but needs an instruction whose
+/// operands are legal both ways round. TraitsTest checks that the two agree.
+static std::optional<unsigned> findCommuted(unsigned Opcode) {
+  const MCInstrDesc &Desc = opcodeTable().get(Opcode);
+  if (!Desc.isCommutable() || !traitsOf(Opcode).RealAlu ||
+      hasFormat(Desc, SOPK | SDWA | VOP3P))
+    return std::nullopt;
+
+  StringRef Name = opcodeTable().getName(Opcode);
+  static constexpr std::pair<StringRef, StringRef> Mirrors[] = {
+      {"CMP_LT_", "CMP_GT_"},   {"CMP_LE_", "CMP_GE_"},
+      {"CMP_NLT_", "CMP_NGT_"}, {"CMP_NLE_", "CMP_NGE_"},
+      {"SUB_", "SUBREV_"},      {"SUBB_", "SUBBREV_"}};
+  StringRef Unit = Name.take_front(2), Rest = Name.drop_front(2);
+  for (auto [One, Other] : Mirrors) {
+    if (Rest.starts_with(Other))
+      std::swap(One, Other);
+    if (Rest.consume_front(One))
+      return findOpcode((Unit + Other + Rest).str());
+  }
+  if (startsWithAny(Rest,
+                    {"ADD_U",    "ADD_I",   "ADD_F",   "ADD_CO_",  "ADDC_",
+                     "ADD3_",    "MUL_",    "AND_",    "OR_",      "OR3_",
+                     "XOR_",     "XNOR_",   "NAND_",   "NOR_",     "MIN_U",
+                     "MIN_I",    "MIN_F",   "MAX_U",   "MAX_I",    "MAX_F",
+                     "FMA_F",    "FMAC_F",  "FMAAK_",  "MAD_",     "MAC_",
+                     "MADAK_",   "CMP_EQ_", "CMP_NE_", "CMP_NEQ_", "CMP_LG_",
+                     "CMP_NLG_", "CMP_O_",  "CMP_U_"}))
+    return Opcode;
+  return std::nullopt;
+}
+
+std::optional<unsigned> commutedOpcode(unsigned Opcode) {
+  static DenseMap<unsigned, std::optional<unsigned>> Known;
+  auto [Entry, IsNew] = Known.try_emplace(Opcode);
+  if (IsNew)
+    Entry->second = findCommuted(Opcode);
+  return Entry->second;
+}
+
+} // namespace mirfix
