@@ -1,0 +1,75 @@
+// Judges whether two versions of a function behave the same, by running both on
+// the same inputs.
+
+#ifndef MIRFIX_TOOL_VALIDATE_VALIDATE_H
+#define MIRFIX_TOOL_VALIDATE_VALIDATE_H
+
+#include "tool/ExitCode.h"
+#include "tool/mir/ParsedFile.h"
+
+#include <memory>
+#include <tuple>
+
+namespace mirfix {
+
+class Options;
+class SourceMap;
+struct Program;
+
+struct ValidateOptions {
+  uint64_t Seed = 0;
+  /// 0 lets the validator choose: small functions get more runs, and so do
+  /// changes that are hard to reach.
+  unsigned Runs = 0;
+  /// The user's target flags, for the `run` command that shows a difference.
+  GpuTarget Flags;
+  /// Whether that command can be given for the second version too.
+  bool AfterIsOnDisk = false;
+
+  /// Declares --seed and --runs.
+  void addTo(Options &O);
+};
+
+struct Verdict {
+  enum Kind : uint8_t { Identical, Agrees, Differs, Unknown };
+  Kind Is = Identical;
+  /// What follows the verdict on its line. May be empty.
+  std::string Summary;
+  /// For Differs, indented lines: the event, its values and the `run` command.
+  std::string Details;
+  /// For Differs, the event's line in each version, or 0 where it has none.
+  unsigned BeforeLine = 0, AfterLine = 0;
+
+  bool passes() const { return Is == Identical || Is == Agrees; }
+  /// "identical", "agrees", "differs" or "unknown".
+  StringRef name() const;
+  /// The name, the summary and the details, with no final newline.
+  std::string text() const;
+  ExitCode exitCode() const;
+
+  auto fields() {
+    return std::tie(Is, Summary, Details, BeforeLine, AfterLine);
+  }
+};
+
+/// A function as it is now. Later changes to the function do not affect it, but
+/// the file's text must outlive it.
+using Snapshot = std::shared_ptr<const Program>;
+
+/// Map gives lines and register names, and Path is the file they are in. The
+/// function may have changed since Map was made.
+Snapshot takeSnapshot(const MachineFunction &MF, const SourceMap &Map,
+                      StringRef Path);
+/// For a caller that shows no lines.
+Snapshot takeSnapshot(const MachineFunction &MF);
+
+Verdict validate(const Snapshot &Before, const Snapshot &After,
+                 const ValidateOptions &With = {});
+
+Verdict validate(const MirFile &BeforeFile, const ParsedFunction &Before,
+                 const MirFile &AfterFile, const ParsedFunction &After,
+                 const ValidateOptions &With = {});
+
+} // namespace mirfix
+
+#endif
