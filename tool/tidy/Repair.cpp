@@ -1,0 +1,51 @@
+// Makes llc's own output readable by llc. The reader finds the same four forms
+// whenever it parses a file; this pass writes its findings down.
+
+#include "tool/mir/Repair.h"
+#include "tool/tidy/TidyPasses.h"
+
+namespace mirfix {
+
+static StringRef describe(Repair::KindType Kind) {
+  switch (Kind) {
+  case Repair::HalfVcc:
+    return "spell this operand $vcc, as the parser wants";
+  case Repair::Mmra:
+    return "remove the mmra, for which the parser has no syntax";
+  case Repair::ScavengeSlot:
+    return "give scavengeFI as an index, as the parser wants";
+  case Repair::LabelName:
+    return "remove the block name that the parser cannot read";
+  }
+  llvm_unreachable("unknown repair");
+}
+
+static Error repair(TextRewriter &R) {
+  const MirFile &File = R.file();
+  for (const FunctionText &Function : File.functions())
+    if (R.isSelected(Function))
+      for (const Repair &Found : findRepairs(File, Function))
+        R.rewrite(File.text().substr(Found.Edit.Offset, Found.Edit.Length),
+                  describe(Found.Kind), {Found.Edit});
+  return Error::success();
+}
+
+const TextPass RepairPass = {
+    {"repair", "Make llc's own output readable by llc",
+     R"(Mends the four forms that llc prints but cannot read: an implicit $vcc_lo where
+the opcode lists $vcc, an mmra after the operands, a scavengeFI among stack ids
+with gaps, and a block name that holds a comma.
+)",
+     R"(name: f
+body: |
+  bb.0:
+    V_CMP_EQ_U32_e32 0, $vgpr0, implicit-def $vcc_lo, implicit $exec
+)",
+     R"(name: f
+body: |
+  bb.0:
+    V_CMP_EQ_U32_e32 0, $vgpr0, implicit-def $vcc, implicit $exec
+)"},
+    repair};
+
+} // namespace mirfix

@@ -1,0 +1,297 @@
+// Removes IR names from blocks, stack objects and memory operands.
+//
+// A block or a stack object loses its name in one rewrite together with every
+// reference that repeats the name, since the parser compares them. A memory
+// operand takes its address space from its IR value, so it must then state it.
+
+#include "tool/tidy/ir/Names.h"
+
+#include "tool/mir/BodyText.h"
+#include "tool/mir/ParsedFile.h"
+#include "tool/mir/SourceMap.h"
+#include "tool/tidy/Erase.h"
+#include "tool/tidy/ir/Items.h"
+
+namespace mirfix {
+namespace {
+
+/// A memory operand such as `(load (s32) from %ir.p + 4, align 8, !tbaa !1)`.
+struct MemoryText {
+  explicit MemoryText(StringRef Operand);
+
+  bool needsAddressSpace() const {
+    return !Value.empty() && none_of(Items, [](StringRef Item) {
+      return Item.starts_with("addrspace");
+    });
+  }
+
+  /// What stands between the commas.
+  SmallVector<StringRef, 8> Items;
+  /// The IR value, if it is one that needs the IR section.
+  StringRef Value;
+};
+
+/// The address space of each memory operand, by where its text starts.
+using AddressSpaces = DenseMap<const char *, unsigned>;
+
+class NameDropper {
+public:
+  NameDropper(TextRewriter &R, const FunctionText &Function)
+      : R(R), File(R.file()), Function(Function) {}
+
+  void dropNames(ArrayRef<Statement> Statements, const AddressSpaces &Spaces);
+  void addUses(IRUses &Uses);
+
+private:
+  void findReferences();
+  void dropBlockName(StringRef Label);
+  void dropStackName(StringRef Entry);
+  void dropMemoryNames(StringRef Memory, const AddressSpaces &Spaces);
+  void dropMetadataNodes();
+  /// Returns false if there are edits and they were refused.
+  bool offer(StringRef Where, StringRef What, EditList Edits);
+  void forgetRemovedReferences();
+
+  TextRewriter &R;
+  const MirFile &File;
+  const FunctionText &Function;
+  /// To values, blocks, globals and metadata, in the order of the text.
+  std::vector<Reference> IRReferences;
+  /// The edits that take `.name` off references, by block or stack id.
+  DenseMap<StringRef, EditList> BlockSuffixes, StackSuffixes;
+  EditList Accepted;
+  bool KeepsName = false;
+};
+
+} // namespace
+
+MemoryText::MemoryText(StringRef Operand)
+    : Items(splitList(Operand.drop_front().drop_back())) {
+  if (Items.empty())
+    return;
+  StringRef Access = Items.front();
+  size_t Open = Access.find('`');
+  if (Open != StringRef::npos) {
+    StringRef Constant = Access.slice(Open, Access.rfind('`') + 1);
+    if (Constant.find_first_of("@%") != StringRef::npos)
+      Value = Constant;
+    return;
+  }
+  if (!Access.contains("call-entry"))
+    forEachReference(Access, [&](Reference Ref) {
+      if (Ref.Kind == Reference::IRValue || Ref.Kind == Reference::Global)
+        Value = Ref.Text;
+    });
+}
+
+static StringRef memoryOf(const Statement &S) {
+  if (S.Kind != Statement::Instruction || !S.Text.contains("::"))
+    return {};
+  return splitInstruction(S.Text).Memory;
+}
+
+bool NameDropper::offer(StringRef Where, StringRef What, EditList Edits) {
+  if (Edits.empty())
+    return true;
+  if (!R.rewrite(Where, What, Edits))
+    return false;
+  append_range(Accepted, Edits);
+  return true;
+}
+
+void NameDropper::findReferences() {
+  auto Visit = [&](Reference Ref) {
+    StringRef Suffix = between(Ref.Id.end(), Ref.Text.end());
+    if (Ref.Kind == Reference::Block && !Suffix.empty())
+      BlockSuffixes[Ref.Id].push_back(File.replace(Suffix, ""));
+    else if (Ref.Kind == Reference::Stack && !Suffix.empty())
+      StackSuffixes[Ref.Id].push_back(File.replace(Suffix, ""));
+    else if (is_contained({Reference::Metadata, Reference::IRValue,
+                           Reference::IRBlock, Reference::Global},
+                          Ref.Kind))
+      IRReferences.push_back(Ref);
+  };
+  for (const Field &F : Function.Fields)
+    if (F.Key != "name" && F.Key != "registers")
+      forEachReference(F.Text, Visit);
+}
+
+void NameDropper::dropBlockName(StringRef Label) {
+  StringRef Id = labelId(Label);
+  StringRef Rest = between(Id.end(), Label.end()).rtrim(": ");
+  StringRef Name = Rest.take_until([](char C) { return C == ' ' || C == '('; });
+  StringRef Brackets = Rest.drop_front(Name.size());
+
+  EditList Edits = std::move(BlockSuffixes[Id]);
+  if (!Name.empty())
+    Edits.push_back(File.replace(Name, ""));
+  auto Attributes = splitList(Brackets.trim("() "));
+  auto IsName = [&](size_t I) {
+    return Attributes[I].starts_with("%ir-block");
+  };
+  if (Attributes.size() == 1 && IsName(0))
+    Edits.push_back(File.replace(Brackets, ""));
+  else
+    eraseItems(File, Attributes, IsName, Edits);
+  KeepsName |= !offer(Label, "remove the block's IR name", std::move(Edits));
+}
+
+void NameDropper::dropStackName(StringRef Entry) {
+  StringRef Name = entryValue(Entry, "name");
+  if (Name.empty())
+    return;
+  EditList Edits;
+  Mapping::ofEntry(Entry).erase(
+      File, [](const Field &Member) { return Member.Key == "name"; }, Edits);
+  if (Edits.empty()) {
+    KeepsName = true;
+    return;
+  }
+  append_range(Edits, StackSuffixes[entryValue(Entry, "id")]);
+  KeepsName |= !offer(Name, "remove the object's IR name", std::move(Edits));
+}
+
+void NameDropper::dropMemoryNames(StringRef Memory,
+                                  const AddressSpaces &Spaces) {
+  EditList Edits;
+  for (StringRef Operand : splitList(Memory)) {
+    MemoryText Text(Operand);
+    eraseItems(
+        File, Text.Items,
+        [&](size_t I) { return Text.Items[I].starts_with("!"); }, Edits);
+    if (Text.Value.empty())
+      continue;
+
+    StringRef Access = Text.Items.front();
+    if (Text.Value.end() != Access.end()) {
+      // The offset stays, because the alignment follows from it.
+      Edits.push_back(File.replace(Text.Value, "unknown-address"));
+    } else {
+      StringRef Before = between(Access.begin(), Text.Value.begin()).rtrim();
+      StringRef Size = Before.take_front(Before.rfind(' ')).rtrim();
+      Edits.push_back(File.replace(between(Size.end(), Access.end()), ""));
+    }
+    if (Text.needsAddressSpace())
+      if (unsigned Space = Spaces.lookup(Operand.data()))
+        Edits.push_back(File.replace(Operand.take_back(),
+                                     ", addrspace " + utostr(Space) + ")"));
+  }
+  offer(Memory, "remove the IR names from the memory operand",
+        std::move(Edits));
+}
+
+void NameDropper::forgetRemovedReferences() {
+  sortEdits(Accepted);
+  erase_if(IRReferences, [&](const Reference &Ref) {
+    size_t Offset = File.offsetOf(Ref.Text);
+    auto Edit = partition_point(
+        Accepted, [&](const TextEdit &E) { return E.end() <= Offset; });
+    return Edit != Accepted.end() && Edit->Offset <= Offset;
+  });
+}
+
+void NameDropper::dropMetadataNodes() {
+  const Field *Nodes = Function.field("machineMetadataNodes");
+  if (!Nodes)
+    return;
+  forgetRemovedReferences();
+  auto IsUse = [&](const Reference &Ref) {
+    return Ref.Kind == Reference::Metadata &&
+           (Ref.Text.begin() < Nodes->Text.begin() ||
+            Ref.Text.begin() >= Nodes->Text.end());
+  };
+  if (none_of(IRReferences, IsUse))
+    offer(Nodes->Key, "remove the unused metadata",
+          {eraseYaml(File, Nodes->Text)});
+}
+
+void NameDropper::dropNames(ArrayRef<Statement> Statements,
+                            const AddressSpaces &Spaces) {
+  findReferences();
+  if (Statements.empty()) {
+    KeepsName = true;
+    return;
+  }
+  if (const Field *Stack = Function.field("stack"))
+    for (StringRef Entry : splitEntries(*Stack))
+      dropStackName(Entry);
+  for (const Statement &S : Statements)
+    if (S.Kind == Statement::Label)
+      dropBlockName(S.Text);
+    else if (StringRef Memory = memoryOf(S); !Memory.empty())
+      dropMemoryNames(Memory, Spaces);
+  dropMetadataNodes();
+}
+
+void NameDropper::addUses(IRUses &Uses) {
+  forgetRemovedReferences();
+  if (KeepsName)
+    Uses.Bodies.insert("@" + Function.Name);
+  for (const Reference &Ref : IRReferences) {
+    StringRef Before = between(Function.Text.begin(), Ref.Text.begin());
+    if (Ref.Kind == Reference::IRValue || Ref.Kind == Reference::IRBlock)
+      Uses.Bodies.insert("@" + Function.Name);
+    else if (!Before.ends_with("intrinsic(")) // These need no declaration.
+      Uses.Names.insert(canonicalName(Ref.Text));
+    if (Before.ends_with("blockaddress("))
+      Uses.Bodies.insert(canonicalName(Ref.Text));
+  }
+  // These name globals without an `@`.
+  if (const Field *Calls = Function.field("calledGlobals"))
+    for (StringRef Entry : splitEntries(*Calls))
+      Uses.Names.insert(("@" + entryValue(Entry, "callee")).str());
+}
+
+static bool needsAddressSpaces(ArrayRef<Statement> Statements) {
+  return any_of(Statements, [](const Statement &S) {
+    return any_of(splitList(memoryOf(S)), [](StringRef Operand) {
+      return MemoryText(Operand).needsAddressSpace();
+    });
+  });
+}
+
+/// Asks LLVM's parser, which reads only the functions with these indices.
+static Expected<AddressSpaces> findAddressSpaces(const TextRewriter &R,
+                                                 ArrayRef<unsigned> Functions) {
+  AddressSpaces Spaces;
+  if (Functions.empty())
+    return Spaces;
+  Expected<ParsedFile> Parsed =
+      ParsedFile::parse(R.file(), R.target(), Functions);
+  if (!Parsed)
+    return Parsed.takeError();
+  for (const ParsedFunction &Function : Parsed->functions()) {
+    SourceMap Map(R.file(), Function);
+    for (auto [MI, Text] : Map.instrs())
+      if (!MI->memoperands_empty())
+        for (auto [Operand, MMO] :
+             zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
+          Spaces[Operand.data()] = MMO->getAddrSpace();
+  }
+  return Spaces;
+}
+
+Expected<IRUses> dropIRNames(TextRewriter &R) {
+  ArrayRef<FunctionText> Functions = R.file().functions();
+  std::vector<std::vector<Statement>> Statements(Functions.size());
+  std::vector<unsigned> Unstated;
+  for (auto [I, Function] : enumerate(Functions)) {
+    if (R.isSelected(Function))
+      Statements[I] = splitStatements(Function.Body);
+    if (needsAddressSpaces(Statements[I]))
+      Unstated.push_back(I);
+  }
+  Expected<AddressSpaces> Spaces = findAddressSpaces(R, Unstated);
+  if (!Spaces)
+    return Spaces.takeError();
+
+  IRUses Uses;
+  for (auto [I, Function] : enumerate(Functions)) {
+    NameDropper Dropper(R, Function);
+    Dropper.dropNames(Statements[I], *Spaces);
+    Dropper.addUses(Uses);
+  }
+  return Uses;
+}
+
+} // namespace mirfix

@@ -1,0 +1,24 @@
+// The first step of drop-ir: removes the functions' references to the IR.
+
+#ifndef MIRFIX_TOOL_TIDY_IR_NAMES_H
+#define MIRFIX_TOOL_TIDY_IR_NAMES_H
+
+#include "tool/driver/TextPass.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace mirfix {
+
+/// What the functions still need of the IR section.
+struct IRUses {
+  /// Globals and metadata, as IRItem::Name spells them.
+  StringSet<> Names;
+  /// The functions whose IR blocks or values are named somewhere.
+  StringSet<> Bodies;
+};
+
+Expected<IRUses> dropIRNames(TextRewriter &R);
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,324 @@
+// Shrinks the IR section in three steps: function bodies become stubs, items
+// that nothing reaches go, and then the section goes if it says no more than
+// the parser assumes without one. The author's comments survive each step.
+
+#include "tool/tidy/ir/Section.h"
+
+#include "tool/tidy/Erase.h"
+#include "tool/tidy/ir/Inert.h"
+#include "tool/tidy/ir/Items.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mirfix {
+namespace {
+
+class SectionShrinker {
+public:
+  SectionShrinker(TextRewriter &R, const IRUses &Uses);
+  void run();
+
+private:
+  const IRItem *find(StringRef Name) const;
+  size_t indexOf(const IRItem &Item) const { return &Item - Items.data(); }
+
+  void stubBodies(bool AllSelected);
+  bool isRoot(const IRItem &Item) const;
+  void markLive();
+  bool matters(StringRef Attribute, const IRItem &Holder) const;
+  SmallVector<StringRef> inertParts(const IRItem &Item) const;
+  void eraseUnused();
+  bool isAssumed(const IRItem &Item) const;
+  void eraseSection();
+
+  TextRewriter &R;
+  const MirFile &File;
+  const IRUses &Uses;
+  std::vector<GpuTarget> RunTargets;
+  std::vector<IRItem> Items;
+  StringMap<const IRItem *> ByName;
+  /// By item. A stub's body refers to nothing.
+  BitVector HasMachineCode, IsStub, IsLive;
+  bool HasCallees = false, HasDebugInfo = false;
+};
+
+} // namespace
+
+static bool isGenerated(StringRef Comment) {
+  return Comment.starts_with("; ModuleID = ") ||
+         Comment.starts_with("; Function Attrs:") ||
+         Comment.starts_with("; preds = ") ||
+         Comment.starts_with("; No predecessors!") ||
+         Comment.starts_with("; <label>:");
+}
+
+static SmallVector<StringRef, 2> authorsComments(StringRef Text) {
+  SmallVector<StringRef, 2> Comments = commentsIn(Text, ';');
+  erase_if(Comments, isGenerated);
+  return Comments;
+}
+
+static SmallVector<StringRef, 16> attributesIn(const IRItem &Group) {
+  return splitWords(
+      Group.Text.slice(Group.Text.find('{') + 1, Group.Text.rfind('}')));
+}
+
+/// Whether a body is as small as a stub already.
+static bool isTrivial(StringRef Body) {
+  StringRef Code = Body.drop_front(), AfterLabel = Code;
+  takeToken(AfterLabel);
+  if (takeToken(AfterLabel) == ":")
+    Code = AfterLabel;
+  StringRef Opcode = takeToken(Code);
+  return (Opcode == "unreachable" ||
+          (Opcode == "ret" && takeToken(Code) == "void")) &&
+         takeToken(Code) == "}";
+}
+
+/// A body with the old one's comments and no code.
+static std::string stubFor(const MirFile &File, const IRItem &Function) {
+  SmallVector<StringRef, 2> Lines = authorsComments(Function.Body);
+  if (Lines.empty())
+    return "{ unreachable }";
+  Lines.push_back("unreachable");
+  StringRef Indent = indentOf(wholeLines(File.text(), Function.Text));
+  std::string Break = (File.newline() + Indent).str();
+  return "{" + Break + "  " + join(Lines, Break + "  ") + Break + "}";
+}
+
+SectionShrinker::SectionShrinker(TextRewriter &R, const IRUses &Uses)
+    : R(R), File(R.file()), Uses(Uses), RunTargets(runLineTargets(File.text())),
+      Items(splitItems(File.ir())), HasMachineCode(Items.size()),
+      IsStub(Items.size()) {
+  for (const IRItem &Item : Items) {
+    if (!Item.Name.empty())
+      ByName[Item.Name] = &Item;
+    HasCallees |=
+        Item.Kind <= IRItem::Declaration && Uses.Names.contains(Item.Name);
+  }
+}
+
+const IRItem *SectionShrinker::find(StringRef Name) const {
+  return ByName.lookup(Name);
+}
+
+void SectionShrinker::stubBodies(bool AllSelected) {
+  // The IR can take the address of a block too.
+  if (File.ir().contains("blockaddress("))
+    return;
+  for (auto [I, Item] : enumerate(Items)) {
+    if (Item.Body.empty() || Uses.Bodies.contains(Item.Name) ||
+        (!HasMachineCode[I] && !AllSelected))
+      continue;
+    IsStub[I] = isTrivial(Item.Body) ||
+                R.rewrite(Item.Body, "remove the function's IR",
+                          {File.replace(Item.Body, stubFor(File, Item))});
+  }
+}
+
+bool SectionShrinker::isRoot(const IRItem &Item) const {
+  StringRef Name = Item.Name;
+  if (HasMachineCode[indexOf(Item)] || Uses.Names.contains(Name))
+    return true;
+  if (Name == "!llvm.module.flags") {
+    StringRef List = Item.Text.split('=').second;
+    for (StringRef Token; !(Token = takeToken(List)).empty();)
+      if (const IRItem *Flag = find(Token))
+        if (HasDebugInfo || !isInertModuleFlag(Flag->Text))
+          return true;
+    return false;
+  }
+  if (Name == "!llvm.dbg.cu")
+    return HasDebugInfo;
+  if (Item.Kind == IRItem::Metadata)
+    return !isDigit(Name.drop_front().front()) && !isInertMetadata(Name);
+  // The back end looks up a kernel's LDS variables by name.
+  if (Item.Kind == IRItem::Variable)
+    return Name.starts_with("@llvm.amdgcn.");
+  return Item.Kind == IRItem::Triple || Item.Kind == IRItem::Other;
+}
+
+bool SectionShrinker::matters(StringRef Attribute, const IRItem &Holder) const {
+  // A callee that may recurse needs a stack of unknown size.
+  if (Attribute == "norecurse")
+    return HasCallees;
+  // The IR verifier wants these in certain company.
+  if (Attribute == "noinline")
+    return Holder.Text.contains("optnone");
+  if (Attribute == "convergent")
+    return !Uses.Bodies.empty();
+  return !isInertAttribute(Attribute);
+}
+
+/// The attachments and attribute groups that a function or variable can lose,
+/// each with the blanks and the comma before it.
+SmallVector<StringRef> SectionShrinker::inertParts(const IRItem &Item) const {
+  SmallVector<StringRef> Parts;
+  if (Item.Kind > IRItem::Variable)
+    return Parts;
+  StringRef Rest = Item.head();
+  for (StringRef Token; !(Token = takeToken(Rest)).empty();) {
+    const IRItem *Group = Token.starts_with("#") ? find(Token) : nullptr;
+    StringRef Before = between(Item.Text.begin(), Token.begin()).rtrim(" ,");
+    if (Group && none_of(attributesIn(*Group), [&](StringRef Attribute) {
+          return matters(Attribute, *Group);
+        }))
+      Parts.push_back(between(Before.end(), Token.end()));
+    else if (isInertMetadata(Token) || (Token == "!dbg" && !HasDebugInfo))
+      Parts.push_back(between(Before.end(), takeToken(Rest).end()));
+  }
+  return Parts;
+}
+
+void SectionShrinker::markLive() {
+  IsLive = BitVector(Items.size());
+  SmallVector<const IRItem *> Work;
+  auto Mark = [&](const IRItem *Item) {
+    if (Item && !IsLive[indexOf(*Item)]) {
+      IsLive.set(indexOf(*Item));
+      Work.push_back(Item);
+    }
+  };
+  for (const IRItem &Item : Items)
+    if (isRoot(Item))
+      Mark(&Item);
+
+  while (!Work.empty()) {
+    const IRItem &Item = *Work.pop_back_val();
+    SmallVector<StringRef> Inert = inertParts(Item);
+    StringRef Rest = IsStub[indexOf(Item)] ? Item.head() : Item.Text;
+    for (StringRef Token; !(Token = takeToken(Rest)).empty();) {
+      if (Token == "comdat")
+        Mark(find("$" + Item.Name.substr(1)));
+      else if (!isAlnum(Token.front()) && none_of(Inert, [&](StringRef Part) {
+                 return Part.end() == Token.end();
+               }))
+        Mark(find(canonicalName(Token)));
+    }
+  }
+}
+
+void SectionShrinker::eraseUnused() {
+  EditList Edits;
+  // A blank line stays only between two lines that stay, or where nothing went.
+  SmallVector<const IRItem *> Blanks;
+  bool KeptOne = false, ErasedOne = false;
+  auto EndGap = [&](bool Separates) {
+    if (ErasedOne)
+      for (const IRItem *Blank :
+           drop_begin(Blanks, Separates && !Blanks.empty()))
+        Edits.push_back(File.replace(Blank->Text, ""));
+    Blanks.clear();
+    ErasedOne = false;
+  };
+
+  for (auto [I, Item] : enumerate(Items)) {
+    if (Item.Kind == IRItem::Blank) {
+      Blanks.push_back(&Item);
+      continue;
+    }
+    if (Item.Kind == IRItem::Comment ? isGenerated(Item.Text.ltrim())
+                                     : !IsLive[I]) {
+      StringRef Lines = wholeLines(File.text(), Item.Text.rtrim());
+      Edits.push_back(eraseLines(File, Lines, authorsComments(Lines)));
+      ErasedOne = true;
+      continue;
+    }
+    EndGap(KeptOne);
+    KeptOne = true;
+    for (StringRef Part : inertParts(Item))
+      Edits.push_back(File.replace(Part, ""));
+    if (Item.Kind == IRItem::Attributes) {
+      auto Words = attributesIn(Item);
+      auto IsInert = [&](size_t W) { return !matters(Words[W], Item); };
+      if (!all_of(seq(Words.size()), IsInert))
+        eraseItems(File, Words, IsInert, Edits);
+    }
+  }
+  EndGap(false);
+  if (!Edits.empty())
+    R.rewrite(File.ir().ltrim(), "remove the unused IR", std::move(Edits));
+}
+
+/// Whether llc would do the same without the item, given the RUN lines. With no
+/// IR section, each function is a plain one with no attributes.
+bool SectionShrinker::isAssumed(const IRItem &Item) const {
+  auto EveryRun = [&](auto Gives) {
+    return !RunTargets.empty() && all_of(RunTargets, Gives);
+  };
+  auto IsAssumedAttribute = [&](StringRef Word) {
+    return !matters(Word, Item) || EveryRun([&](const GpuTarget &T) {
+      return Word == R"("target-cpu"=")" + T.CPU + '"';
+    });
+  };
+  if (Uses.Names.contains(Item.Name))
+    return false;
+  switch (Item.Kind) {
+  case IRItem::Triple:
+    return EveryRun([](const GpuTarget &T) { return !T.Triple.empty(); });
+  case IRItem::TypeOrComdat:
+    return true;
+  case IRItem::Attributes:
+    return all_of(attributesIn(Item), IsAssumedAttribute);
+  case IRItem::Definition: {
+    auto Words = splitWords(Item.head());
+    auto Before = ArrayRef(Words).take_until(
+        [](StringRef Word) { return Word.starts_with("@"); });
+    // The parameters do not count. Groups and metadata are items of their own.
+    return IsStub[indexOf(Item)] && none_of(Before, isCallingConvention) &&
+           all_of(drop_begin(Words, Before.size()), [&](StringRef Word) {
+             return StringRef("@(#!").contains(Word[0]) ||
+                    IsAssumedAttribute(Word);
+           });
+  }
+  default:
+    return false;
+  }
+}
+
+void SectionShrinker::eraseSection() {
+  StringRef Document = File.irDocument(), IR = File.ir();
+  std::string Kept;
+  auto Keep = [&](ArrayRef<StringRef> Comments) {
+    for (StringRef Comment : Comments)
+      Kept += ("#" + Comment.drop_front() + File.newline()).str();
+  };
+  Keep(commentsIn(between(Document.begin(), IR.begin()), '#'));
+  Keep(authorsComments(IR));
+  Keep(commentsIn(between(IR.end(), Document.end()), '#'));
+  R.rewrite(Document, "remove the IR section", {File.replace(Document, Kept)});
+}
+
+void SectionShrinker::run() {
+  bool AllSelected = true;
+  for (const FunctionText &Function : File.functions()) {
+    const IRItem *Item = find("@" + Function.Name);
+    if (!Item)
+      return;
+    HasMachineCode.set(indexOf(*Item));
+    AllSelected &= R.isSelected(Function);
+  }
+  stubBodies(AllSelected);
+  if (!AllSelected)
+    return;
+
+  markLive();
+  HasDebugInfo = any_of(IsLive.set_bits(), [&](unsigned I) {
+    return Items[I].Kind == IRItem::Metadata && Items[I].Text.contains("!DI");
+  });
+  if (HasDebugInfo)
+    markLive();
+  eraseUnused();
+  if (all_of(IsLive.set_bits(),
+             [&](unsigned I) { return isAssumed(Items[I]); }))
+    eraseSection();
+}
+
+void shrinkIRSection(TextRewriter &R, const IRUses &Uses) {
+  // A file of nothing but IR is not a machine test.
+  if (!R.file().irDocument().empty() && !R.file().functions().empty())
+    SectionShrinker(R, Uses).run();
+}
+
+} // namespace mirfix
