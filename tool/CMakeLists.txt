@@ -6,6 +6,8 @@ list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
 add_library(mirfix-tool STATIC ${sources})
 target_link_libraries(mirfix-tool PUBLIC mirfix-passes CLI11::CLI11)
 target_precompile_headers(mirfix-tool REUSE_FROM mirfix-passes)
+set_source_files_properties(cli/Command.cpp PROPERTIES
+  COMPILE_DEFINITIONS MIRFIX_VERSION="${PROJECT_VERSION}")
 
 add_executable(gcn-mirfix Main.cpp)
 target_link_libraries(gcn-mirfix PRIVATE mirfix-tool)

@@ -1,1 +1,22 @@
-int main() { return 2; }
+// The program's entry point and its table of commands.
+
+#include "tool/cli/Command.h"
+#include "tool/cli/RewriteCommand.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <unistd.h>
+
+using namespace mirfix;
+
+static constexpr CommandInfo Commands[] = {
+    {"", "Rewrites AMDGPU Machine IR, changing only the lines that need it.",
+     makeRewriteCommand},
+};
+
+int main(int Argc, const char **Argv) {
+  ExitCode Code = runCommandLine(Commands, ArrayRef(Argv, Argc).drop_front());
+  outs().flush();
+  // Running LLVM's thousands of static destructors would only take time.
+  _exit(static_cast<int>(Code));
+}

@@ -40,6 +40,9 @@ public:
   /// -j. Sets Jobs to the number of cores first.
   void jobs(unsigned &Jobs);
 
+  /// Where the remaining arguments go, if anywhere.
+  std::vector<std::string> *Rest = nullptr;
+
 private:
   CLI::App &App;
 };

@@ -1,5 +1,4 @@
-// Parses a large file in parts, side by side. Functions are independent, and
-// where the parts end does not depend on the number of workers.
+// Parses a large file in parts, side by side, since functions are independent.
 
 #ifndef MIRFIX_TOOL_MIR_PARTS_H
 #define MIRFIX_TOOL_MIR_PARTS_H

@@ -46,6 +46,7 @@ class LineTable {
 public:
   explicit LineTable(StringRef Text);
   Position position(size_t Offset) const;
+  size_t offset(Position Where) const;
 
 private:
   std::vector<unsigned> Starts;

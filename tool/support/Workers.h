@@ -27,11 +27,13 @@ struct TaskResult {
 /// started. Calls Done in this process, in task order. What a task prints on
 /// standard error is dropped. A task may itself call runTasks.
 ///
-/// Tasks start in the given Order, if there is one.
+/// Tasks start in the given Order, if there is one. Tick is called a few times
+/// a second with the number of finished tasks and what one worker is doing.
 void runTasks(size_t Count, unsigned Jobs,
               function_ref<std::string(size_t)> Work,
               function_ref<void(size_t, TaskResult)> Done,
-              ArrayRef<size_t> Order = {});
+              ArrayRef<size_t> Order = {},
+              function_ref<void(size_t, StringRef)> Tick = nullptr);
 
 /// Says what the current task is doing, such as "reading function 'f'", for the
 /// message about a crash.

@@ -1,0 +1,211 @@
+#include "tool/mir/ParsedFile.h"
+
+#include "tool/mir/ParserInput.h"
+#include "tool/mir/SourceMap.h"
+#include "tool/mir/Verifier.h"
+#include "tool/support/Diagnostic.h"
+#include "tool/support/Recovery.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/CodeGen/MIRParser/MIRParser.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace mirfix {
+
+struct ParsedFile::State {
+  State(const MirFile &File, ArrayRef<unsigned> Only)
+      : File(File), Only(Only.begin(), Only.end()),
+        Input(prepareParserInput(File, Only)) {}
+
+  void runParser(const GpuTarget &Target);
+  void diagnose(const DiagnosticInfo &Info);
+  Error parserError() const;
+  Error failureError(const Failure &Failed) const;
+  Error collectFunctions();
+  Error verify(const ParsedFunction &Function) const;
+
+  const MirFile &File;
+  std::vector<unsigned> Only;
+  ParserInput Input;
+  LLVMContext Context;
+  std::unique_ptr<Module> IR;
+  std::unique_ptr<MachineModuleInfo> Machine;
+  std::vector<ParsedFunction> Functions;
+  StringMap<unsigned> IndexOfName;
+
+  /// The first error that LLVM reported, at a position in the parser's input.
+  std::string Cause;
+  Position Where;
+};
+
+void ParsedFile::State::diagnose(const DiagnosticInfo &Info) {
+  if (Info.getSeverity() != DS_Error || !Cause.empty())
+    return;
+  if (const auto *FromParser = dyn_cast<DiagnosticInfoMIRParser>(&Info)) {
+    const SMDiagnostic &Diagnostic = FromParser->getDiagnostic();
+    Cause = Diagnostic.getMessage();
+    Where = {unsigned(std::max(Diagnostic.getLineNo(), 0)),
+             unsigned(Diagnostic.getColumnNo() + 1)};
+    return;
+  }
+  raw_string_ostream OS(Cause);
+  DiagnosticPrinterRawOStream Printer(OS);
+  Info.print(Printer);
+}
+
+/// As llc does: a function's own GPU wins, and -mattr adds to its features.
+static void addTargetAttributes(Function &F, const GpuTarget &Target) {
+  if (!Target.CPU.empty() && !F.hasFnAttribute("target-cpu"))
+    F.addFnAttr("target-cpu", Target.CPU);
+  if (Target.Features.empty())
+    return;
+  StringRef Own = F.getFnAttribute("target-features").getValueAsString();
+  F.addFnAttr("target-features",
+              (Own + (Own.empty() ? "" : ",") + Target.Features).str());
+}
+
+void ParsedFile::State::runParser(const GpuTarget &Target) {
+  Context.setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *Self) {
+        static_cast<State *>(Self)->diagnose(*Info);
+      },
+      this);
+  TargetMachine &TM = targetMachine(Target);
+  std::string Text = applyEdits(File.text(), Input.Edits);
+  std::unique_ptr<MIRParser> Parser =
+      createMIRParser(MemoryBuffer::getMemBuffer(Text, File.path()), Context,
+                      [&](Function &F) { addTargetAttributes(F, Target); });
+  IR = Parser->parseIRModule([&](StringRef, StringRef) {
+    return TM.createDataLayout().getStringRepresentation();
+  });
+  if (IR) {
+    IR->setTargetTriple(TM.getTargetTriple());
+    for (Function &F : *IR)
+      addTargetAttributes(F, Target);
+    Machine = std::make_unique<MachineModuleInfo>(&TM);
+  }
+  if ((!IR || Parser->parseMachineFunctions(*IR, *Machine)) && Cause.empty())
+    Cause = "this is not valid MIR";
+}
+
+Error ParsedFile::State::parserError() const {
+  StringRef Message = StringRef(Cause).trim();
+  if (Where.Line == 0) {
+    // Such a message often names the function.
+    for (unsigned Index : Only)
+      if (const FunctionText &Function = File.functions()[Index];
+          Message.contains("'" + Function.Name + "'") ||
+          Message.starts_with(Function.Name + " "))
+        return File.errorAt(Function.Fields.front().Key, Message);
+    return errorIn(File.path(), Message);
+  }
+  size_t Offset = LineTable(applyEdits(File.text(), Input.Edits)).offset(Where);
+  Offset = OffsetMap(Input.Edits).original(Offset);
+  return File.errorAt(
+      File.text().substr(std::min(Offset, File.text().size() - 1)), Message);
+}
+
+Error ParsedFile::State::failureError(const Failure &Failed) const {
+  StringRef Complaint = firstComplaint(Failed.Printed);
+  std::string Message = Complaint.empty() ? Failed.Cause : Complaint.str();
+  // The parser was in the last function that it created.
+  for (unsigned Index : reverse(Only)) {
+    const FunctionText &Text = File.functions()[Index];
+    Function *F = IR && Machine ? IR->getFunction(Text.Name) : nullptr;
+    if (F && Machine->getMachineFunction(*F))
+      return File.errorAt(Text.Fields.front().Key,
+                          "LLVM cannot read function '" + Text.Name +
+                              "': " + Message);
+  }
+  return errorIn(File.path(), "LLVM cannot read this file: " + Message);
+}
+
+Error ParsedFile::State::verify(const ParsedFunction &Function) const {
+  if (!isVerificationDeferred(Function.Text))
+    return Error::success();
+  Function.MF.getProperties().resetFailedISel();
+  std::optional<VerifierError> Fault = verifyFunction(Function.MF);
+  if (!Fault)
+    return Error::success();
+  SourceMap Source(File, Function);
+  StringRef Place = Function.Text.Fields.front().Key;
+  if (Fault->Instr)
+    Place = Source.textOf(*Fault->Instr);
+  else if (const auto *Block =
+               Fault->Block ? Source.find(*Fault->Block) : nullptr)
+    Place = Block->Label;
+  return File.errorAt(Place,
+                      "function '" + Function.Text.Name +
+                          "' fails the machine verifier: " + Fault->Cause);
+}
+
+Error ParsedFile::State::collectFunctions() {
+  for (auto [Index, HalfVcc] : zip(Only, Input.HalfVcc)) {
+    const FunctionText &Text = File.functions()[Index];
+    Function *F = IR->getFunction(Text.Name);
+    MachineFunction *MF = F ? Machine->getMachineFunction(*F) : nullptr;
+    if (!MF)
+      return File.errorAt(Text.Fields.front().Key,
+                          "expected a function with one YAML field on each "
+                          "line, such as 'name: f'");
+    if (HalfVcc && !MF->getSubtarget().checkFeatures("+wavefrontsize32"))
+      return File.errorAt(*HalfVcc, "in wave64 this operand must be '$vcc'");
+    IndexOfName[Text.Name] = Functions.size();
+    Functions.push_back({Text, *MF});
+    if (Error E = verify(Functions.back()))
+      return E;
+  }
+  return Error::success();
+}
+
+Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
+                                       const GpuTarget &Target) {
+  return parse(File, Target, to_vector(seq<unsigned>(File.functions().size())));
+}
+
+Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
+                                       const GpuTarget &Target,
+                                       ArrayRef<unsigned> Only) {
+  if (!Target.isAmdgcn())
+    return errorIn(File.path(),
+                   "the target is '" + Target.Triple + "', not amdgcn");
+  ParsedFile Parsed(std::make_unique<State>(File, Only));
+  State &S = *Parsed.S;
+  if (std::optional<Failure> Failed =
+          runRecoverably([&] { S.runParser(Target); })) {
+    Parsed.abandon();
+    return S.Cause.empty() ? S.failureError(*Failed) : S.parserError();
+  }
+  if (Error E = S.Cause.empty() ? S.collectFunctions() : S.parserError()) {
+    // What the parser left half built may crash when it is destroyed.
+    runRecoverably([&] { Parsed.S.reset(); });
+    return E;
+  }
+  return Parsed;
+}
+
+ParsedFile::ParsedFile(std::unique_ptr<State> S) : S(std::move(S)) {}
+ParsedFile::ParsedFile(ParsedFile &&) noexcept = default;
+ParsedFile &ParsedFile::operator=(ParsedFile &&) noexcept = default;
+ParsedFile::~ParsedFile() = default;
+
+const MirFile &ParsedFile::file() const { return S->File; }
+ArrayRef<ParsedFunction> ParsedFile::functions() const { return S->Functions; }
+Module &ParsedFile::module() const { return *S->IR; }
+MachineModuleInfo &ParsedFile::moduleInfo() const { return *S->Machine; }
+void ParsedFile::abandon() { std::ignore = S.release(); }
+
+const ParsedFunction *ParsedFile::find(StringRef Name) const {
+  auto Found = S->IndexOfName.find(Name);
+  return Found == S->IndexOfName.end() ? nullptr : &S->Functions[Found->second];
+}
+
+} // namespace mirfix

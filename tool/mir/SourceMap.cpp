@@ -1,0 +1,119 @@
+#include "tool/mir/SourceMap.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+namespace mirfix {
+
+SourceMap::SourceMap(const MirFile &File, const ParsedFunction &Function)
+    : File(File), Function(Function.Text),
+      Statements(splitStatements(Function.Text.Body)) {
+  if (unsigned Count = Function.MF.getRegInfo().getNumVirtRegs()) {
+    ByNumber.reserve(Count);
+    nameRegisters();
+  }
+  Complete = matchStatements(Function.MF) &&
+             Names.size() == Function.MF.getRegInfo().getNumVirtRegs();
+  if (!Complete) {
+    Instrs.clear();
+    Blocks.clear();
+  }
+  InstrIndex.reserve(Instrs.size());
+  for (auto [Index, Entry] : enumerate(Instrs))
+    InstrIndex[Entry.MI] = Index;
+  for (auto [Index, Entry] : enumerate(Blocks))
+    BlockIndex[Entry.MBB] = Index;
+}
+
+/// The parser makes one block of each label and one instruction of each
+/// instruction statement, in order.
+bool SourceMap::matchStatements(const MachineFunction &MF) {
+  auto NextBlock = MF.begin();
+  MachineBasicBlock::const_instr_iterator NextInstr, BlockEnd;
+  for (const auto &[Kind, Text] : Statements) {
+    if (Kind == Statement::Label) {
+      if (NextBlock == MF.end() || NextInstr != BlockEnd)
+        return false;
+      NextInstr = NextBlock->instr_begin();
+      BlockEnd = NextBlock->instr_end();
+      unsigned First = Instrs.size();
+      Blocks.push_back({&*NextBlock++, Text, {}, {}, First, First});
+    } else if (Kind == Statement::Instruction) {
+      if (NextInstr == BlockEnd)
+        return false;
+      Instrs.push_back({&*NextInstr++, Text});
+      Blocks.back().EndInstr = Instrs.size();
+    } else if (Kind == Statement::Successors && !Blocks.empty()) {
+      Blocks.back().Successors.push_back(Text);
+    } else if (Kind == Statement::LiveIns && !Blocks.empty()) {
+      Blocks.back().LiveIns.push_back(Text);
+    }
+  }
+  return NextBlock == MF.end() && NextInstr == BlockEnd;
+}
+
+/// The parser numbers registers in the order in which it meets them.
+void SourceMap::nameRegisters() {
+  auto MentionValue = [&](StringRef Entry, StringRef Key) {
+    if (!Entry.contains('%'))
+      return;
+    if (StringRef Value = entryValue(Entry, Key); Value.consume_front("%"))
+      mention(Value);
+  };
+  if (const Field *Registers = Function.field("registers"))
+    for (StringRef Entry : splitEntries(*Registers)) {
+      mention(entryValue(Entry, "id"));
+      MentionValue(Entry, "preferred-register");
+    }
+  if (const Field *LiveIns = Function.field("liveins"))
+    for (StringRef Entry : splitEntries(*LiveIns))
+      MentionValue(Entry, "virtual-reg");
+
+  auto MentionIfRegister = [&](Reference Ref) {
+    if (Ref.Kind == Reference::VirtualRegister)
+      mention(Ref.Id);
+  };
+  forEachReference(Function.Body, MentionIfRegister);
+  if (const Field *Info = Function.field("machineFunctionInfo"))
+    forEachReference(Info->Text, MentionIfRegister);
+}
+
+void SourceMap::mention(StringRef Name) {
+  Register Next = Register::index2VirtReg(Names.size());
+  unsigned Number = 0;
+  if (Name.getAsInteger(10, Number) ? ByName.try_emplace(Name, Next).second
+                                    : ByNumber.try_emplace(Number, Next).second)
+    Names.push_back(Name);
+}
+
+Register SourceMap::registerNamed(StringRef Name) const {
+  unsigned Number = 0;
+  return Name.getAsInteger(10, Number) ? ByName.lookup(Name)
+                                       : ByNumber.lookup(Number);
+}
+
+StringRef SourceMap::nameOf(Register Reg) const {
+  return Reg.virtRegIndex() < Names.size() ? Names[Reg.virtRegIndex()] : "";
+}
+
+std::optional<unsigned> SourceMap::indexOf(const MachineInstr &MI) const {
+  auto Found = InstrIndex.find(&MI);
+  return Found == InstrIndex.end() ? std::nullopt
+                                   : std::optional(Found->second);
+}
+
+const SourceMap::Block *SourceMap::find(const MachineBasicBlock &MBB) const {
+  auto Found = BlockIndex.find(&MBB);
+  return Found == BlockIndex.end() ? nullptr : &Blocks[Found->second];
+}
+
+StringRef SourceMap::textOf(const MachineInstr &MI) const {
+  std::optional<unsigned> Index = indexOf(MI);
+  return Index ? Instrs[*Index].Text : Function.Fields.front().Key;
+}
+
+unsigned SourceMap::lineOf(const MachineInstr &MI) const {
+  return File.positionOf(textOf(MI)).Line;
+}
+
+} // namespace mirfix

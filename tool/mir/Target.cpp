@@ -1,0 +1,179 @@
+#include "tool/mir/Target.h"
+
+#include "passes/isa/Names.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+namespace mirfix {
+
+bool GpuTarget::isAmdgcn() const {
+  return StringRef(Triple).split('-').first == "amdgcn";
+}
+
+bool isKnownGpu(StringRef CPU) {
+  return CPU == "generic" || CPU == "generic-hsa" ||
+         AMDGPU::parseArchAMDGCN(CPU) != AMDGPU::GK_NONE;
+}
+
+bool isSupportedGpu(StringRef CPU) {
+  unsigned Major = AMDGPU::getIsaVersion(CPU).Major;
+  return Major == 9 || Major == 10;
+}
+
+/// The commands of the RUN lines, with continued lines joined.
+static std::vector<std::string> runCommands(StringRef Text) {
+  std::vector<std::string> Commands;
+  bool Continues = false;
+  for (size_t At; (At = Text.find("RUN:")) != StringRef::npos;) {
+    Text = Text.drop_front(At + strlen("RUN:"));
+    StringRef Command = takeLine(Text).trim();
+    if (!Continues)
+      Commands.emplace_back();
+    Continues = Command.consume_back("\\");
+    Commands.back() += (Command + " ").str();
+  }
+  return Commands;
+}
+
+static bool isLlc(StringRef Word) {
+  StringRef Program = sys::path::filename(Word.ltrim("%{(").rtrim('}'));
+  return Program.consume_front("llc") &&
+         Program.find_first_not_of("-.0123456789") == StringRef::npos;
+}
+
+/// Takes the arguments of one llc call from Words.
+static GpuTarget readLlcArguments(ArrayRef<const char *> &Words) {
+  GpuTarget Target;
+  std::string Arch;
+  while (!Words.empty()) {
+    StringRef Word = Words.consume_front();
+    if (Word.starts_with("|") || Word == "&&" || Word == ";")
+      break;
+    if (!Word.starts_with("-"))
+      continue;
+    auto [Name, Value] = Word.ltrim('-').split('=');
+    if (!is_contained({"mtriple", "march", "mcpu", "mattr"}, Name))
+      continue;
+    if (!Word.contains('=') && !Words.empty())
+      Value = Words.consume_front();
+    if (Name == "mtriple")
+      Target.Triple = Value;
+    else if (Name == "march")
+      Arch = Value;
+    else if (Name == "mcpu")
+      Target.CPU = Value;
+    else
+      Target.Features += ((Target.Features.empty() ? "" : ",") + Value).str();
+  }
+  // -march replaces the first part of the triple.
+  if (!Arch.empty())
+    Target.Triple.replace(0, Target.Triple.find('-'), Arch);
+  return Target;
+}
+
+std::vector<GpuTarget> runLineTargets(StringRef Text) {
+  std::vector<GpuTarget> Targets;
+  BumpPtrAllocator Storage;
+  StringSaver Saver(Storage);
+  for (const std::string &Command : runCommands(Text)) {
+    SmallVector<const char *, 32> Tokens;
+    cl::TokenizeGNUCommandLine(Command, Saver, Tokens);
+    for (ArrayRef<const char *> Words = Tokens; !Words.empty();)
+      if (isLlc(Words.consume_front()))
+        Targets.push_back(readLlcArguments(Words));
+  }
+  return Targets;
+}
+
+/// The string after the first `Key = ` in the IR that is not in a comment.
+static StringRef stringInIR(StringRef IR, StringRef Key) {
+  for (size_t At = 0; (At = IR.find(Key, At)) != StringRef::npos; ++At) {
+    StringRef Line = wholeLines(IR, IR.substr(At, 1));
+    StringRef Rest = IR.substr(At + Key.size()).ltrim(" =");
+    if (!Line.ltrim().starts_with(";") && Rest.consume_front("\""))
+      return Rest.split('"').first;
+  }
+  return "";
+}
+
+static StringRef firstGiven(std::initializer_list<StringRef> Values) {
+  const auto *Found = find_if(Values, [](StringRef V) { return !V.empty(); });
+  return Found == Values.end() ? "" : *Found;
+}
+
+/// Of the features for another GPU, those that still make sense on CPU.
+static std::string waveSizeFor(StringRef CPU, StringRef Features) {
+  SmallVector<StringRef, 2> Kept;
+  if (AMDGPU::getIsaVersion(CPU).Major >= 10)
+    copy_if(split(Features, ','), std::back_inserter(Kept),
+            [](StringRef F) { return F.contains("wavefrontsize"); });
+  return join(Kept, ",");
+}
+
+/// Narrows the RUN lines' targets to the GPU that -mcpu picks.
+static void pickGpu(std::vector<GpuTarget> &Targets, StringRef CPU) {
+  auto KeepIfAny = [&](auto Wanted) {
+    if (any_of(Targets, Wanted))
+      erase_if(Targets, std::not_fn(Wanted));
+  };
+  KeepIfAny([](const GpuTarget &T) { return T.isAmdgcn(); });
+  KeepIfAny([&](const GpuTarget &T) { return T.CPU == CPU; });
+  for (GpuTarget &Target : Targets) {
+    if (!Target.CPU.empty() && Target.CPU != CPU)
+      Target.Features = waveSizeFor(CPU, Target.Features);
+    Target.CPU = CPU;
+  }
+}
+
+std::vector<GpuTarget> findTargets(const MirFile &File,
+                                   const TargetChoice &Choice) {
+  const auto &[Flags, Defaults] = Choice;
+  auto CpuInIR = [&] { return stringInIR(File.ir(), "\"target-cpu\""); };
+  std::vector<GpuTarget> Targets = runLineTargets(File.text());
+  if (Targets.empty()) {
+    StringRef CPU = CpuInIR();
+    Targets = {{"", firstGiven({CPU, Defaults.CPU, "gfx900"}).str(),
+                CPU.empty() ? Defaults.Features : ""}};
+  }
+  StringRef TripleInIR = stringInIR(File.ir(), "target triple");
+  for (GpuTarget &Target : Targets) {
+    Target.Triple = std::string(firstGiven(
+        {Flags.Triple, Target.Triple, TripleInIR, Defaults.Triple, "amdgcn"}));
+    if (Target.CPU.empty())
+      Target.CPU = CpuInIR();
+  }
+  if (!Flags.CPU.empty())
+    pickGpu(Targets, Flags.CPU);
+
+  std::vector<GpuTarget> Distinct;
+  for (GpuTarget &Target : Targets) {
+    if (!Flags.Features.empty())
+      Target.Features = Flags.Features;
+    if (!is_contained(Distinct, Target))
+      Distinct.push_back(Target);
+  }
+  return Distinct;
+}
+
+TargetMachine &targetMachine(const GpuTarget &Target) {
+  static auto &Machines = *new StringMap<TargetMachine *>;
+  Triple Normal(Triple::normalize(Target.Triple));
+  TargetMachine *&Machine =
+      Machines[Normal.str() + " " + Target.CPU + " " + Target.Features];
+  if (!Machine) {
+    TargetOptions Options;
+    // Without this the parser refuses a file that has call site information.
+    Options.EmitCallSiteInfo = true;
+    Machine = amdgpuTarget().createTargetMachine(
+        Normal, Target.CPU, Target.Features, Options, std::nullopt);
+  }
+  return *Machine;
+}
+
+} // namespace mirfix

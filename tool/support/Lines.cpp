@@ -1,0 +1,35 @@
+#include "tool/support/Lines.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mirfix {
+
+StringRef wholeLines(StringRef Text, StringRef Part) {
+  size_t Offset = Part.data() - Text.data();
+  // npos + 1 is 0, the start of the first line.
+  size_t Begin = Text.rfind('\n', Offset) + 1;
+  size_t Newline = Text.find('\n', Offset + Part.size() - !Part.empty());
+  return Text.slice(Begin, Newline == StringRef::npos ? Newline : Newline + 1);
+}
+
+StringRef lineEndingOf(StringRef Text) {
+  return takeLine(Text).ends_with("\r\n") ? "\r\n" : "\n";
+}
+
+LineTable::LineTable(StringRef Text) : Starts{0} {
+  for (size_t At = Text.find('\n'); At != StringRef::npos;
+       At = Text.find('\n', At + 1))
+    Starts.push_back(At + 1);
+}
+
+Position LineTable::position(size_t Offset) const {
+  unsigned Line = upper_bound(Starts, Offset) - Starts.begin();
+  return {Line, unsigned(Offset - Starts[Line - 1] + 1)};
+}
+
+size_t LineTable::offset(Position Where) const {
+  return Starts[std::clamp<size_t>(Where.Line, 1, Starts.size()) - 1] +
+         std::max(Where.Column, 1U) - 1;
+}
+
+} // namespace mirfix
