@@ -42,13 +42,14 @@ void Options::flag(StringRef Name, bool &Value, StringRef Help) {
 
 template <typename T>
 void Options::value(StringRef Name, StringRef Meta, T &Value, StringRef Help) {
-  auto Store = [&Value, Name = spelling(Name)](const CLI::results_t &Given) {
+  CLI::callback_t Store = [&Value,
+                           Name = spelling(Name)](const CLI::results_t &Given) {
     if (!convert(Given.back(), Value))
       throw CLI::ValidationError(Name, "'" + std::string(Given.back().c_str()) +
                                            "' is not a number that fits");
     return true;
   };
-  App.add_option(spelling(Name), Store, Help.str())
+  App.add_option(spelling(Name), std::move(Store), Help.str())
       ->type_name(Meta.str())
       ->take_last();
 }

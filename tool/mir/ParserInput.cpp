@@ -49,7 +49,7 @@ static void dropOtherFunctions(const MirFile &File, ArrayRef<unsigned> Only,
     Kept.insert(File.functions()[Index].Name);
   forEachIRBody(File.ir(), [&](StringRef Name, StringRef Body) {
     bool IsOther = Dropped.contains(Name) ||
-                   (!is_contained(Only, 0U) && !Name.contains('\\'));
+                   (!binary_search(Only, 0U) && !Name.contains('\\'));
     if (IsOther && !Kept.contains(Name))
       Edits.push_back(File.replace(
           Body, (indentOf(File.ir().ltrim("\r\n")) + "unreachable\n").str()));
