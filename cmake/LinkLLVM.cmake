@@ -22,3 +22,8 @@ else()
   target_link_libraries(mirfix-llvm INTERFACE LLVM)
 endif()
 target_link_options(mirfix-llvm INTERFACE -Wl,--as-needed -Wl,--gc-sections)
+
+# clang reports the use of a deprecated function inside libstdc++ 12's own
+# std::stable_sort, which LLVM's headers call.
+target_compile_options(mirfix-llvm INTERFACE
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
