@@ -7,6 +7,8 @@
 #include "tool/support/Recovery.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -14,6 +16,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
@@ -40,6 +43,7 @@ struct ParsedFile::State {
   std::unique_ptr<MachineModuleInfo> Machine;
   std::vector<ParsedFunction> Functions;
   StringMap<unsigned> IndexOfName;
+  std::optional<DenseMap<unsigned, unsigned>> MetadataNumbers;
 
   /// The first error that LLVM reported, at a position in the parser's input.
   std::string Cause;
@@ -202,6 +206,39 @@ ArrayRef<ParsedFunction> ParsedFile::functions() const { return S->Functions; }
 Module &ParsedFile::module() const { return *S->IR; }
 MachineModuleInfo &ParsedFile::moduleInfo() const { return *S->Machine; }
 void ParsedFile::abandon() { std::ignore = S.release(); }
+
+/// The MIR parser keeps the author's numbers to itself, so this reads the IR
+/// again. LLVM numbers the same module in the same way.
+static DenseMap<unsigned, unsigned> readMetadataNumbers(StringRef IR) {
+  DenseMap<unsigned, unsigned> Numbers;
+  LLVMContext Context;
+  SMDiagnostic Ignored;
+  SlotMapping Slots;
+  std::unique_ptr<Module> M =
+      parseAssemblyString(IR.str(), Ignored, Context, &Slots);
+  if (!M)
+    return Numbers;
+  ModuleSlotTracker Tracker(M.get());
+  for (const auto &[Number, Node] : Slots.MetadataNodes) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    Node->printAsOperand(OS, Tracker);
+    if (unsigned Printed = 0;
+        !StringRef(Text).substr(1).getAsInteger(10, Printed))
+      Numbers[Printed] = Number;
+  }
+  return Numbers;
+}
+
+std::optional<unsigned> ParsedFile::metadataNumber(unsigned Printed) const {
+  if (!S->MetadataNumbers) {
+    std::string Text = applyEdits(S->File.text(), S->Input.Edits);
+    S->MetadataNumbers = readMetadataNumbers(MirFile("", Text).ir());
+  }
+  auto Found = S->MetadataNumbers->find(Printed);
+  return Found == S->MetadataNumbers->end() ? std::nullopt
+                                            : std::optional(Found->second);
+}
 
 const ParsedFunction *ParsedFile::find(StringRef Name) const {
   auto Found = S->IndexOfName.find(Name);

@@ -44,6 +44,9 @@ public:
   Module &module() const;
   MachineModuleInfo &moduleInfo() const;
 
+  /// The author's number for the metadata node that LLVM prints as !Printed.
+  std::optional<unsigned> metadataNumber(unsigned Printed) const;
+
   /// Gives up the functions without destroying them, after LLVM crashed on one.
   void abandon();
 

@@ -62,7 +62,9 @@ void SourceMap::nameRegisters() {
   };
   if (const Field *Registers = Function.field("registers"))
     for (StringRef Entry : splitEntries(*Registers)) {
-      mention(entryValue(Entry, "id"));
+      unsigned Index = mention(entryValue(Entry, "id")).virtRegIndex();
+      Entries.resize(Names.size());
+      Entries[Index] = Entry;
       MentionValue(Entry, "preferred-register");
     }
   if (const Field *LiveIns = Function.field("liveins"))
@@ -78,12 +80,19 @@ void SourceMap::nameRegisters() {
     forEachReference(Info->Text, MentionIfRegister);
 }
 
-void SourceMap::mention(StringRef Name) {
-  Register Next = Register::index2VirtReg(Names.size());
+Register SourceMap::mention(StringRef Name) {
   unsigned Number = 0;
-  if (Name.getAsInteger(10, Number) ? ByName.try_emplace(Name, Next).second
-                                    : ByNumber.try_emplace(Number, Next).second)
+  Register &Reg =
+      Name.getAsInteger(10, Number) ? ByName[Name] : ByNumber[Number];
+  if (!Reg) {
+    Reg = Register::index2VirtReg(Names.size());
     Names.push_back(Name);
+  }
+  return Reg;
+}
+
+StringRef SourceMap::entryOf(Register Reg) const {
+  return Reg.virtRegIndex() < Entries.size() ? Entries[Reg.virtRegIndex()] : "";
 }
 
 Register SourceMap::registerNamed(StringRef Name) const {

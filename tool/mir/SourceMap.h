@@ -58,11 +58,15 @@ public:
   StringRef nameOf(Register Reg) const;
   /// The virtual register of that name, or an invalid one.
   Register registerNamed(StringRef Name) const;
+  /// The register's entry in `registers:`, or an empty string.
+  StringRef entryOf(Register Reg) const;
+  /// The number of virtual registers that the text has.
+  unsigned numRegisters() const { return Names.size(); }
 
 private:
   bool matchStatements(const MachineFunction &MF);
   void nameRegisters();
-  void mention(StringRef Name);
+  Register mention(StringRef Name);
 
   const MirFile &File;
   const FunctionText &Function;
@@ -72,7 +76,7 @@ private:
   std::vector<Block> Blocks;
   DenseMap<const MachineInstr *, unsigned> InstrIndex;
   DenseMap<const MachineBasicBlock *, unsigned> BlockIndex;
-  std::vector<StringRef> Names;
+  std::vector<StringRef> Names, Entries;
   DenseMap<uint64_t, Register> ByNumber;
   DenseMap<StringRef, Register> ByName;
 };

@@ -1,0 +1,175 @@
+#include "tool/mir/FunctionWriter.h"
+
+#include "tool/mir/write/Body.h"
+#include "tool/mir/write/Fields.h"
+
+namespace mirfix {
+
+using Property = MachineFunctionProperties::Property;
+
+struct FunctionWriter::Before {
+  const ParsedFile &Parsed;
+  const ParsedFunction &Function;
+  const SourceMap &Source;
+  Changes Expected;
+  Snapshot State;
+  /// As LLVM printed them, if they may change.
+  std::optional<std::string> Fields;
+  std::vector<std::string> Labels;
+
+  NewStatement label(const WriteContext &C, const MachineBasicBlock &MBB) const;
+  NewBody newBody(const WriteContext &C) const;
+};
+
+/// Whether a YAML field refers to blocks or to places in them.
+static bool fieldsReferToBody(const FunctionText &Text) {
+  return any_of(Text.Fields, [](const Field &F) {
+    if (F.Key == "frameInfo" || F.Key == "jumpTable")
+      return F.Text.contains("%bb.");
+    return (F.Key == "callSites" || F.Key == "calledGlobals") &&
+           F.Text.contains("bb");
+  });
+}
+
+FunctionWriter::FunctionWriter(const ParsedFile &Parsed,
+                               const ParsedFunction &Function,
+                               const SourceMap &Source, Changes Expected)
+    : Old(new Before{Parsed, Function, Source, Expected,
+                     Snapshot(Function.MF, Source)}) {
+  if (Expected == InPlace && !fieldsReferToBody(Function.Text))
+    return;
+  Speller Spell(Parsed, Function, Source);
+  Old->Fields = Spell.fields();
+  for (const SourceMap::Block &Block : Source.blocks())
+    Old->Labels.push_back(Spell.label(*Block.MBB));
+}
+
+FunctionWriter::~FunctionWriter() = default;
+
+NewStatement FunctionWriter::Before::label(const WriteContext &C,
+                                           const MachineBasicBlock &MBB) const {
+  const SourceMap::Block *Block = Source.find(MBB);
+  if (!Block)
+    return {Statement::Label, "", C.Spell.label(MBB)};
+  if (!Labels.empty())
+    if (std::string Now = C.Spell.label(MBB);
+        Now != Labels[Block - Source.blocks().data()])
+      return {Statement::Label, Block->Label, Now};
+  return {Statement::Label, Block->Label};
+}
+
+/// For each instruction that the author's `}` follows, that brace.
+static DenseMap<const char *, StringRef>
+findBundleEnds(const SourceMap &Source) {
+  DenseMap<const char *, StringRef> Ends;
+  const char *Last = nullptr;
+  for (const auto &[Kind, Text] : Source.statements())
+    if (Kind == Statement::Instruction)
+      Last = Text.data();
+    else if (Kind == Statement::BundleEnd)
+      Ends[Last] = Text;
+  return Ends;
+}
+
+NewBody FunctionWriter::Before::newBody(const WriteContext &C) const {
+  Origins All = Expected == InPlace ? matchByAddress(C) : matchByContent(C);
+  DenseMap<const char *, StringRef> BundleEnds = findBundleEnds(Source);
+  NewBody Body;
+  Body.reserve(Source.statements().size());
+  auto NextOrigin = All.begin();
+  for (const MachineBasicBlock &MBB : C.MF) {
+    Body.push_back(label(C, MBB));
+    addBlockHeader(C, MBB, Body);
+    for (const MachineInstr &MI : MBB.instrs()) {
+      std::optional<unsigned> Origin = *NextOrigin++;
+      StringRef Text = Origin ? Source.instrs()[*Origin].Text : "";
+      Body.push_back({Statement::Instruction, Text, std::nullopt, &MI});
+      if (!Origin || !State.Instrs[*Origin].isSame(MI))
+        Body.back().Changed = respell(C, MI, Origin);
+      if (MI.isBundledWithPred() && !MI.isBundledWithSucc())
+        Body.push_back(
+            {Statement::BundleEnd, BundleEnds.lookup(Text.data()), "}"});
+    }
+  }
+  return Body;
+}
+
+/// These two are the parser's rules.
+static bool looksLikeSSA(const MachineFunction &MF) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index) {
+    Register Reg = Register::index2VirtReg(Index);
+    const MachineOperand *Def = MRI.getOneDef(Reg);
+    if (Def ? Def->getSubReg() != 0 : !MRI.def_empty(Reg))
+      return false;
+  }
+  return true;
+}
+
+static bool hasNoPhis(const MachineFunction &MF) {
+  return all_of(MF,
+                [](auto &MBB) { return MBB.empty() || !MBB.front().isPHI(); });
+}
+
+static void stateProperty(const WriteContext &C, StringRef Key, Property Which,
+                          bool Inferred, EditList &Edits) {
+  bool Wanted = Inferred && C.MF.getProperties().hasProperty(Which);
+  const Field *Stated = C.Text.field(Key);
+  if (Wanted != (Stated ? Stated->Value.equals_insensitive("true") : Inferred))
+    Edits.push_back(setField(C.File, C.Text, Key, Wanted ? "true" : "false"));
+}
+
+Expected<EditList> FunctionWriter::edits() {
+  const auto &[Text, MF] = Old->Function;
+  const MirFile &File = Old->Parsed.file();
+  auto CannotWrite = [&](const Twine &Cause) {
+    return File.errorAt(Text.Fields.front().Key,
+                        "cannot write function '" + Text.Name + "': " + Cause);
+  };
+  if (Old->Source.blocks().empty()) {
+    if (!MF.empty())
+      return CannotWrite("its body is not a '|' block with one instruction on "
+                         "each line");
+    return EditList();
+  }
+  // Call sites give their block's position.
+  if (Old->Fields)
+    MF.RenumberBlocks();
+
+  Speller Spell(Old->Parsed, Old->Function, Old->Source);
+  WriteContext C = {File, Text, MF, Old->Source, Old->State, Spell};
+  EditList Edits;
+  NewBody Body = Old->newBody(C);
+  bool HasVRegs = stateRegisters(C, Body, Edits);
+  stateProperty(C, "noPhis", Property::NoPHIs, hasNoPhis(MF), Edits);
+  stateProperty(C, "isSSA", Property::IsSSA, looksLikeSSA(MF), Edits);
+  stateProperty(C, "noVRegs", Property::NoVRegs, !HasVRegs, Edits);
+  if (Old->Fields)
+    updateFields(File, Text, *Old->Fields, Spell.fields(), Edits);
+  layOut(C, Body, Edits);
+  if (!Spell.unspellable().empty())
+    return CannotWrite("the file has no number for something in '" +
+                       Spell.unspellable().trim() + "'");
+  erase_if(Edits, [&](const TextEdit &Edit) {
+    return File.text().substr(Edit.Offset, Edit.Length) == Edit.Text;
+  });
+  sortEdits(Edits);
+  return Edits;
+}
+
+bool adoptInferredProperties(const ParsedFunction &Function) {
+  MachineFunctionProperties &Properties = Function.MF.getProperties();
+  bool Adopted = false;
+  auto Adopt = [&](StringRef Key, Property Which, auto Holds) {
+    if (Properties.hasProperty(Which) || Function.Text.field(Key) ||
+        !Holds(Function.MF))
+      return;
+    Properties.set(Which);
+    Adopted = true;
+  };
+  Adopt("isSSA", Property::IsSSA, looksLikeSSA);
+  Adopt("noPhis", Property::NoPHIs, hasNoPhis);
+  return Adopted;
+}
+
+} // namespace mirfix

@@ -1,0 +1,230 @@
+// Keeps what a function's text says about its virtual registers true. A class
+// is stated in `registers:`, or after a mention in the body, or in both.
+
+#include "tool/mir/write/Body.h"
+#include "tool/mir/write/Fields.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mirfix {
+namespace {
+
+/// What may follow a register's name: `%0.sub0:vreg_64(s64)`. A part that is
+/// absent is the empty slice at its place.
+struct Annotation {
+  Annotation(StringRef Text, const Reference &Ref);
+  StringRef Class, Type;
+};
+
+class RegisterStater {
+public:
+  RegisterStater(const WriteContext &C, NewBody &Body, EditList &Edits)
+      : C(C), MRI(C.MF.getRegInfo()), Body(Body), Edits(Edits),
+        Count(std::max(MRI.getNumVirtRegs(), C.Source.numRegisters())),
+        InBody(Count), InFields(Count), Stated(Count), Stale(Count) {}
+
+  bool run();
+
+private:
+  static Register reg(unsigned Index) { return Register::index2VirtReg(Index); }
+  std::string classOf(Register Reg) const;
+  std::string typeOf(Register Reg) const;
+  bool hasEntry(unsigned Index) const {
+    return !C.Source.entryOf(reg(Index)).empty();
+  }
+
+  void findMentions();
+  void restate(const BitVector &Registers, bool AddClass);
+  std::string spellEntry(Register Reg, StringRef Flags);
+  std::string flagsOf(Register Reg) const;
+  bool updateEntries();
+
+  const WriteContext &C;
+  const MachineRegisterInfo &MRI;
+  NewBody &Body;
+  EditList &Edits;
+  unsigned Count;
+  /// Which registers the body and the YAML fields mention, have their class
+  /// stated in the body, and have changed their class or type.
+  BitVector InBody, InFields, Stated, Stale;
+};
+
+} // namespace
+
+Annotation::Annotation(StringRef Text, const Reference &Ref) {
+  StringRef Rest = between(Ref.Text.end(), Text.end());
+  auto Take = [&](char Lead) {
+    size_t Size = 0;
+    if (Rest.starts_with(Lead) && !Rest.starts_with("::")) {
+      auto IsWord = [](char C) { return isAlnum(C) || C == '_'; };
+      Size = Rest.drop_front().ltrim().drop_while(IsWord).data() - Rest.data();
+    }
+    StringRef Taken = Rest.take_front(Size);
+    Rest = Rest.drop_front(Size);
+    return Taken;
+  };
+  Take('.');
+  Class = Take(':');
+  bool HasType = Rest.starts_with("(") && !Rest.starts_with("(tied-def");
+  Type = Rest.take_front(HasType ? Rest.find(')') + 1 : 0);
+}
+
+std::string RegisterStater::classOf(Register Reg) const {
+  std::string Text;
+  raw_string_ostream(Text) << printRegClassOrBank(Reg, MRI,
+                                                  MRI.getTargetRegisterInfo());
+  return Text;
+}
+
+std::string RegisterStater::typeOf(Register Reg) const {
+  std::string Text;
+  if (LLT Type = MRI.getType(Reg); Type.isValid())
+    raw_string_ostream(Text) << '(' << Type << ')';
+  return Text;
+}
+
+void RegisterStater::findMentions() {
+  for (const NewStatement &S : Body)
+    if (S.MI)
+      for (const MachineOperand &Op : S.MI->operands())
+        if (Op.isReg() && Op.getReg().isVirtual())
+          InBody.set(Op.getReg().virtRegIndex());
+  for (auto [Physical, Virtual] : MRI.liveins())
+    if (Virtual)
+      InFields.set(Virtual.virtRegIndex());
+  if (const Field *Info = C.Text.field("machineFunctionInfo"))
+    forEachReference(Info->Text, [&](Reference Ref) {
+      Register Reg = C.Source.registerNamed(Ref.Id);
+      if (Ref.Kind == Reference::VirtualRegister && Reg &&
+          Reg.virtRegIndex() < MRI.getNumVirtRegs())
+        InFields.set(Reg.virtRegIndex());
+    });
+
+  for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index) {
+    RegisterState Now(MRI, reg(Index));
+    const RegisterState *Then = Index < C.Before.Registers.size()
+                                    ? &C.Before.Registers[Index]
+                                    : nullptr;
+    if (Then && (Now.Class != Then->Class || Now.Type != Then->Type))
+      Stale.set(Index);
+    if (Now.Hint.isVirtual() && (InBody[Index] || (Then && !Then->WasInBody)))
+      InFields.set(Now.Hint.virtRegIndex());
+  }
+}
+
+/// Corrects the annotations of these registers and notes which have a class.
+/// With AddClass, the first mention of each that has none gets one.
+void RegisterStater::restate(const BitVector &Registers, bool AddClass) {
+  auto IsWanted = [&](const MachineOperand &Op) {
+    return Op.isReg() && Op.getReg().isVirtual() &&
+           Registers[Op.getReg().virtRegIndex()];
+  };
+  if (Registers.none())
+    return;
+  for (NewStatement &S : Body) {
+    if (!S.MI || none_of(S.MI->operands(), IsWanted))
+      continue;
+    StringRef Text = S.text();
+    EditList Changes;
+    forEachReference(Text, [&](Reference Ref) {
+      Register Reg = C.Spell.registerNamed(Ref.Id);
+      if (Ref.Kind != Reference::VirtualRegister || !Reg ||
+          !Registers[Reg.virtRegIndex()])
+        return;
+      auto [Class, Type] = Annotation(Text, Ref);
+      bool Adds = AddClass && !Stated[Reg.virtRegIndex()];
+      bool IsStale = Stale[Reg.virtRegIndex()];
+      if (Adds || (IsStale && !Class.empty()))
+        Changes.push_back(replaceIn(Text, Class, ":" + classOf(Reg)));
+      if (Adds || (IsStale && !(Class.empty() && Type.empty())))
+        Changes.push_back(replaceIn(Text, Type, typeOf(Reg)));
+      if (Adds || !Class.empty())
+        Stated.set(Reg.virtRegIndex());
+    });
+    if (!Changes.empty())
+      S.Changed = applyEdits(Text, Changes);
+  }
+}
+
+std::string RegisterStater::flagsOf(Register Reg) const {
+  return join(MRI.getTargetRegisterInfo()->getVRegFlagsOfReg(Reg, C.MF), ", ");
+}
+
+std::string RegisterStater::spellEntry(Register Reg, StringRef Flags) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "{ id: " << C.Spell.name(Reg) << ", class: " << classOf(Reg);
+  if (Register Hint = MRI.getSimpleHint(Reg); Hint.isVirtual())
+    OS << ", preferred-register: '%" << C.Spell.name(Hint) << "'";
+  else if (Hint)
+    OS << ", preferred-register: '"
+       << printReg(Hint, MRI.getTargetRegisterInfo()) << "'";
+  if (!Flags.empty())
+    OS << ", flags: [ " << Flags << " ]";
+  return Text + " }";
+}
+
+/// Returns whether any entry is left.
+bool RegisterStater::updateEntries() {
+  std::vector<StringRef> Removed;
+  std::vector<std::string> Added;
+  bool AnyKept = false;
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    Register Reg = reg(Index);
+    StringRef Entry = C.Source.entryOf(Reg);
+    const RegisterState *Then = Index < C.Before.Registers.size()
+                                    ? &C.Before.Registers[Index]
+                                    : nullptr;
+    if (Index >= MRI.getNumVirtRegs() ||
+        (!InBody[Index] && !InFields[Index] && (!Then || Then->WasInBody))) {
+      if (!Entry.empty())
+        Removed.push_back(Entry);
+      continue;
+    }
+    std::string Flags = flagsOf(Reg);
+    bool NeedsNewEntry =
+        MRI.getSimpleHint(Reg) != (Then ? Then->Hint : Register()) ||
+        (!Flags.empty() && !Entry.contains(Flags)) ||
+        (Entry.empty() && !InBody[Index]);
+    if (NeedsNewEntry && MRI.getVRegName(Reg).empty()) {
+      if (!Entry.empty())
+        Removed.push_back(Entry);
+      Added.push_back(spellEntry(Reg, Flags));
+    } else if (!Entry.empty()) {
+      AnyKept = true;
+      if (Stale[Index])
+        Edits.push_back(
+            C.File.replace(entryValue(Entry, "class"), classOf(Reg)));
+    } else if (!InBody[Index]) {
+      // A named register can have no entry, so its last mentions must go.
+      forgetInFields(C.File, C.Text, "%" + C.Spell.name(Reg), Edits);
+    }
+  }
+  editList(C.File, C.Text, "registers", Removed, Added, AnyKept, Edits);
+  return AnyKept || !Added.empty();
+}
+
+bool RegisterStater::run() {
+  findMentions();
+  BitVector Unlisted = InBody;
+  for (unsigned Index : InBody.set_bits())
+    Unlisted[Index] = !hasEntry(Index) || MRI.getType(reg(Index)).isValid();
+  BitVector Wanted = Unlisted;
+  Wanted |= Stale;
+  restate(Wanted, /*AddClass=*/false);
+  // An entry cannot give a type, but a definition always does.
+  for (unsigned Index : InBody.set_bits())
+    if (Stated[Index] || (hasEntry(Index) && !MRI.def_empty(reg(Index))))
+      Unlisted.reset(Index);
+  restate(Unlisted, /*AddClass=*/true);
+  return updateEntries() || InBody.any();
+}
+
+bool stateRegisters(const WriteContext &C, NewBody &Body, EditList &Edits) {
+  return RegisterStater(C, Body, Edits).run();
+}
+
+} // namespace mirfix
