@@ -2,6 +2,7 @@
 
 #include "tool/cli/Command.h"
 #include "tool/cli/RewriteCommand.h"
+#include "tool/reduce/ReduceCommand.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -12,6 +13,8 @@ using namespace mirfix;
 static constexpr CommandInfo Commands[] = {
     {"", "Rewrites AMDGPU Machine IR, changing only the lines that need it.",
      makeRewriteCommand},
+    {"reduce", "Shrinks a file for as long as it still shows a problem.",
+     makeReduceCommand},
 };
 
 int main(int Argc, const char **Argv) {

@@ -4,6 +4,7 @@
 #include "tool/reduce/CommandTest.h"
 
 #include "tool/reduce/CrashSignature.h"
+#include "tool/support/Diagnostic.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,7 +33,7 @@ Expected<std::string> findProgram(const std::string &Name) {
     return Name;
   if (ErrorOr<std::string> Path = sys::findProgramByName(Name))
     return *Path;
-  return createStringError(
+  return usageError(
       "cannot run '" + Name + "': " +
       (sys::fs::exists(Name) ? "it is not executable" : "no such program"));
 }
@@ -76,7 +77,7 @@ Expected<Invocation> CommandTest::prepare(StringRef Text,
   if (!Failure)
     Failure = sys::writeFileWithEncoding(Path, Text);
   if (Failure)
-    return createFileError(Path, Failure);
+    return errorIn(Path, Failure.message());
 
   Invocation Run{Words, Folder + "/output"};
   for (size_t Index = 1; Index < OwnWords; ++Index)
@@ -106,8 +107,7 @@ Expected<std::vector<bool>> CommandTest::run(ArrayRef<StringRef> Texts) {
   SmallString<128> Root;
   if (std::error_code Failure =
           sys::fs::createUniqueDirectory("gcn-mirfix", Root))
-    return createStringError("cannot create a temporary folder: " +
-                             Failure.message());
+    return usageError("cannot create a temporary folder: " + Failure.message());
   scope_exit RemoveRoot([&] { sys::fs::remove_directories(Root); });
 
   std::vector<Invocation> Runs(Texts.size());
@@ -153,7 +153,7 @@ template <typename Kind>
 Expected<std::unique_ptr<Test>> create(const TestCommand &Command) {
   std::vector<std::string> Words = Command.words();
   if (Words.size() == Command.Arguments.size() || Words[0].empty())
-    return createStringError("the test command is empty");
+    return usageError("the test command is empty");
   Expected<std::string> Program = findProgram(Words[0]);
   if (!Program)
     return Program.takeError();

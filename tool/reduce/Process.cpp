@@ -3,6 +3,8 @@
 
 #include "tool/reduce/Process.h"
 
+#include "tool/support/Diagnostic.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -113,9 +115,9 @@ Expected<pid_t> ProcessRunner::start(const Invocation &Program) const {
   posix_spawnattr_destroy(&Attributes);
   posix_spawn_file_actions_destroy(&Files);
   if (Failure)
-    return createStringError(
-        "cannot run '" + Program.Words[0] + "': " + strerror(Failure) +
-        (Failure == ENOEXEC ? "; a script needs a #! line" : ""));
+    return usageError("cannot run '" + Program.Words[0] +
+                      "': " + strerror(Failure) +
+                      (Failure == ENOEXEC ? "; a script needs a #! line" : ""));
   return Process;
 }
 
@@ -152,7 +154,7 @@ ProcessRunner::run(ArrayRef<Invocation> Programs,
   std::vector<Ending> Endings;
   transform(Leaders, std::back_inserter(Endings), finish);
   if (Interruption)
-    return createStringError("interrupted");
+    return usageError("interrupted");
   return Endings;
 }
 

@@ -11,10 +11,11 @@ namespace {
 /// The state of a search. It is a value, so that a copy can look ahead.
 class Cursor {
 public:
-  Cursor(unsigned Count, Outlook Start)
-      : Kept(Count), Stride(Start == Outlook::MostChangesPass ? Count : 1) {}
+  Cursor(unsigned Count, SearchOptions With)
+      : Kept(Count), Stride(With.Start == Outlook::MostChangesPass ? Count : 1),
+        Patience(With.Patience) {}
 
-  bool done() const { return Next == Kept.size(); }
+  bool done() const { return Next == Kept.size() || Rejections == Patience; }
   const BitVector &kept() const { return Kept; }
 
   /// The changes to try next.
@@ -24,6 +25,7 @@ public:
     unsigned End = trialEnd();
     Kept.set(Next, End);
     Next = End;
+    Rejections = 0;
     // Rejected changes are either close neighbours or far apart, so the stride
     // grows steeply: 1, 4, 32, 2048.
     uint64_t Grown = std::max<uint64_t>(4, uint64_t{2} * Stride * Stride);
@@ -47,6 +49,7 @@ private:
     if (FailingEnd != Next + 1)
       return;
     ++Next;
+    ++Rejections;
     FailingEnd.reset();
     Stride = 1;
   }
@@ -57,13 +60,16 @@ private:
   /// While bisecting: the changes from Next up to here fail together.
   std::optional<unsigned> FailingEnd;
   unsigned Stride;
+  /// How many changes just before Next were rejected.
+  unsigned Rejections = 0;
+  unsigned Patience;
 };
 
 } // namespace
 
 Expected<BitVector> searchChanges(unsigned Count, Test &T, BuildCandidate Build,
-                                  AcceptCandidate Accept, Outlook Start) {
-  Cursor At(Count, Start);
+                                  AcceptCandidate Accept, SearchOptions With) {
+  Cursor At(Count, With);
   while (!At.done()) {
     // Parallel jobs get the trials that would follow if each one failed. The
     // first to pass wins, as it would have if they had run in turn.

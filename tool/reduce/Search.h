@@ -14,6 +14,12 @@ namespace mirfix {
 /// What the caller expects. It only decides where the search starts.
 enum class Outlook { MostChangesPass, MostChangesFail };
 
+struct SearchOptions {
+  Outlook Start = Outlook::MostChangesPass;
+  /// The search stops when this many changes in a row have been rejected.
+  unsigned Patience = UINT_MAX;
+};
+
 /// The text with just these changes made, or nothing if that is not valid.
 using BuildCandidate =
     function_ref<std::optional<std::string>(const BitVector &Changes)>;
@@ -28,7 +34,7 @@ using AcceptCandidate = function_ref<Error(StringRef Text)>;
 /// It takes one run when all pass, and about log2(Count) for each that fails.
 Expected<BitVector> searchChanges(unsigned Count, Test &T, BuildCandidate Build,
                                   AcceptCandidate Accept = nullptr,
-                                  Outlook Start = Outlook::MostChangesPass);
+                                  SearchOptions With = {});
 
 } // namespace mirfix
 

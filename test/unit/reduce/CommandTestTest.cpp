@@ -50,9 +50,9 @@ TEST(CommandTest, PutsThePathAtTheMarkerAndKeepsTheFileName) {
 
 TEST(CommandTest, ReportsAMissingProgram) {
   EXPECT_EQ(toString(createSuccessTest({"no-such-tool -x"}).takeError()),
-            "cannot run 'no-such-tool': no such program");
+            "gcn-mirfix: error: cannot run 'no-such-tool': no such program");
   EXPECT_EQ(toString(createSuccessTest({" "}).takeError()),
-            "the test command is empty");
+            "gcn-mirfix: error: the test command is empty");
 }
 
 TEST(CommandTest, EndsAHangingTestWithItsChildren) {

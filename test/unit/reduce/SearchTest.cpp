@@ -46,9 +46,8 @@ Predicate rejecting(const std::vector<unsigned> &Bad) {
   };
 }
 
-std::string search(unsigned Count, mirfix::Test &T,
-                   Outlook Start = Outlook::MostChangesPass) {
-  return digitsOf(cantFail(searchChanges(Count, T, digitsOf, nullptr, Start)));
+std::string search(unsigned Count, mirfix::Test &T, SearchOptions With = {}) {
+  return digitsOf(cantFail(searchChanges(Count, T, digitsOf, nullptr, With)));
 }
 
 TEST(Search, TakesOneRunWhenEveryChangePasses) {
@@ -76,8 +75,13 @@ TEST(Search, FindsTwoAmongThousandsInLogarithmicRuns) {
 
 TEST(Search, TakesOneRunForEachChangeWhenAllAreExpectedToFail) {
   PredicateTest T(rejecting({0, 1, 2, 3, 4, 5}));
-  EXPECT_EQ(search(6, T, Outlook::MostChangesFail), "000000");
+  EXPECT_EQ(search(6, T, {Outlook::MostChangesFail}), "000000");
   EXPECT_EQ(T.runs(), 6U);
+}
+
+TEST(Search, StopsOnlyAfterTooManyRejectionsInARow) {
+  PredicateTest T(rejecting({0, 1, 3, 4, 6, 7, 8}));
+  EXPECT_EQ(search(11, T, {.Patience = 3}), "00100100000");
 }
 
 TEST(Search, NeverTestsAnInvalidCandidate) {

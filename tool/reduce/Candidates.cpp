@@ -1,0 +1,138 @@
+// Applies a reduction, writes the changes into the text, and checks the result.
+
+#include "tool/reduce/Candidates.h"
+
+#include "tool/driver/TextPass.h"
+#include "tool/mir/FunctionWriter.h"
+#include "tool/reduce/Mend.h"
+#include "tool/support/Wire.h"
+#include "tool/support/Workers.h"
+
+namespace mirfix {
+namespace {
+
+/// Lets the oracle decide on each rewrite of a text pass.
+class OracleRewriter : public TextRewriter {
+public:
+  OracleRewriter(const MirFile &File, const GpuTarget &Target, Oracle &O)
+      : File(File), Target(Target), O(O) {}
+
+  const MirFile &file() const override { return File; }
+  const GpuTarget &target() const override { return Target; }
+  unsigned jobs() const override { return 1; }
+  bool isTested() const override { return true; }
+  bool isSelected(const FunctionText &) const override { return true; }
+  bool rewrite(StringRef, const Twine &, EditList Rewrite) override {
+    if (!O.agrees())
+      return false;
+    append_range(Edits, Rewrite);
+    return true;
+  }
+
+  EditList Edits;
+
+private:
+  const MirFile &File;
+  const GpuTarget &Target;
+  Oracle &O;
+};
+
+/// Empty if the child crashed.
+std::string inChild(function_ref<std::string()> Work) {
+  std::string Output;
+  runTasks(
+      1, 1, [&](size_t) { return Work(); },
+      [&](size_t, TaskResult Result) { Output = std::move(Result.Output); });
+  return Output;
+}
+
+std::string runLineFor(const GpuTarget &Target) {
+  std::string Line = "# RUN: llc -mtriple=" + Target.Triple;
+  if (!Target.CPU.empty())
+    Line += " -mcpu=" + Target.CPU;
+  if (!Target.Features.empty())
+    Line += " -mattr=" + Target.Features;
+  return Line + " -run-pass=none -o - %s";
+}
+
+} // namespace
+
+Expected<EditList> Candidates::changeFunctions(FunctionReduction &Change,
+                                               Oracle &O) const {
+  EditList Edits;
+  for (const ParsedFunction &Function : Parsed->functions()) {
+    SourceMap Source(File, Function);
+    FunctionWriter Writer(*Parsed, Function, Source);
+    unsigned AgreedBefore = O.agreements();
+    Change(Function.MF, O);
+    if (O.agreements() == AgreedBefore || O.isCounting())
+      continue;
+    mendFunction(Function.MF);
+    adoptInferredProperties(Function);
+    Expected<EditList> Written = Writer.edits();
+    if (!Written)
+      return Written.takeError();
+    append_range(Edits, *Written);
+  }
+  return Edits;
+}
+
+Expected<EditList> Candidates::apply(const Reduction &R, Oracle &O) const {
+  if (auto *const *OfText = std::get_if<TextReduction *>(&R.Run))
+    return (*OfText)(File, O);
+  if (auto *const *OfFunction = std::get_if<FunctionReduction *>(&R.Run))
+    return changeFunctions(**OfFunction, O);
+  OracleRewriter Rewriter(File, Target, O);
+  if (Error Failure = std::get<const TextPass *>(R.Run)->Run(Rewriter))
+    return Failure;
+  return std::move(Rewriter.Edits);
+}
+
+std::optional<std::string> Candidates::finish(EditList Edits) const {
+  sortEdits(Edits);
+  std::string New = applyEdits(Text, Edits);
+  if (New == Text)
+    return New;
+
+  // A reproducer must go on saying which GPU it is for.
+  if (findTargets(MirFile(File.path(), New)) != findTargets(File)) {
+    if (!runLineTargets(Text).empty())
+      return std::nullopt;
+    New.insert(New.size() - withoutByteOrderMark(New).size(),
+               runLineFor(Target) + File.newline().str());
+  }
+
+  MirFile NewFile(File.path(), New);
+  std::optional<ParsedFile> Read =
+      expectedToOptional(ParsedFile::parse(NewFile, Target));
+  if (!Read || Read->functions().empty())
+    return std::nullopt;
+  // The process is about to end.
+  Read->abandon();
+  return New;
+}
+
+unsigned Candidates::count(const Reduction &R) {
+  if (std::holds_alternative<FunctionReduction *>(R.Run) && !Parsed)
+    Parsed = cantFail(ParsedFile::parse(File, Target));
+  std::string Count = inChild([&] {
+    Oracle Counter;
+    consumeError(apply(R, Counter).takeError());
+    return encode(Counter.agreements());
+  });
+  return Count.empty() ? 0 : decode<unsigned>(Count);
+}
+
+std::optional<std::string> Candidates::build(const Reduction &R,
+                                             const BitVector &Changes) {
+  std::string New = inChild([&] {
+    Oracle O(Changes);
+    std::optional<EditList> Edits = expectedToOptional(apply(R, O));
+    return Edits ? finish(std::move(*Edits)).value_or("") : "";
+  });
+  if (New.empty())
+    return std::nullopt;
+  return New;
+}
+
+} // namespace mirfix

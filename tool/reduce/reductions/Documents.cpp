@@ -1,0 +1,120 @@
+// Removes whole functions, and the comments between and inside them.
+
+#include "tool/mir/BodyText.h"
+#include "tool/reduce/reductions/Reductions.h"
+#include "tool/tidy/Erase.h"
+#include "tool/tidy/ir/Items.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace mirfix {
+
+/// A declaration has no linkage, and here no attributes either.
+static std::string declarationOf(const IRItem &Definition) {
+  static constexpr StringRef Linkages[] = {"private",
+                                           "internal",
+                                           "linkonce",
+                                           "linkonce_odr",
+                                           "weak",
+                                           "weak_odr",
+                                           "available_externally"};
+  std::string Text = "declare";
+  bool PastName = false;
+  for (StringRef Word : drop_begin(splitWords(Definition.head()))) {
+    if (!is_contained(Linkages, Word))
+      Text += (" " + Word).str();
+    PastName |= Word.starts_with("@");
+    if (PastName && Word.ends_with(")"))
+      break;
+  }
+  return Text;
+}
+
+/// llc would make an empty machine function of a definition left behind.
+static void removeDefinitions(const MirFile &File, const StringSet<> &Gone,
+                              EditList &Edits) {
+  StringSet<> Mentioned;
+  auto Scan = [&](StringRef Text) {
+    forEachReference(Text, [&](Reference Ref) {
+      if (Ref.Kind == Reference::Global)
+        Mentioned.insert(canonicalName(Ref.Text));
+    });
+  };
+  auto IsGone = [&](const IRItem &Item) {
+    return Item.Kind == IRItem::Definition && Gone.contains(Item.Name);
+  };
+
+  std::vector<IRItem> Items = splitItems(File.ir());
+  for (const IRItem &Item : Items)
+    if (!IsGone(Item))
+      Scan(Item.Text);
+  for (const FunctionText &Function : File.functions())
+    if (!Gone.contains("@" + Function.Name))
+      Scan(Function.Text);
+
+  for (const IRItem &Item : make_filter_range(Items, IsGone))
+    Edits.push_back(Mentioned.contains(Item.Name)
+                        ? File.replace(Item.Text, declarationOf(Item))
+                        : eraseLines(File, Item.Text, {}));
+}
+
+/// Whether lit reads the comment.
+static bool isTestDirective(StringRef Comment) {
+  static constexpr StringRef Keywords[] = {
+      "RUN:", "DEFINE:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:"};
+  return any_of(Keywords, [&](StringRef K) { return Comment.contains(K); });
+}
+
+/// RUN lines may stand anywhere, also inside a document.
+static TextEdit removeDocument(const MirFile &File, StringRef Document) {
+  std::string Directives;
+  for (StringRef Rest = Document; !Rest.empty();)
+    if (StringRef Line = takeLine(Rest);
+        Line.starts_with("#") && isTestDirective(Line))
+      Directives += Line;
+  return File.replace(Document, std::move(Directives));
+}
+
+EditList removeFunctions(const MirFile &File, Oracle &O) {
+  // The largest go first, so that the smallest that will do is the one left.
+  auto Functions = to_vector(make_pointer_range(File.functions()));
+  stable_sort(Functions, [](const FunctionText *A, const FunctionText *B) {
+    return A->Body.size() > B->Body.size();
+  });
+
+  EditList Edits;
+  StringSet<> Gone;
+  for (const FunctionText *Function : O.choose(Functions)) {
+    Gone.insert("@" + Function->Name);
+    Edits.push_back(removeDocument(File, Function->Text));
+  }
+  removeDefinitions(File, Gone, Edits);
+  return Edits;
+}
+
+static bool liesIn(StringRef Part, StringRef Whole) {
+  return Part.begin() >= Whole.begin() && Part.end() <= Whole.end();
+}
+
+EditList removeComments(const MirFile &File, Oracle &O) {
+  EditList Edits;
+  ArrayRef<FunctionText> Ahead = File.functions();
+  for (StringRef Rest = withoutByteOrderMark(File.text()); !Rest.empty();) {
+    StringRef Line = takeLine(Rest);
+    Ahead = Ahead.drop_while(
+        [&](const FunctionText &F) { return F.Text.end() <= Line.begin(); });
+    bool IsCode = liesIn(Line, File.ir()) ||
+                  (!Ahead.empty() && liesIn(Line, Ahead.front().Body));
+    auto Comments = commentsIn(Line, IsCode && Line[0] != '#' ? ';' : '#');
+    StringRef Comment = Comments.empty() ? Line.take_back(0) : Comments.front();
+    StringRef Code = between(Line.begin(), Comment.begin()).rtrim();
+    if ((Comment.empty() && !Code.empty()) || isTestDirective(Comment) ||
+        !O.agrees())
+      continue;
+    Edits.push_back(File.replace(
+        Code.empty() ? Line : between(Code.end(), Comment.end()), ""));
+  }
+  return Edits;
+}
+
+} // namespace mirfix

@@ -1,0 +1,56 @@
+// Every way of making a file smaller. ReductionTable.cpp gives their order.
+
+#ifndef MIRFIX_TOOL_REDUCE_REDUCTIONS_REDUCTIONS_H
+#define MIRFIX_TOOL_REDUCE_REDUCTIONS_REDUCTIONS_H
+
+#include "tool/mir/MirFile.h"
+#include "tool/reduce/Oracle.h"
+
+namespace llvm {
+class MachineFunction;
+} // namespace llvm
+
+namespace mirfix {
+
+/// Returns edits, in any order.
+using TextReduction = EditList(const MirFile &, Oracle &);
+
+/// Changes a function. mendFunction runs afterwards, so it may leave uses with
+/// no definition and PHIs that don't match their block's predecessors.
+using FunctionReduction = void(MachineFunction &, Oracle &);
+
+inline StringRef withoutByteOrderMark(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}
+
+// Documents.cpp
+TextReduction removeFunctions, removeComments;
+
+// Fields.cpp
+TextReduction removeFields, removeNestedFields, removeInnermostFields;
+
+// IRSection.cpp
+TextReduction removeIRSection, removeIRItems, simplifyIRFunctions,
+    removeIRAttributes;
+
+// Annotations.cpp
+TextReduction removeAnnotations;
+
+// Blocks.cpp
+FunctionReduction straightenBranches, removeBlocks;
+
+// Instructions.cpp
+FunctionReduction cutInstructions, deleteStandIns, deleteInstructions,
+    openBundles, runCleanupPasses;
+
+// Results.cpp
+FunctionReduction forwardOperands, makeConstants, makeImplicitDefs,
+    shareImplicitDefs;
+
+// Operands.cpp
+FunctionReduction removeImplicitOperands, removePhiInputs, removeLiveIns;
+
+} // namespace mirfix
+
+#endif
