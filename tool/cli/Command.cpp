@@ -107,13 +107,19 @@ void Options::target(GpuTarget &Flags) {
   });
 }
 
-void Options::jobs(unsigned &Jobs) {
-  Jobs = availableCores();
-  value("j", "N", Jobs, "The number of workers. Default: all cores");
+template <typename T> static void addJobs(Options &O, CLI::App &App, T &Jobs) {
+  O.value("j", "N", Jobs, "The number of workers. Default: all cores");
   App.get_option("-j")->check([](const std::string &Count) {
     return StringRef(Count).ltrim('0').empty() ? "must be at least 1" : "";
   });
 }
+
+void Options::jobs(unsigned &Jobs) {
+  Jobs = availableCores();
+  addJobs(*this, App, Jobs);
+}
+
+void Options::jobs(std::optional<unsigned> &Jobs) { addJobs(*this, App, Jobs); }
 
 /// Rewrites the arguments so that CLI11 reads them as LLVM's tools would: each
 /// option has two dashes and its value attached. Moves the files to Files.
@@ -160,7 +166,7 @@ static std::string listSubcommands(ArrayRef<CommandInfo> Commands) {
   return List;
 }
 
-static ExitCode print(StringRef Text) {
+ExitCode printOutput(StringRef Text) {
   if (Error E = writeOutput("-", Text))
     return report(std::move(E));
   return ExitCode::Done;
@@ -200,9 +206,9 @@ ExitCode runCommandLine(ArrayRef<CommandInfo> Commands,
   try {
     App.parse(std::vector(Normal->rbegin(), Normal->rend()));
   } catch (const CLI::CallForHelp &) {
-    return print(App.help());
+    return printOutput(App.help());
   } catch (const CLI::CallForVersion &) {
-    return print(App.version());
+    return printOutput(App.version());
   } catch (const CLI::ParseError &E) {
     return report(usageError(Twine(E.what()) + "; see --help"));
   }

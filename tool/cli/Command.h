@@ -39,6 +39,8 @@ public:
   void target(GpuTarget &Flags);
   /// -j. Sets Jobs to the number of cores first.
   void jobs(unsigned &Jobs);
+  /// -j, for a command that must know whether it was given.
+  void jobs(std::optional<unsigned> &Jobs);
 
   /// Where the remaining arguments go, if anywhere.
   std::vector<std::string> *Rest = nullptr;
@@ -61,6 +63,9 @@ struct CommandInfo {
   StringRef Summary;
   std::unique_ptr<Command> (*Make)();
 };
+
+/// Writes to standard output, and reports a failure to.
+ExitCode printOutput(StringRef Text);
 
 /// Picks the command that the arguments name, reads its options and runs it.
 ExitCode runCommandLine(ArrayRef<CommandInfo> Commands,

@@ -11,6 +11,7 @@
 
 namespace mirfix {
 
+struct PassHelp;
 struct RewritePass;
 struct TextPass;
 
@@ -26,6 +27,12 @@ using Pipeline = std::vector<Stage>;
 
 /// Reads the value of -passes. An unknown name gets a suggestion.
 Expected<Pipeline> parsePipeline(StringRef Passes);
+
+/// Our passes, in the order of --list-passes.
+std::vector<const PassHelp *> allPasses();
+
+/// The pass of this name, or an error with a suggestion.
+Expected<const PassHelp *> findPass(StringRef Name);
 
 /// One rewrite that was made.
 struct Rewrite {
@@ -47,10 +54,13 @@ struct PipelineOptions {
   bool Tested = false;
   /// If set, only the functions with the names that it accepts may change.
   std::function<bool(StringRef Function)> Selects;
+  /// Whether the other functions may go unread, being known to be valid.
+  bool SkipsUnselected = false;
   /// If set, only the rewrites that it accepts are made. It may be asked in a
   /// worker, and more than once.
   std::function<bool(StringRef Pass, size_t Offset)> Permits;
-  /// If set, only this many rewrites are made.
+  /// If set, only this many rewrites are made. Each run of one of LLVM's passes
+  /// then counts as one, and has an empty What if it changed nothing.
   std::optional<size_t> Limit;
 };
 
@@ -62,6 +72,8 @@ struct PipelineResult {
   std::string Log;
   /// The GPU or architecture for whose sake passes were skipped, if any.
   std::string Unsupported;
+
+  auto fields() { return std::tie(Edits, Rewrites, Log, Unsupported); }
 };
 
 /// Fatal errors and crashes inside LLVM come back as errors.

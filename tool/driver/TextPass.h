@@ -8,6 +8,8 @@
 
 namespace mirfix {
 
+struct ParsedFunction;
+
 /// What a text pass sees. The driver provides it.
 class TextRewriter {
 public:
@@ -20,6 +22,10 @@ public:
   /// The target and the number of workers for mapFunctions or mapParts.
   virtual const GpuTarget &target() const = 0;
   virtual unsigned jobs() const = 0;
+
+  /// As in Parts.h. Calling it here spares the driver a reading of the input.
+  virtual Expected<std::vector<std::string>>
+  mapFunctions(function_ref<std::string(const ParsedFunction &)> Work) = 0;
 
   /// Whether --test will judge the result.
   virtual bool isTested() const = 0;

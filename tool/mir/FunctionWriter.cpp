@@ -12,7 +12,7 @@ struct FunctionWriter::Before {
   const ParsedFunction &Function;
   const SourceMap &Source;
   Changes Expected;
-  Snapshot State;
+  FunctionState State;
   /// As LLVM printed them, if they may change.
   std::optional<std::string> Fields;
   std::vector<std::string> Labels;
@@ -35,7 +35,7 @@ FunctionWriter::FunctionWriter(const ParsedFile &Parsed,
                                const ParsedFunction &Function,
                                const SourceMap &Source, Changes Expected)
     : Old(new Before{Parsed, Function, Source, Expected,
-                     Snapshot(Function.MF, Source)}) {
+                     FunctionState(Function.MF, Source)}) {
   if (Expected == InPlace && !fieldsReferToBody(Function.Text))
     return;
   Speller Spell(Parsed, Function, Source);
@@ -123,7 +123,7 @@ Expected<EditList> FunctionWriter::edits() {
   const auto &[Text, MF] = Old->Function;
   const MirFile &File = Old->Parsed.file();
   auto CannotWrite = [&](const Twine &Cause) {
-    return File.errorAt(Text.Fields.front().Key,
+    return File.errorAt(Text.place(),
                         "cannot write function '" + Text.Name + "': " + Cause);
   };
   if (Old->Source.blocks().empty()) {

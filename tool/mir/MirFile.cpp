@@ -214,6 +214,14 @@ void MirFile::addDocument(StringRef Document, StringRef Content, bool IsIR) {
   Functions.push_back(std::move(Function));
 }
 
+const FunctionText *MirFile::functionAt(size_t Offset) const {
+  auto Found = partition_point(Functions, [&](const FunctionText &Function) {
+    return offsetOf(Function.Text) + Function.Text.size() <= Offset;
+  });
+  return Found != Functions.end() && offsetOf(Found->Text) <= Offset ? &*Found
+                                                                     : nullptr;
+}
+
 Position MirFile::positionOf(StringRef Slice) const {
   if (!Lines)
     Lines.emplace(Text);

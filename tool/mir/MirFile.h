@@ -45,6 +45,8 @@ struct FunctionText {
   StringRef Body;
 
   const Field *field(StringRef Key) const;
+  /// Its first key, where messages about the whole function point.
+  StringRef place() const { return Fields.front().Key; }
 };
 
 class MirFile {
@@ -61,6 +63,8 @@ public:
   /// Everything before the first document.
   StringRef preamble() const { return Preamble; }
   ArrayRef<FunctionText> functions() const { return Functions; }
+  /// The function whose document holds this offset, if any does.
+  const FunctionText *functionAt(size_t Offset) const;
   /// The line ending for new lines.
   StringRef newline() const { return lineEndingOf(Text); }
 

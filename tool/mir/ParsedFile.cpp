@@ -23,6 +23,17 @@
 
 namespace mirfix {
 
+namespace {
+
+/// A pass manager deletes the passes that it is given. This one ignores that,
+/// so that the functions in it can go through many pass managers.
+struct LastingModuleInfo : MachineModuleInfoWrapperPass {
+  using MachineModuleInfoWrapperPass::MachineModuleInfoWrapperPass;
+  void operator delete(LastingModuleInfo *, std::destroying_delete_t) {}
+};
+
+} // namespace
+
 struct ParsedFile::State {
   State(const MirFile &File, ArrayRef<unsigned> Only)
       : File(File), Only(Only.begin(), Only.end()),
@@ -40,7 +51,8 @@ struct ParsedFile::State {
   ParserInput Input;
   LLVMContext Context;
   std::unique_ptr<Module> IR;
-  std::unique_ptr<MachineModuleInfo> Machine;
+  std::optional<LastingModuleInfo> MachinePass;
+  MachineModuleInfo *Machine = nullptr;
   std::vector<ParsedFunction> Functions;
   StringMap<unsigned> IndexOfName;
   std::optional<DenseMap<unsigned, unsigned>> MetadataNumbers;
@@ -65,15 +77,12 @@ void ParsedFile::State::diagnose(const DiagnosticInfo &Info) {
   Info.print(Printer);
 }
 
-/// As llc does: a function's own GPU wins, and -mattr adds to its features.
-static void addTargetAttributes(Function &F, const GpuTarget &Target) {
-  if (!Target.CPU.empty() && !F.hasFnAttribute("target-cpu"))
-    F.addFnAttr("target-cpu", Target.CPU);
-  if (Target.Features.empty())
-    return;
-  StringRef Own = F.getFnAttribute("target-features").getValueAsString();
-  F.addFnAttr("target-features",
-              (Own + (Own.empty() ? "" : ",") + Target.Features).str());
+/// As in llc, -mattr adds to the features that a function has of its own.
+static void addFeatures(Function &F, StringRef Features) {
+  Attribute Own = F.getFnAttribute("target-features");
+  if (Own.isValid() && !Features.empty())
+    F.addFnAttr("target-features",
+                (Own.getValueAsString() + "," + Features).str());
 }
 
 void ParsedFile::State::runParser(const GpuTarget &Target) {
@@ -85,16 +94,15 @@ void ParsedFile::State::runParser(const GpuTarget &Target) {
   TargetMachine &TM = targetMachine(Target);
   std::string Text = applyEdits(File.text(), Input.Edits);
   std::unique_ptr<MIRParser> Parser =
-      createMIRParser(MemoryBuffer::getMemBuffer(Text, File.path()), Context,
-                      [&](Function &F) { addTargetAttributes(F, Target); });
+      createMIRParser(MemoryBuffer::getMemBuffer(Text, File.path()), Context);
   IR = Parser->parseIRModule([&](StringRef, StringRef) {
     return TM.createDataLayout().getStringRepresentation();
   });
   if (IR) {
     IR->setTargetTriple(TM.getTargetTriple());
     for (Function &F : *IR)
-      addTargetAttributes(F, Target);
-    Machine = std::make_unique<MachineModuleInfo>(&TM);
+      addFeatures(F, Target.Features);
+    Machine = &MachinePass.emplace(&TM).getMMI();
   }
   if ((!IR || Parser->parseMachineFunctions(*IR, *Machine)) && Cause.empty())
     Cause = "this is not valid MIR";
@@ -108,7 +116,7 @@ Error ParsedFile::State::parserError() const {
       if (const FunctionText &Function = File.functions()[Index];
           Message.contains("'" + Function.Name + "'") ||
           Message.starts_with(Function.Name + " "))
-        return File.errorAt(Function.Fields.front().Key, Message);
+        return File.errorAt(Function.place(), Message);
     return errorIn(File.path(), Message);
   }
   size_t Offset = LineTable(applyEdits(File.text(), Input.Edits)).offset(Where);
@@ -125,9 +133,8 @@ Error ParsedFile::State::failureError(const Failure &Failed) const {
     const FunctionText &Text = File.functions()[Index];
     Function *F = IR && Machine ? IR->getFunction(Text.Name) : nullptr;
     if (F && Machine->getMachineFunction(*F))
-      return File.errorAt(Text.Fields.front().Key,
-                          "LLVM cannot read function '" + Text.Name +
-                              "': " + Message);
+      return File.errorAt(Text.place(), "LLVM cannot read function '" +
+                                            Text.Name + "': " + Message);
   }
   return errorIn(File.path(), "LLVM cannot read this file: " + Message);
 }
@@ -140,7 +147,7 @@ Error ParsedFile::State::verify(const ParsedFunction &Function) const {
   if (!Fault)
     return Error::success();
   SourceMap Source(File, Function);
-  StringRef Place = Function.Text.Fields.front().Key;
+  StringRef Place = Function.Text.place();
   if (Fault->Instr)
     Place = Source.textOf(*Fault->Instr);
   else if (const auto *Block =
@@ -157,7 +164,7 @@ Error ParsedFile::State::collectFunctions() {
     Function *F = IR->getFunction(Text.Name);
     MachineFunction *MF = F ? Machine->getMachineFunction(*F) : nullptr;
     if (!MF)
-      return File.errorAt(Text.Fields.front().Key,
+      return File.errorAt(Text.place(),
                           "expected a function with one YAML field on each "
                           "line, such as 'name: f'");
     if (HalfVcc && !MF->getSubtarget().checkFeatures("+wavefrontsize32"))
@@ -205,6 +212,8 @@ const MirFile &ParsedFile::file() const { return S->File; }
 ArrayRef<ParsedFunction> ParsedFile::functions() const { return S->Functions; }
 Module &ParsedFile::module() const { return *S->IR; }
 MachineModuleInfo &ParsedFile::moduleInfo() const { return *S->Machine; }
+Pass *ParsedFile::moduleInfoPass() const { return &*S->MachinePass; }
+StringRef ParsedFile::reportedError() const { return S->Cause; }
 void ParsedFile::abandon() { std::ignore = S.release(); }
 
 /// The MIR parser keeps the author's numbers to itself, so this reads the IR

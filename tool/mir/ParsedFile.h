@@ -13,6 +13,7 @@ namespace llvm {
 class MachineFunction;
 class MachineModuleInfo;
 class Module;
+class Pass;
 } // namespace llvm
 
 namespace mirfix {
@@ -43,6 +44,10 @@ public:
   const ParsedFunction *find(StringRef Name) const;
   Module &module() const;
   MachineModuleInfo &moduleInfo() const;
+  /// The same, to be added to any number of legacy pass managers.
+  Pass *moduleInfoPass() const;
+  /// The first error that an LLVM pass has reported, or an empty string.
+  StringRef reportedError() const;
 
   /// The author's number for the metadata node that LLVM prints as !Printed.
   std::optional<unsigned> metadataNumber(unsigned Printed) const;

@@ -35,25 +35,34 @@ constexpr size_t SmallestPart = 24 << 10;
 /// Parts of this size stay in the cache, and each reuses the last one's memory.
 constexpr size_t UsualPart = 256 << 10;
 
-static std::vector<Part> splitIntoParts(const MirFile &File, unsigned Jobs) {
-  size_t Bytes = File.text().size() - File.ir().size();
-  size_t Count = std::min<size_t>(Jobs, Bytes / SmallestPart);
-  if (Bytes > UsualPart)
-    Count =
-        std::max(Count, Bytes / std::max(UsualPart, 8 * sharedIRSize(File)));
-  // The parser can refuse a repeated name only if it sees both.
+static std::vector<Part>
+splitIntoParts(const MirFile &File, unsigned Jobs,
+               function_ref<bool(const FunctionText &)> Wanted) {
+  Part All;
   StringSet<> Names;
-  for (const FunctionText &Function : File.functions())
-    if (Count > 1 && !Names.insert(Function.Name).second)
-      Count = 1;
+  bool RepeatsName = false;
+  for (auto [Index, Function] : enumerate(File.functions()))
+    if (!Wanted || Wanted(Function)) {
+      All.Functions.push_back(Index);
+      All.Bytes += Function.Text.size();
+      RepeatsName |= !Names.insert(Function.Name).second;
+    }
+  size_t Count = std::min<size_t>(Jobs, All.Bytes / SmallestPart);
+  if (All.Bytes > UsualPart)
+    Count = std::max(Count,
+                     All.Bytes / std::max(UsualPart, 8 * sharedIRSize(File)));
+  // The parser can refuse a repeated name only if it sees both.
+  if (Count <= 1 || RepeatsName)
+    return {All};
 
   std::vector<Part> Parts(1);
-  for (auto [Index, Function] : enumerate(File.functions())) {
-    if (Count > 1 && Parts.back().Bytes != 0 &&
-        Parts.back().Bytes + Function.Text.size() / 2 > Bytes / Count)
+  for (unsigned Index : All.Functions) {
+    size_t Size = File.functions()[Index].Text.size();
+    if (Parts.back().Bytes != 0 &&
+        Parts.back().Bytes + Size / 2 > All.Bytes / Count)
       Parts.emplace_back();
     Parts.back().Functions.push_back(Index);
-    Parts.back().Bytes += Function.Text.size();
+    Parts.back().Bytes += Size;
   }
   return Parts;
 }
@@ -102,14 +111,15 @@ static std::vector<PartResult> runParts(const MirFile &File,
   return Results;
 }
 
-Expected<std::vector<std::string>> mapParts(const MirFile &File,
-                                            const GpuTarget &Target,
-                                            unsigned Jobs, PartWork Work) {
-  std::vector<PartResult> Results =
-      runParts(File, Target, Jobs, splitIntoParts(File, Jobs), Work);
+Expected<std::vector<std::string>>
+mapParts(const MirFile &File, const GpuTarget &Target, unsigned Jobs,
+         PartWork Work, function_ref<bool(const FunctionText &)> Wanted) {
+  std::vector<Part> Parts = splitIntoParts(File, Jobs, Wanted);
+  std::vector<PartResult> Results = runParts(File, Target, Jobs, Parts, Work);
   // A part may need another, for a block address say. Only the whole file can
   // show that the input is bad.
-  if (Results.size() > 1 && any_of(Results, [](const PartResult &Result) {
+  if (Parts.front().Functions.size() < File.functions().size() &&
+      any_of(Results, [](const PartResult &Result) {
         return Result.Status == PartResult::Unreadable;
       }))
     Results = {runPart(

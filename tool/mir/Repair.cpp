@@ -64,9 +64,8 @@ static void repairInstruction(const MirFile &File, StringRef Instruction,
 /// Visits each line of Text that has Needle in it, less its indentation.
 static void forEachLineWith(StringRef Text, StringRef Needle,
                             function_ref<void(StringRef)> Visit) {
-  while (const void *Found =
-             memmem(Text.data(), Text.size(), Needle.data(), Needle.size())) {
-    StringRef Line = wholeLines(Text, {static_cast<const char *>(Found), 1});
+  for (size_t At; (At = findText(Text, Needle)) != StringRef::npos;) {
+    StringRef Line = wholeLines(Text, Text.substr(At, 1));
     Visit(Line.trim());
     Text = between(Line.end(), Text.end());
   }

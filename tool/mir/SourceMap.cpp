@@ -118,7 +118,7 @@ const SourceMap::Block *SourceMap::find(const MachineBasicBlock &MBB) const {
 
 StringRef SourceMap::textOf(const MachineInstr &MI) const {
   std::optional<unsigned> Index = indexOf(MI);
-  return Index ? Instrs[*Index].Text : Function.Fields.front().Key;
+  return Index ? Instrs[*Index].Text : Function.place();
 }
 
 unsigned SourceMap::lineOf(const MachineInstr &MI) const {

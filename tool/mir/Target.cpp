@@ -30,7 +30,7 @@ bool isSupportedGpu(StringRef CPU) {
 static std::vector<std::string> runCommands(StringRef Text) {
   std::vector<std::string> Commands;
   bool Continues = false;
-  for (size_t At; (At = Text.find("RUN:")) != StringRef::npos;) {
+  for (size_t At; (At = findText(Text, "RUN:")) != StringRef::npos;) {
     Text = Text.drop_front(At + strlen("RUN:"));
     StringRef Command = takeLine(Text).trim();
     if (!Continues)
@@ -72,7 +72,7 @@ static GpuTarget readLlcArguments(ArrayRef<const char *> &Words) {
       Target.Features += ((Target.Features.empty() ? "" : ",") + Value).str();
   }
   // -march replaces the first part of the triple.
-  if (!Arch.empty())
+  if (!Arch.empty() && !(Arch == "amdgcn" && Target.Triple.empty()))
     Target.Triple.replace(0, Target.Triple.find('-'), Arch);
   return Target;
 }
@@ -93,7 +93,7 @@ std::vector<GpuTarget> runLineTargets(StringRef Text) {
 
 /// The string after the first `Key = ` in the IR that is not in a comment.
 static StringRef stringInIR(StringRef IR, StringRef Key) {
-  for (size_t At = 0; (At = IR.find(Key, At)) != StringRef::npos; ++At) {
+  for (size_t At = 0; (At = findText(IR, Key, At)) != StringRef::npos; ++At) {
     StringRef Line = wholeLines(IR, IR.substr(At, 1));
     StringRef Rest = IR.substr(At + Key.size()).ltrim(" =");
     if (!Line.ltrim().starts_with(";") && Rest.consume_front("\""))
@@ -134,20 +134,17 @@ static void pickGpu(std::vector<GpuTarget> &Targets, StringRef CPU) {
 std::vector<GpuTarget> findTargets(const MirFile &File,
                                    const TargetChoice &Choice) {
   const auto &[Flags, Defaults] = Choice;
-  auto CpuInIR = [&] { return stringInIR(File.ir(), "\"target-cpu\""); };
+
   std::vector<GpuTarget> Targets = runLineTargets(File.text());
   if (Targets.empty()) {
-    StringRef CPU = CpuInIR();
+    StringRef CPU = stringInIR(File.ir(), "\"target-cpu\"");
     Targets = {{"", firstGiven({CPU, Defaults.CPU, "gfx900"}).str(),
                 CPU.empty() ? Defaults.Features : ""}};
   }
   StringRef TripleInIR = stringInIR(File.ir(), "target triple");
-  for (GpuTarget &Target : Targets) {
+  for (GpuTarget &Target : Targets)
     Target.Triple = std::string(firstGiven(
         {Flags.Triple, Target.Triple, TripleInIR, Defaults.Triple, "amdgcn"}));
-    if (Target.CPU.empty())
-      Target.CPU = CpuInIR();
-  }
   if (!Flags.CPU.empty())
     pickGpu(Targets, Flags.CPU);
 

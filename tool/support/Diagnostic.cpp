@@ -12,6 +12,10 @@ Error errorAt(StringRef Path, Position Where, const Twine &Cause) {
   return createStringError(Place + ": error: " + Cause);
 }
 
+std::string causeOf(Error E) {
+  return StringRef(toString(std::move(E))).split(": error: ").second.str();
+}
+
 ExitCode report(Error E) {
   errs() << toString(std::move(E)) + "\n";
   return ExitCode::Failed;

@@ -24,6 +24,9 @@ inline Error usageError(const Twine &Cause) {
   return errorIn("gcn-mirfix", Cause);
 }
 
+/// The cause alone, to be put into another message.
+std::string causeOf(Error E);
+
 /// Prints the error on standard error and returns ExitCode::Failed.
 ExitCode report(Error E);
 

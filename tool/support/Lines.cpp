@@ -4,6 +4,14 @@
 
 namespace mirfix {
 
+size_t findText(StringRef Text, StringRef Needle, size_t From) {
+  StringRef Rest = Text.substr(From);
+  const void *Found =
+      memmem(Rest.data(), Rest.size(), Needle.data(), Needle.size());
+  return Found ? static_cast<const char *>(Found) - Text.data()
+               : StringRef::npos;
+}
+
 StringRef wholeLines(StringRef Text, StringRef Part) {
   size_t Offset = Part.data() - Text.data();
   // npos + 1 is 0, the start of the first line.

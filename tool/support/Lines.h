@@ -16,6 +16,9 @@ inline StringRef between(const char *Begin, const char *End) {
   return StringRef(Begin, End - Begin);
 }
 
+/// As StringRef::find, and several times faster in a long text.
+size_t findText(StringRef Text, StringRef Needle, size_t From = 0);
+
 /// Removes the first line from Rest and returns it, with its line ending.
 inline StringRef takeLine(StringRef &Rest) {
   size_t Newline = Rest.find('\n');

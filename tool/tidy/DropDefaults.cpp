@@ -24,7 +24,7 @@ static Error dropDefaults(TextRewriter &R) {
     }
     return encode(std::move(Search.Found));
   };
-  auto Results = mapFunctions(File, R.target(), R.jobs(), SearchFunction);
+  auto Results = R.mapFunctions(SearchFunction);
   if (!Results)
     return Results.takeError();
   for (StringRef Result : *Results)

@@ -4,7 +4,7 @@
 #ifndef MIRFIX_TOOL_MIR_WRITE_BODY_H
 #define MIRFIX_TOOL_MIR_WRITE_BODY_H
 
-#include "tool/mir/write/Snapshot.h"
+#include "tool/mir/write/FunctionState.h"
 #include "tool/mir/write/Speller.h"
 
 namespace mirfix {
@@ -15,7 +15,7 @@ struct WriteContext {
   const FunctionText &Text;
   const MachineFunction &MF;
   const SourceMap &Source;
-  const Snapshot &Before;
+  const FunctionState &Before;
   Speller &Spell;
 };
 

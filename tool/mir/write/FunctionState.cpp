@@ -1,4 +1,4 @@
-#include "tool/mir/write/Snapshot.h"
+#include "tool/mir/write/FunctionState.h"
 
 #include "llvm/CodeGen/MachineMemOperand.h"
 
@@ -60,7 +60,8 @@ RegisterState::RegisterState(const MachineRegisterInfo &MRI, Register Reg)
     : Class(MRI.getRegClassOrRegBank(Reg)), Type(MRI.getType(Reg)),
       Hint(MRI.getSimpleHint(Reg)), WasInBody(!MRI.reg_empty(Reg)) {}
 
-Snapshot::Snapshot(const MachineFunction &MF, const SourceMap &Source) {
+FunctionState::FunctionState(const MachineFunction &MF,
+                             const SourceMap &Source) {
   Instrs.reserve(Source.instrs().size());
   for (const auto &[MI, Text] : Source.instrs()) {
     auto *Operands = Storage.Allocate<MachineOperand>(MI->getNumOperands());

@@ -1,7 +1,7 @@
 // What a function was before it changed, in as much detail as its text shows.
 
-#ifndef MIRFIX_TOOL_MIR_WRITE_SNAPSHOT_H
-#define MIRFIX_TOOL_MIR_WRITE_SNAPSHOT_H
+#ifndef MIRFIX_TOOL_MIR_WRITE_FUNCTIONSTATE_H
+#define MIRFIX_TOOL_MIR_WRITE_FUNCTIONSTATE_H
 
 #include "tool/mir/SourceMap.h"
 
@@ -61,9 +61,9 @@ struct RegisterState {
 };
 
 /// The three lists follow the source map's instrs(), blocks() and registers.
-class Snapshot {
+class FunctionState {
 public:
-  Snapshot(const MachineFunction &MF, const SourceMap &Source);
+  FunctionState(const MachineFunction &MF, const SourceMap &Source);
 
   std::vector<InstrState> Instrs;
   std::vector<BlockState> Blocks;
