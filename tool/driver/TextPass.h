@@ -4,11 +4,9 @@
 #define MIRFIX_TOOL_DRIVER_TEXTPASS_H
 
 #include "passes/PassTable.h"
-#include "tool/mir/Target.h"
+#include "tool/mir/Parts.h"
 
 namespace mirfix {
-
-struct ParsedFunction;
 
 /// What a text pass sees. The driver provides it.
 class TextRewriter {
@@ -25,7 +23,9 @@ public:
 
   /// As in Parts.h. Calling it here spares the driver a reading of the input.
   virtual Expected<std::vector<std::string>>
-  mapFunctions(function_ref<std::string(const ParsedFunction &)> Work) = 0;
+  mapFunctions(function_ref<std::string(const ParsedFunction &)> Work) {
+    return mirfix::mapFunctions(file(), target(), jobs(), Work);
+  }
 
   /// Whether --test will judge the result.
   virtual bool isTested() const = 0;

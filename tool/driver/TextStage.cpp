@@ -23,7 +23,7 @@ public:
   Expected<std::vector<std::string>> mapFunctions(
       function_ref<std::string(const ParsedFunction &)> Work) override {
     WasParsed = true;
-    return mirfix::mapFunctions(In.File, target(), jobs(), Work);
+    return TextRewriter::mapFunctions(Work);
   }
 
   bool rewrite(StringRef Where, const Twine &What, EditList Edits) override {
