@@ -63,11 +63,12 @@ Expected<EditList> Candidates::changeFunctions(FunctionReduction &Change,
   for (const ParsedFunction &Function : Parsed->functions()) {
     SourceMap Source(File, Function);
     FunctionWriter Writer(*Parsed, Function, Source);
+    Mender Damage(Function.MF);
     unsigned AgreedBefore = O.agreements();
     Change(Function.MF, O);
     if (O.agreements() == AgreedBefore || O.isCounting())
       continue;
-    mendFunction(Function.MF);
+    Damage.mend();
     adoptInferredProperties(Function);
     Expected<EditList> Written = Writer.edits();
     if (!Written)
@@ -103,9 +104,11 @@ std::optional<std::string> Candidates::finish(EditList Edits) const {
   }
 
   MirFile NewFile(File.path(), New);
+  if (NewFile.functions().empty())
+    return std::nullopt;
   std::optional<ParsedFile> Read =
       expectedToOptional(ParsedFile::parse(NewFile, Target));
-  if (!Read || Read->functions().empty())
+  if (!Read)
     return std::nullopt;
   // The process is about to end.
   Read->abandon();

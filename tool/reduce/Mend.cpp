@@ -121,6 +121,8 @@ static void mendPhysicalUses(MachineBasicBlock &MBB) {
 static void forEachUnreachedUse(MachineFunction &MF,
                                 function_ref<void(MachineOperand &)> Missing) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
+  if (MRI.getNumVirtRegs() == 0 || MF.empty())
+    return;
   VirtualRegisters Defined{BitVector(MRI.getNumVirtRegs())};
   for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index)
     Defined.Bits[Index] = !MRI.def_empty(Register::index2VirtReg(Index));
@@ -159,26 +161,36 @@ static void forEachUnreachedUse(MachineFunction &MF,
   }
 }
 
-static void mendVirtualUses(MachineFunction &MF) {
-  // The value may only have been killed too early.
-  DenseSet<Register> Suspects;
-  forEachUnreachedUse(MF, [&](auto &MO) { Suspects.insert(MO.getReg()); });
-  for (Register Reg : Suspects)
-    MF.getRegInfo().clearKillFlags(Reg);
-  if (!Suspects.empty())
-    forEachUnreachedUse(MF, markUndef);
+static DenseSet<Register> unreachedRegisters(MachineFunction &MF) {
+  DenseSet<Register> Found;
+  forEachUnreachedUse(MF, [&](auto &MO) { Found.insert(MO.getReg()); });
+  return Found;
 }
 
-void mendFunction(MachineFunction &MF) {
+Mender::Mender(MachineFunction &MF) : MF(MF) {
+  if (!MF.getRegInfo().tracksLiveness())
+    NeverDefined = unreachedRegisters(MF);
+}
+
+void Mender::mendVirtualUses() {
+  // The value may only have been killed too early.
+  for (Register Reg : unreachedRegisters(MF))
+    if (!NeverDefined.contains(Reg))
+      MF.getRegInfo().clearKillFlags(Reg);
+  forEachUnreachedUse(MF, [&](MachineOperand &MO) {
+    if (!NeverDefined.contains(MO.getReg()))
+      markUndef(MO);
+  });
+}
+
+void Mender::mend() {
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &Phi : make_early_inc_range(MBB.phis()))
       mendPhi(Phi);
   mendCallFrames(MF);
-  if (MF.empty() || !MF.getRegInfo().tracksLiveness())
-    return;
-  mendVirtualUses(MF);
-  for (MachineBasicBlock &MBB : MF)
-    mendPhysicalUses(MBB);
+  mendVirtualUses();
+  if (MF.getRegInfo().tracksLiveness())
+    for_each(MF, mendPhysicalUses);
 }
 
 } // namespace mirfix

@@ -32,6 +32,7 @@ ArrayRef<Reduction> repeatedReductions() {
       {"stand-ins", shareImplicitDefs},
       {"live-ins", removeLiveIns},
       {"flags", removeAnnotations},
+      {"fields", inlineRegisterClasses},
       {"fields", removeFields},
       {"fields", removeNestedFields},
       {"fields", removeInnermostFields},

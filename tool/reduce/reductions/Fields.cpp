@@ -1,8 +1,12 @@
 // Removes a function's YAML fields, then the members and entries of those that
 // are left, such as stack objects, then the members of those.
 
+#include "tool/mir/BodyText.h"
 #include "tool/reduce/reductions/Reductions.h"
 #include "tool/tidy/Erase.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace mirfix {
 
@@ -17,7 +21,7 @@ static void forEachOptionalField(const MirFile &File,
 /// The last member goes with its mapping, one level up.
 static void removeMembers(const MirFile &File, const Mapping &Map, Oracle &O,
                           EditList &Edits) {
-  static constexpr StringRef Required[] = {"id", "class", "reg"};
+  static constexpr StringRef Required[] = {"id", "class", "reg", "size"};
   SmallVector<StringRef> Keys;
   for (const Field &Member : Map.members())
     if (Map.members().size() > 1 && !is_contained(Required, Member.Key))
@@ -43,6 +47,32 @@ static void removeEntries(const MirFile &File, const Field &List, Oracle &O,
   else
     for (unsigned Index : Chosen.set_bits())
       Edits.push_back(eraseYaml(File, Entries[Index]));
+}
+
+/// Replaces `registers:` with a class after each register's first mention.
+EditList inlineRegisterClasses(const MirFile &File, Oracle &O) {
+  EditList Edits;
+  for (const FunctionText &Function : File.functions()) {
+    const Field *List = Function.field("registers");
+    if (!List || !O.agrees())
+      continue;
+    Edits.push_back(eraseYaml(File, List->Text));
+    StringMap<StringRef> Classes;
+    for (StringRef Entry : splitEntries(*List))
+      Classes[entryValue(Entry, "id")] = entryValue(Entry, "class");
+    forEachReference(Function.Body, [&](Reference Ref) {
+      if (Ref.Kind != Reference::VirtualRegister)
+        return;
+      StringRef Class = std::exchange(Classes[Ref.Id], "");
+      StringRef After =
+          between(Ref.Text.end(), Function.Body.end()).drop_while([](char C) {
+            return isAlnum(C) || C == '_' || C == '.';
+          });
+      if (!Class.empty() && !After.starts_with(":"))
+        Edits.push_back(File.replace(After.take_front(0), ":" + Class.str()));
+    });
+  }
+  return Edits;
 }
 
 EditList removeFields(const MirFile &File, Oracle &O) {

@@ -41,10 +41,8 @@ void removePhiInputs(MachineFunction &MF, Oracle &O) {
 }
 
 void removeLiveIns(MachineFunction &MF, Oracle &O) {
-  if (!MF.getRegInfo().tracksLiveness())
-    return;
   for (MachineBasicBlock &MBB : MF)
-    for (const auto &LiveIn : O.choose(to_vector(MBB.liveins())))
+    for (const auto &LiveIn : O.choose(to_vector(MBB.liveins_dbg())))
       MBB.removeLiveIn(LiveIn.PhysReg);
 }
 

@@ -15,7 +15,7 @@ namespace mirfix {
 /// Returns edits, in any order.
 using TextReduction = EditList(const MirFile &, Oracle &);
 
-/// Changes a function. mendFunction runs afterwards, so it may leave uses with
+/// Changes a function. A Mender runs afterwards, so it may leave uses with
 /// no definition and PHIs that don't match their block's predecessors.
 using FunctionReduction = void(MachineFunction &, Oracle &);
 
@@ -28,7 +28,8 @@ inline StringRef withoutByteOrderMark(StringRef Text) {
 TextReduction removeFunctions, removeComments;
 
 // Fields.cpp
-TextReduction removeFields, removeNestedFields, removeInnermostFields;
+TextReduction inlineRegisterClasses, removeFields, removeNestedFields,
+    removeInnermostFields;
 
 // IRSection.cpp
 TextReduction removeIRSection, removeIRItems, simplifyIRFunctions,
