@@ -1,7 +1,6 @@
 // Removes what LLVM's parser would work out by itself. The searches, in
 // defaults/, compare the text with the function that LLVM made of it.
 
-#include "tool/mir/Parts.h"
 #include "tool/support/Wire.h"
 #include "tool/tidy/TidyPasses.h"
 #include "tool/tidy/defaults/Defaults.h"

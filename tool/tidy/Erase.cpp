@@ -2,7 +2,6 @@
 
 #include "tool/tidy/Erase.h"
 
-#include "tool/mir/BodyText.h"
 #include "tool/support/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,6 +34,7 @@ SmallVector<StringRef, 2> commentsIn(StringRef Text, char Marker) {
 TextEdit eraseLines(const MirFile &File, StringRef Part,
                     ArrayRef<StringRef> Comments) {
   StringRef Lines = wholeLines(File.text(), Part.rtrim("\r\n"));
+  Lines.consume_front("\xEF\xBB\xBF"); // The byte-order mark stays.
   std::string Kept;
   for (StringRef Comment : Comments)
     Kept += (indentOf(Lines) + Comment + File.newline()).str();
@@ -68,13 +68,32 @@ void eraseItems(const MirFile &File, ArrayRef<StringRef> Items,
   }
 }
 
+/// Splits at the commas that are outside YAML's quotes and brackets.
+static SmallVector<StringRef, 16> splitFlow(StringRef Text) {
+  SmallVector<StringRef, 16> Members;
+  const char *Start = Text.begin();
+  char Quote = 0;
+  int Depth = 0;
+  for (const char &C : Text) {
+    if (Quote || C == '"' || C == '\'')
+      Quote = !Quote ? C : C == Quote ? 0 : Quote;
+    else if (C == ',' && Depth == 0)
+      Members.push_back(between(std::exchange(Start, &C + 1), &C).trim());
+    else
+      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+  }
+  if (StringRef Last = between(Start, Text.end()).trim(); !Last.empty())
+    Members.push_back(Last);
+  return Members;
+}
+
 Mapping Mapping::ofBraces(StringRef Text) {
   Mapping Result;
   Result.InBraces = true;
   StringRef Inside = Text.slice(Text.find('{') + 1, Text.rfind('}'));
   if (!commentsIn(Inside, '#').empty())
     return Result;
-  for (StringRef Member : splitList(Inside)) {
+  for (StringRef Member : splitFlow(Inside)) {
     auto [Key, Value] = Member.split(':');
     Result.Members.push_back({Key.trim(), Value.trim(), {}, Member});
   }
@@ -113,6 +132,16 @@ void Mapping::erase(const MirFile &File,
   for (const Field &Member : Members)
     if (Chosen(Member))
       Edits.push_back(eraseYaml(File, Member.Text));
+}
+
+void forEachYamlReference(StringRef Text, function_ref<void(Reference)> Visit) {
+  while (!Text.empty()) {
+    StringRef Line = takeLine(Text);
+    if (StringRef Comment = commentOn(Line, '#'); !Comment.empty())
+      Line = between(Line.begin(), Comment.begin());
+    for (StringRef Piece : split(Line, '"'))
+      forEachReference(Piece, Visit);
+  }
 }
 
 } // namespace mirfix

@@ -3,6 +3,7 @@
 #ifndef MIRFIX_TOOL_TIDY_ERASE_H
 #define MIRFIX_TOOL_TIDY_ERASE_H
 
+#include "tool/mir/BodyText.h"
 #include "tool/mir/MirFile.h"
 
 namespace mirfix {
@@ -46,6 +47,9 @@ private:
   std::vector<Field> Members;
   bool InBraces = false;
 };
+
+/// As forEachReference, for YAML: it looks inside both kinds of quotes.
+void forEachYamlReference(StringRef Text, function_ref<void(Reference)> Visit);
 
 /// A scalar without its quotes.
 inline StringRef unquoted(StringRef Scalar) { return Scalar.trim("'\""); }

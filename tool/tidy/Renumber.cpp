@@ -3,12 +3,11 @@
 // LLVM's parser numbers both in the same way and forgets the author's numbers,
 // so it reads the very same function afterwards.
 
-#include "tool/mir/BodyText.h"
+#include "tool/tidy/Erase.h"
 #include "tool/tidy/FileCheckRule.h"
 #include "tool/tidy/TidyPasses.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace mirfix {
 namespace {
@@ -66,12 +65,9 @@ static void renumberFunction(TextRewriter &R, const FunctionText &Function) {
       forEachReference(entryValue(Entry, "virtual-reg"), Mention);
   forEachReference(Function.Body, Mention);
 
-  // These name blocks, in either kind of quotes.
   for (StringRef Key : {"frameInfo", "jumpTable"})
-    if (const Field *Holder = Function.field(Key))
-      for (StringRef Rest = Holder->Text; !Rest.empty();)
-        for (StringRef Piece : split(takeLine(Rest).split('#').first, '"'))
-          forEachReference(Piece, Mention);
+    if (const Field *NamesBlocks = Function.field(Key))
+      forEachYamlReference(NamesBlocks->Text, Mention);
 
   Registers.offer(R, "number the virtual registers by first appearance");
   Blocks.offer(R, "number the blocks in order");

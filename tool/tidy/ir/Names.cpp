@@ -112,8 +112,10 @@ void NameDropper::findReferences() {
       IRReferences.push_back(Ref);
   };
   for (const Field &F : Function.Fields)
-    if (F.Key != "name" && F.Key != "registers")
+    if (F.Key == "body")
       forEachReference(F.Text, Visit);
+    else if (F.Key != "name" && F.Key != "registers")
+      forEachYamlReference(F.Text, Visit);
 }
 
 void NameDropper::dropBlockName(StringRef Label) {
@@ -258,6 +260,11 @@ static Expected<AddressSpaces> findAddressSpaces(const TextRewriter &R,
     return Spaces;
   Expected<ParsedFile> Parsed =
       ParsedFile::parse(R.file(), R.target(), Functions);
+  if (!Parsed) {
+    // One of them may take the address of a block in another function.
+    consumeError(Parsed.takeError());
+    Parsed = ParsedFile::parse(R.file(), R.target());
+  }
   if (!Parsed)
     return Parsed.takeError();
   for (const ParsedFunction &Function : Parsed->functions()) {

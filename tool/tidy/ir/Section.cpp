@@ -121,6 +121,9 @@ bool SectionShrinker::isRoot(const IRItem &Item) const {
   StringRef Name = Item.Name;
   if (HasMachineCode[indexOf(Item)] || Uses.Names.contains(Name))
     return true;
+  // A block may say that its address is taken only while something takes it.
+  if (!Uses.Bodies.empty() && Item.Text.contains("blockaddress("))
+    return true;
   if (Name == "!llvm.module.flags") {
     StringRef List = Item.Text.split('=').second;
     for (StringRef Token; !(Token = takeToken(List)).empty();)
@@ -256,7 +259,9 @@ bool SectionShrinker::isAssumed(const IRItem &Item) const {
     return false;
   switch (Item.Kind) {
   case IRItem::Triple:
-    return EveryRun([](const GpuTarget &T) { return !T.Triple.empty(); });
+    // -march gives only the first part of a triple.
+    return EveryRun([](const GpuTarget &T) { return !T.Triple.empty(); }) &&
+           !File.text().contains("-march");
   case IRItem::TypeOrComdat:
     return true;
   case IRItem::Attributes:
