@@ -3,6 +3,7 @@
 #include "tool/mir/ParserInput.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/mir/Verifier.h"
+#include "tool/speed/ParserShortcuts.h"
 #include "tool/support/Diagnostic.h"
 #include "tool/support/Recovery.h"
 
@@ -39,7 +40,8 @@ struct ParsedFile::State {
       : File(File), Only(Only.begin(), Only.end()),
         Input(prepareParserInput(File, Only)) {}
 
-  void runParser(const GpuTarget &Target);
+  void runParser(const GpuTarget &Target, StringRef Text);
+  Error read(const GpuTarget &Target, bool WithShortcuts);
   void diagnose(const DiagnosticInfo &Info);
   Error parserError() const;
   Error failureError(const Failure &Failed) const;
@@ -85,14 +87,14 @@ static void addFeatures(Function &F, StringRef Features) {
                 (Own.getValueAsString() + "," + Features).str());
 }
 
-void ParsedFile::State::runParser(const GpuTarget &Target) {
+void ParsedFile::State::runParser(const GpuTarget &Target, StringRef Text) {
   Context.setDiagnosticHandlerCallBack(
       [](const DiagnosticInfo *Info, void *Self) {
         static_cast<State *>(Self)->diagnose(*Info);
       },
       this);
   TargetMachine &TM = targetMachine(Target);
-  std::string Text = applyEdits(File.text(), Input.Edits);
+
   std::unique_ptr<MIRParser> Parser =
       createMIRParser(MemoryBuffer::getMemBuffer(Text, File.path()), Context);
   IR = Parser->parseIRModule([&](StringRef, StringRef) {
@@ -137,6 +139,18 @@ Error ParsedFile::State::failureError(const Failure &Failed) const {
                                             Text.Name + "': " + Message);
   }
   return errorIn(File.path(), "LLVM cannot read this file: " + Message);
+}
+
+Error ParsedFile::State::read(const GpuTarget &Target, bool WithShortcuts) {
+  std::string Text = applyEdits(File.text(), Input.Edits);
+  std::optional<ParserShortcuts> Shortcuts;
+  if (WithShortcuts)
+    Shortcuts.emplace(Text);
+  std::optional<Failure> Failed =
+      runRecoverably([&] { runParser(Target, Text); });
+  if (!Cause.empty())
+    return parserError();
+  return Failed ? failureError(*Failed) : Error::success();
 }
 
 Error ParsedFile::State::verify(const ParsedFunction &Function) const {
@@ -188,19 +202,23 @@ Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
   if (!Target.isAmdgcn())
     return errorIn(File.path(),
                    "the target is '" + Target.Triple + "', not amdgcn");
-  ParsedFile Parsed(std::make_unique<State>(File, Only));
-  State &S = *Parsed.S;
-  if (std::optional<Failure> Failed =
-          runRecoverably([&] { S.runParser(Target); })) {
-    Parsed.abandon();
-    return S.Cause.empty() ? S.failureError(*Failed) : S.parserError();
+  // What the parser left half built may crash when it is destroyed.
+  auto Discard = [](std::unique_ptr<State> &S) {
+    runRecoverably([&] { S.reset(); });
+  };
+  auto S = std::make_unique<State>(File, Only);
+  Error E = S->read(Target, /*WithShortcuts=*/true);
+  if (E) {
+    consumeError(std::move(E));
+    Discard(S);
+    S = std::make_unique<State>(File, Only);
+    E = S->read(Target, /*WithShortcuts=*/false);
   }
-  if (Error E = S.Cause.empty() ? S.collectFunctions() : S.parserError()) {
-    // What the parser left half built may crash when it is destroyed.
-    runRecoverably([&] { Parsed.S.reset(); });
+  if (E || (E = S->collectFunctions())) {
+    Discard(S);
     return E;
   }
-  return Parsed;
+  return ParsedFile(std::move(S));
 }
 
 ParsedFile::ParsedFile(std::unique_ptr<State> S) : S(std::move(S)) {}
