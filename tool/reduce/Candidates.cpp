@@ -2,6 +2,7 @@
 
 #include "tool/reduce/Candidates.h"
 
+#include "tool/driver/OffRegions.h"
 #include "tool/driver/TextPass.h"
 #include "tool/mir/FunctionWriter.h"
 #include "tool/reduce/Mend.h"
@@ -94,6 +95,8 @@ std::optional<std::string> Candidates::finish(EditList Edits) const {
   std::string New = applyEdits(Text, Edits);
   if (New == Text)
     return New;
+  if (OffRegions(File).touches(Edits))
+    return std::nullopt;
 
   // A reproducer must go on saying which GPU it is for.
   if (findTargets(MirFile(File.path(), New)) != findTargets(File)) {

@@ -19,9 +19,6 @@ namespace mirfix {
 namespace {
 
 constexpr StringLiteral PathMarker = "{}";
-constexpr int TimeoutFactor = 10;
-/// Keeps a busy machine from failing a test that usually takes milliseconds.
-constexpr Seconds ShortestTimeout{2};
 
 std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
   return join(split(Text, Old), New);
@@ -41,7 +38,7 @@ Expected<std::string> findProgram(const std::string &Name) {
 class CommandTest : public Test {
 public:
   CommandTest(const TestCommand &Command, std::string Program)
-      : Test(Command.Jobs), Words(Command.words()), Timeout(Command.Timeout),
+      : Test(Command.Jobs, Command.Timeout), Words(Command.words()),
         FileName(sys::path::filename(Command.InputPath)) {
     Words[0] = std::move(Program);
     OwnWords = Words.size() - Command.Arguments.size();
@@ -65,7 +62,6 @@ private:
   std::vector<std::string> Words;
   /// How many of the words come from the command line, and may hold `{}`.
   size_t OwnWords;
-  std::optional<Seconds> Timeout;
   std::string FileName;
   std::string LastRun;
 };
@@ -116,13 +112,9 @@ Expected<std::vector<bool>> CommandTest::run(ArrayRef<StringRef> Texts) {
                             .moveInto(Runs[Index]))
       return Failure;
 
-  auto Started = std::chrono::steady_clock::now();
-  Expected<std::vector<Ending>> Endings = Runner.run(Runs, Timeout);
+  Expected<std::vector<Ending>> Endings = Runner.run(Runs, timeout());
   if (!Endings)
     return Endings.takeError();
-  Seconds Taken = std::chrono::steady_clock::now() - Started;
-  if (!Timeout)
-    Timeout = std::max(TimeoutFactor * Taken, ShortestTimeout);
 
   std::vector<bool> Passed;
   for (auto [Run, End] : zip_equal(Runs, *Endings))

@@ -3,7 +3,6 @@
 #ifndef MIRFIX_TOOL_REDUCE_COMMANDTEST_H
 #define MIRFIX_TOOL_REDUCE_COMMANDTEST_H
 
-#include "tool/reduce/Process.h"
 #include "tool/reduce/Test.h"
 
 #include <memory>
@@ -18,8 +17,6 @@ struct TestCommand {
   std::vector<std::string> Arguments;
   /// The input's path. Candidates get its file name, in a temporary folder.
   std::string InputPath;
-  /// By default the first run has no limit, and the others a multiple of it.
-  /// So the unchanged input should be tested first.
   std::optional<Seconds> Timeout;
   /// More than one is safe only if the command writes to no fixed path.
   unsigned Jobs = 1;

@@ -4,19 +4,13 @@
 #ifndef MIRFIX_TOOL_REDUCE_PROCESS_H
 #define MIRFIX_TOOL_REDUCE_PROCESS_H
 
-#include "passes/LLVM.h"
+#include "tool/reduce/Test.h"
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
-
-#include <chrono>
 #include <csignal>
 #include <string>
 #include <vector>
 
 namespace mirfix {
-
-using Seconds = std::chrono::duration<double>;
 
 struct Invocation {
   /// The program's path, then its arguments.

@@ -5,6 +5,7 @@
 
 #include "tool/mir/Parts.h"
 #include "tool/reduce/CommandTest.h"
+#include "tool/reduce/MiscompileTest.h"
 #include "tool/reduce/Reducer.h"
 #include "tool/support/Diagnostic.h"
 #include "tool/support/Files.h"
@@ -29,7 +30,7 @@ private:
   Error checkUsage() const;
   TestCommand testCommand() const;
   Expected<GpuTarget> chooseTarget(const MirFile &File) const;
-  Expected<std::unique_ptr<Test>> createTest(const GpuTarget &Target) const;
+  Expected<std::unique_ptr<Test>> createTest() const;
   Error reduceInput() const;
 
   std::string Input, Output;
@@ -38,7 +39,7 @@ private:
   bool Miscompile = false, PreserveDebugEnvironment = false;
   std::optional<double> Timeout;
   unsigned Jobs = 1;
-  GpuTarget Flags;
+  ValidateOptions Validating;
 };
 
 void ReduceCommand::addOptions(Options &O) {
@@ -58,7 +59,8 @@ void ReduceCommand::addOptions(Options &O) {
   O.value("j", "N", Jobs, "Test N candidates at once (default: 1)");
   O.flag("preserve-debug-environment", PreserveDebugEnvironment,
          "Let LLVM's tools symbolize stack traces and dump core");
-  O.target(Flags);
+  O.target(Validating.Flags);
+  Validating.addTo(O);
 }
 
 Error ReduceCommand::checkUsage() const {
@@ -87,7 +89,7 @@ TestCommand ReduceCommand::testCommand() const {
 /// The first of the file's targets that can read it. An llc call in the test
 /// command counts for more than the file, and the flags for more than that.
 Expected<GpuTarget> ReduceCommand::chooseTarget(const MirFile &File) const {
-  GpuTarget Given = Flags;
+  GpuTarget Given = Validating.Flags;
   for (const GpuTarget &Called :
        runLineTargets("RUN: " + join(testCommand().words(), " ")))
     for (auto Part :
@@ -107,9 +109,14 @@ Expected<GpuTarget> ReduceCommand::chooseTarget(const MirFile &File) const {
   return createStringError(FirstFailure);
 }
 
-Expected<std::unique_ptr<Test>>
-ReduceCommand::createTest(const GpuTarget &Target) const {
-  (void)Target;
+Expected<std::unique_ptr<Test>> ReduceCommand::createTest() const {
+  if (Miscompile) {
+    Expected<Pipeline> Parsed = parsePipeline(*Passes);
+    if (!Parsed)
+      return Parsed.takeError();
+    return std::make_unique<MiscompileTest>(Input, *Parsed, Validating, Jobs,
+                                            std::optional<Seconds>(Timeout));
+  }
   // As llvm-reduce does: symbolizing a crash takes far longer than the crash.
   if (!PreserveDebugEnvironment) {
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/0);
@@ -145,6 +152,9 @@ bool canBeReplaced(StringRef Path) {
 Error ReduceCommand::reduceInput() const {
   if (Error Failure = checkUsage())
     return Failure;
+  Expected<std::unique_ptr<Test>> T = createTest();
+  if (!T)
+    return T.takeError();
   Expected<std::unique_ptr<MemoryBuffer>> Buffer = readInput(Input);
   if (!Buffer)
     return Buffer.takeError();
@@ -154,9 +164,6 @@ Error ReduceCommand::reduceInput() const {
     return Target.takeError();
   if (File.functions().empty())
     return errorIn(Input, "there is no machine function to reduce");
-  Expected<std::unique_ptr<Test>> T = createTest(*Target);
-  if (!T)
-    return T.takeError();
 
   ReductionProgress Progress(**T);
   if (Error Failure = checkTest(File, **T))

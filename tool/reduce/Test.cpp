@@ -8,6 +8,10 @@
 
 namespace mirfix {
 
+static constexpr int TimeoutFactor = 10;
+/// Keeps a busy machine from failing a test that usually takes milliseconds.
+static constexpr Seconds ShortestTimeout{2};
+
 Expected<std::optional<size_t>> Test::firstPassing(ArrayRef<StringRef> Texts) {
   SmallVector<Hash> Hashes, NewHashes;
   SmallVector<StringRef> NewTexts;
@@ -23,9 +27,13 @@ Expected<std::optional<size_t>> Test::firstPassing(ArrayRef<StringRef> Texts) {
   }
 
   if (!NewTexts.empty()) {
+    auto Started = std::chrono::steady_clock::now();
     Expected<std::vector<bool>> Passed = run(NewTexts);
     if (!Passed)
       return Passed.takeError();
+    Seconds Taken = std::chrono::steady_clock::now() - Started;
+    if (!Timeout)
+      Timeout = std::max(TimeoutFactor * Taken, ShortestTimeout);
     for (auto [Index, Key] : enumerate(NewHashes))
       Verdicts[Key] = (*Passed)[Index];
   }

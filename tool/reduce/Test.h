@@ -11,14 +11,20 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+#include <chrono>
 #include <vector>
 
 namespace mirfix {
 
+using Seconds = std::chrono::duration<double>;
+
 class Test {
 public:
-  /// Jobs is how many texts may be tested at once.
-  explicit Test(unsigned Jobs) : Jobs(std::max(Jobs, 1U)) {}
+  /// Jobs is how many texts may be tested at once. With no Timeout, the first
+  /// run has no limit and the others a multiple of its time, so the unchanged
+  /// input should be tested first.
+  explicit Test(unsigned Jobs, std::optional<Seconds> Timeout = std::nullopt)
+      : Jobs(std::max(Jobs, 1U)), Timeout(Timeout) {}
   virtual ~Test() = default;
 
   /// The position of the first of the texts that passes, if any does. An error
@@ -37,6 +43,8 @@ public:
   unsigned runs() const { return Verdicts.size(); }
 
 protected:
+  std::optional<Seconds> timeout() const { return Timeout; }
+
   /// Tests the texts at the same time, and says which of them pass.
   virtual Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) = 0;
 
@@ -44,6 +52,7 @@ private:
   using Hash = std::pair<uint64_t, uint64_t>;
 
   unsigned Jobs;
+  std::optional<Seconds> Timeout;
   DenseMap<Hash, bool> Verdicts;
 };
 

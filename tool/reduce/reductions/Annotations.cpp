@@ -26,40 +26,53 @@ static StringRef withSeparator(StringRef Statement, StringRef Part) {
   return between(Before.rtrim(" \t,:").end(), Part.end());
 }
 
-/// Each element is one change.
-static SmallVector<Slices> instructionAnnotations(StringRef Text) {
+namespace {
+
+/// The changes on offer, each a list of slices to delete. A test tends to need
+/// all of one kind or none, so each kind is kept together.
+struct Annotations {
+  std::vector<Slices> Flags, Extras, Blocks, Memory;
+
+  void addInstruction(StringRef Text);
+  void add(const MirFile &File, const Statement &S);
+};
+
+} // namespace
+
+void Annotations::addInstruction(StringRef Text) {
   InstrText Instr = splitInstruction(Text);
-  SmallVector<Slices> Changes;
   if (!Instr.Flags.empty())
-    Changes.push_back({between(Instr.Flags.begin(), Instr.Opcode.begin())});
-  if (Slices Flags = optionalRegisterFlags(Instr); !Flags.empty())
-    Changes.push_back(Flags);
+    Flags.push_back({between(Instr.Flags.begin(), Instr.Opcode.begin())});
+  if (Slices OnRegisters = optionalRegisterFlags(Instr); !OnRegisters.empty())
+    Flags.push_back(OnRegisters);
   for (StringRef Extra : Instr.Extras)
-    Changes.push_back({withSeparator(Text, Extra)});
+    Extras.push_back({withSeparator(Text, Extra)});
   if (!Instr.Memory.empty())
-    Changes.push_back({withSeparator(Text, Instr.Memory)});
-  return Changes;
+    Memory.push_back({withSeparator(Text, Instr.Memory)});
 }
 
-static SmallVector<Slices> annotations(const MirFile &File,
-                                       const Statement &S) {
-  if (S.Kind == Statement::Instruction)
-    return instructionAnnotations(S.Text);
-  if (S.Kind == Statement::Successors)
-    return {{wholeLines(File.text(), S.Text)}};
-  if (S.Kind == Statement::Label && S.Text.ends_with("):"))
-    return {
-        {withSeparator(S.Text, S.Text.drop_back().substr(S.Text.find('(')))}};
-  return {};
+void Annotations::add(const MirFile &File, const Statement &S) {
+  if (S.Kind == Statement::Instruction) {
+    addInstruction(S.Text);
+  } else if (S.Kind == Statement::Successors) {
+    Blocks.push_back({wholeLines(File.text(), S.Text)});
+  } else if (S.Kind == Statement::Label && S.Text.ends_with("):")) {
+    StringRef Attributes = S.Text.drop_back().substr(S.Text.find('('));
+    Blocks.push_back({withSeparator(S.Text, Attributes)});
+  }
 }
 
 EditList removeAnnotations(const MirFile &File, Oracle &O) {
-  EditList Edits;
+  Annotations All;
   for (const FunctionText &Function : File.functions())
     for (const Statement &S : splitStatements(Function.Body))
-      for (const Slices &Change : O.choose(annotations(File, S)))
-        for (StringRef Slice : Change)
-          Edits.push_back(File.replace(Slice, ""));
+      All.add(File, S);
+
+  EditList Edits;
+  for (const auto *Kind : {&All.Flags, &All.Extras, &All.Blocks, &All.Memory})
+    for (const Slices &Change : O.choose(*Kind))
+      for (StringRef Slice : Change)
+        Edits.push_back(File.replace(Slice, ""));
   return Edits;
 }
 

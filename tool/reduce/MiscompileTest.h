@@ -1,0 +1,35 @@
+// The test of --miscompile, which needs no outside command.
+
+#ifndef MIRFIX_TOOL_REDUCE_MISCOMPILETEST_H
+#define MIRFIX_TOOL_REDUCE_MISCOMPILETEST_H
+
+#include "tool/driver/Pipeline.h"
+#include "tool/reduce/Test.h"
+#include "tool/validate/Validate.h"
+
+namespace mirfix {
+
+/// A text passes if the validator finds that the passes change what one of its
+/// functions does. A pass that crashes or hangs on it does not count.
+class MiscompileTest : public Test {
+public:
+  MiscompileTest(StringRef Path, Pipeline Passes, ValidateOptions With,
+                 unsigned Jobs, std::optional<Seconds> Timeout)
+      : Test(Jobs, Timeout), Path(Path), Passes(std::move(Passes)),
+        With(std::move(With)) {}
+
+  std::string describeLastRun() const override { return LastRun; }
+
+private:
+  Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) override;
+  Error requireDifference(StringRef Text) const;
+
+  std::string Path;
+  Pipeline Passes;
+  ValidateOptions With;
+  std::string LastRun;
+};
+
+} // namespace mirfix
+
+#endif
