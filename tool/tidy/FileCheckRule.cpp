@@ -8,45 +8,46 @@
 
 namespace mirfix {
 
-/// Whether Accepts holds for what follows some occurrence of Word on its line.
-static bool anyAfter(StringRef Text, StringRef Word,
-                     function_ref<bool(StringRef)> Accepts) {
-  for (size_t At; (At = Text.find(Word)) != StringRef::npos;) {
-    Text = Text.drop_front(At + Word.size());
-    if (Accepts(takeLine(Text)))
-      return true;
-  }
+/// Whether Accepts holds for the rest of some line, from a `#` or `;` on.
+static bool anyComment(StringRef Text, function_ref<bool(StringRef)> Accepts) {
+  for (char Marker : {'#', ';'})
+    for (StringRef Rest = Text;
+         !(Rest = Rest.substr(Rest.find(Marker))).empty();)
+      if (Accepts(takeLine(Rest)))
+        return true;
   return false;
 }
 
-static bool runsAnyOf(StringRef Text, ArrayRef<StringRef> Programs) {
-  return anyAfter(Text, "RUN:", [&](StringRef Command) {
-    SmallVector<StringRef> Words;
-    SplitString(Command, Words, " \t\r\n|%/");
-    return any_of(Words,
-                  [&](StringRef W) { return is_contained(Programs, W); });
-  });
+static bool runsAnyOf(StringRef Comment, ArrayRef<StringRef> Programs) {
+  SmallVector<StringRef> Words;
+  SplitString(Comment.split("RUN:").second, Words, " \t\r\n|%/");
+  return any_of(Words, [&](StringRef W) { return is_contained(Programs, W); });
+}
+
+static bool isFileCheckLine(StringRef Comment) {
+  auto InDirective = [](char C) { return isAlnum(C) || C == '-'; };
+  return Comment.split("RUN:").second.contains("FileCheck") ||
+         Comment.split("CHECK").second.drop_while(InDirective).starts_with(":");
 }
 
 bool hasFileCheckLines(StringRef Text) {
-  auto EndsDirective = [](StringRef Rest) {
-    return Rest.drop_while([](char C) { return isAlnum(C) || C == '-'; })
-        .starts_with(":");
-  };
-  return anyAfter(Text, "RUN:",
-                  [](StringRef Run) { return Run.contains("FileCheck"); }) ||
-         anyAfter(Text, "CHECK", EndsDirective);
+  return anyComment(Text, isFileCheckLine);
 }
 
 Preserve whatToPreserve(const TextRewriter &R) {
+  auto InspectsOutput = [](StringRef Comment) {
+    return isFileCheckLine(Comment) ||
+           runsAnyOf(Comment, {"grep", "diff", "cmp"});
+  };
+  auto DependsOnText = [](StringRef Comment) {
+    return findText(Comment, "@LINE") != StringRef::npos ||
+           (findText(Comment, "RUN:") != StringRef::npos &&
+            runsAnyOf(Comment, {"sed"}));
+  };
   StringRef Text = R.file().text();
-  if (R.isTested())
+  if (R.isTested() || !anyComment(Text, InspectsOutput))
     return Preserve::Meaning;
-  if (!hasFileCheckLines(Text) && !runsAnyOf(Text, {"grep", "diff", "cmp"}))
-    return Preserve::Meaning;
-  if (Text.contains("@LINE") || runsAnyOf(Text, {"sed"}))
-    return Preserve::Text;
-  return Preserve::Printout;
+  return anyComment(Text, DependsOnText) ? Preserve::Text : Preserve::Printout;
 }
 
 } // namespace mirfix

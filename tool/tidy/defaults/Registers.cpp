@@ -65,7 +65,7 @@ static Mentions findMentions(const FunctionText &Function,
 /// Whether the entry has neither a preferred register nor flags.
 static bool statesOnlyClass(StringRef Entry) {
   return !Entry.contains('%') && !Entry.contains('$') &&
-         !Entry.contains("WWM_REG");
+         findText(Entry, "WWM_REG") == StringRef::npos;
 }
 
 /// LLVM numbers the listed registers first, and the others as it meets them.

@@ -85,7 +85,7 @@ MemoryText::MemoryText(StringRef Operand)
 }
 
 static StringRef memoryOf(const Statement &S) {
-  if (S.Kind != Statement::Instruction || !S.Text.contains("::"))
+  if (S.Kind != Statement::Instruction || !S.Text.ends_with(")"))
     return {};
   return splitInstruction(S.Text).Memory;
 }

@@ -105,7 +105,7 @@ const IRItem *SectionShrinker::find(StringRef Name) const {
 
 void SectionShrinker::stubBodies(bool AllSelected) {
   // The IR can take the address of a block too.
-  if (File.ir().contains("blockaddress("))
+  if (findText(File.ir(), "blockaddress(") != StringRef::npos)
     return;
   for (auto [I, Item] : enumerate(Items)) {
     if (Item.Body.empty() || Uses.Bodies.contains(Item.Name) ||
