@@ -1,18 +1,77 @@
 #include "passes/PassTable.h"
 
+#include "passes/rewrite/Hazards.h"
+#include "passes/rewrite/PassRunner.h"
+
 namespace mirfix {
 
 static const RewritePass Cleanup = {
-    {"cleanup", "Run all the rewriting passes until nothing changes"}, nullptr};
+    {"cleanup", "Run all the rewriting passes until nothing changes",
+     R"(Each pass exposes work for the others, so this runs them in turn. A second
+run changes nothing. It is the default.
+)",
+     R"(%0:vgpr_32 = COPY $vgpr0
+%1:sreg_32 = S_MOV_B32 3
+%2:sreg_32 = S_LSHL_B32 %1, 2, implicit-def $scc
+%3:vgpr_32 = COPY %2
+%4:vgpr_32 = V_ADD_U32_e32 %0, %3, implicit $exec
+S_ENDPGM 0, implicit %4
+)",
+     R"(%0:vgpr_32 = COPY $vgpr0
+%4:vgpr_32 = V_ADD_U32_e32 12, %0, implicit $exec
+S_ENDPGM 0, implicit %4
+)"}};
+
+// Each row names the RewritePass that one file in this folder defines.
+#define MIRFIX_PASSES(ROW)                                                     \
+  ROW(StripImplicit)                                                           \
+  ROW(InitM0)                                                                  \
+  ROW(FoldKill)                                                                \
+  ROW(ConstFold)                                                               \
+  ROW(RematVmov)                                                               \
+  ROW(JoinHalves)                                                              \
+  ROW(FoldImm)                                                                 \
+  ROW(CopyProp)                                                                \
+  ROW(Cse)                                                                     \
+  ROW(FoldBranch)                                                              \
+  ROW(Dce)                                                                     \
+  ROW(ImmBank)
+
+#define DECLARE(Pass) extern const RewritePass Pass;
+MIRFIX_PASSES(DECLARE)
 
 ArrayRef<const RewritePass *> rewritePasses() {
-  static const RewritePass *const Table[] = {&Cleanup};
+#define ADDRESS(Pass) &(Pass),
+  static const RewritePass *const Table[] = {MIRFIX_PASSES(ADDRESS) & Cleanup};
   return Table;
 }
 
-bool runPasses(MachineFunction &, ArrayRef<const RewritePass *>, Gate &,
-               ArrayRef<const TargetSubtargetInfo *>) {
-  return false;
+/// Whether the operands say what each instruction reads and writes.
+static bool isUnderstood(const MachineFunction &MF) {
+  // Outside a bundle, GPR indexing can redirect any vector instruction.
+  auto Indexes = [](const MachineInstr &MI) {
+    return traitsOf(MI).Steers == Control::IndexRegisters;
+  };
+  return !MF.empty() && !MF.getProperties().hasFailsVerification() &&
+         none_of(MF, [&](const MachineBasicBlock &MBB) {
+           return any_of(MBB, Indexes);
+         });
+}
+
+bool runPasses(MachineFunction &MF, ArrayRef<const RewritePass *> Passes,
+               Gate &G, ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
+  if (Passes.empty() || !isUnderstood(MF))
+    return false;
+  PassRunner Runner(MF, G, AlsoFor);
+  bool Changed = false;
+  for (const RewritePass *Pass : Passes)
+    if (MF.getProperties().hasNoVRegs()
+            ? runWithoutNewHazards(MF, *Pass, G, AlsoFor)
+            : Runner.run(*Pass)) {
+      G.passChanged(Pass->Help.Name);
+      Changed = true;
+    }
+  return Changed;
 }
 
 } // namespace mirfix

@@ -23,10 +23,16 @@ struct PassHelp {
   StringRef Before, After;
 };
 
+/// A pass has one of the two functions or both. `cleanup` has neither: it runs
+/// all the others until nothing changes.
 struct RewritePass {
   PassHelp Help;
-  /// Null for `cleanup`, which runs all the others until nothing changes.
-  void (*Run)(Rewriter &);
+  /// Called for each instruction, after those that dominate it.
+  void (*Visit)(Rewriter &, unsigned Point) = nullptr;
+  /// Called once, after the visits.
+  void (*Finish)(Rewriter &) = nullptr;
+
+  bool isCleanup() const { return !Visit && !Finish; }
 };
 
 /// Every pass in the order in which `cleanup` runs them, then `cleanup`.

@@ -36,11 +36,13 @@ Bank bankOf(Register Reg, const MachineRegisterInfo &MRI) {
                                                 : Bank::Unknown;
   }
   WordRange Words = physicalWords(Reg);
-  if (!Words.Count || Words.First == word::Scc || Words.First == word::Mode)
-    return Bank::Unknown;
-  if (Words.First >= word::Agpr0)
-    return Bank::Agpr;
-  return Words.First >= word::Vgpr0 ? Bank::Vgpr : Bank::Scalar;
+  return Words.Count ? bankOfPhysicalWord(Words.First) : Bank::Unknown;
+}
+
+Bank bankOfPhysicalWord(unsigned Word) {
+  if (Word >= word::Vgpr0)
+    return Word >= word::Agpr0 ? Bank::Agpr : Bank::Vgpr;
+  return Word == word::Scc || Word == word::Mode ? Bank::Unknown : Bank::Scalar;
 }
 
 const TargetRegisterClass *classNamed(StringRef Name,
@@ -112,6 +114,10 @@ WordRange physicalWords(MCRegister Reg) {
 }
 
 MCRegister physicalRegister(WordRange Words) {
+  if (Words == WordRange{word::Scc, 1})
+    return specialRegisters().Scc;
+  if (Words == WordRange{word::Mode, 1})
+    return specialRegisters().Mode;
   for (const RegisterFile &File : registerFiles()) {
     if (Words.First - File.FirstWord >= File.NumWords)
       continue;

@@ -75,6 +75,16 @@ struct WordRange {
 };
 
 WordRange physicalWords(MCRegister Reg);
+Bank bankOfPhysicalWord(unsigned Word);
+
+/// Whether a copy between these gives each lane the source's value. One from a
+/// vector register to a scalar one does not.
+inline bool isPlainCopy(WordRange To, Bank ToBank, WordRange From,
+                        Bank FromBank) {
+  return To.Count == From.Count && !To.Half && !From.Half &&
+         ToBank != Bank::Unknown && FromBank != Bank::Unknown &&
+         (isVector(ToBank) || FromBank == Bank::Scalar);
+}
 
 /// The physical register with exactly these words, if there is one. Tuples of
 /// SGPRs exist only at aligned positions.

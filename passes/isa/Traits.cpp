@@ -169,10 +169,14 @@ bool isSourceModifiers(const MCOperandInfo &Operand) {
   return Operand.OperandType == 45;
 }
 
+bool isFixedLiteral(const MCOperandInfo &Operand) {
+  return Operand.OperandType == 38;
+}
+
 SmallVector<unsigned, 4> sourceOperands(const MCInstrDesc &Desc) {
   SmallVector<unsigned, 4> Sources;
   for (unsigned I = Desc.getNumDefs(); I < Desc.getNumOperands(); ++I)
-    if (Desc.operands()[I].RegClass >= 0)
+    if (Desc.operands()[I].RegClass >= 0 || isFixedLiteral(Desc.operands()[I]))
       Sources.push_back(I);
   return Sources;
 }
@@ -209,6 +213,9 @@ static std::optional<unsigned> findCommuted(unsigned Opcode) {
       {"CMP_NLT_", "CMP_NGT_"}, {"CMP_NLE_", "CMP_NGE_"},
       {"SUB_", "SUBREV_"},      {"SUBB_", "SUBBREV_"}};
   StringRef Unit = Name.take_front(2), Rest = Name.drop_front(2);
+  // Their SCC says which operand won.
+  if (startsWithAny(Name, {"S_MIN_", "S_MAX_"}))
+    return std::nullopt;
   for (auto [One, Other] : Mirrors) {
     if (Rest.starts_with(Other))
       std::swap(One, Other);

@@ -103,7 +103,10 @@ SourceType sourceTypeOf(const MCOperandInfo &Operand);
 /// Whether the operand holds the neg, abs and op_sel bits of the next one.
 bool isSourceModifiers(const MCOperandInfo &Operand);
 
-/// The indices of src0, src1 and so on: the uses that can be registers.
+/// Whether the operand is the 32-bit K of an opcode such as V_FMAAK_F32.
+bool isFixedLiteral(const MCOperandInfo &Operand);
+
+/// The indices of src0, src1 and so on: the uses that can be registers, and K.
 SmallVector<unsigned, 4> sourceOperands(const MCInstrDesc &Desc);
 
 /// Whether these 32 or 64 bits are encoded without a literal.

@@ -124,7 +124,8 @@ void FunctionRun::verifyResult(PassList Passes,
       break;
     }
     // Otherwise `cleanup` might find more to do on a second run.
-    if (Passes.back()->Run || !runPasses(MF, Passes.back(), *this, AlsoFor))
+    if (!Passes.back()->isCleanup() ||
+        !runPasses(MF, Passes.back(), *this, AlsoFor))
       return;
   }
   noteFault("our passes", findVerifierError(MF));

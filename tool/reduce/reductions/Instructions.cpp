@@ -189,7 +189,7 @@ void runCleanupPasses(MachineFunction &MF, Oracle &O) {
     return;
   Gate Open;
   for (const RewritePass *Pass : rewritePasses())
-    if (Pass->Run && O.agrees())
+    if (!Pass->isCleanup() && O.agrees())
       runPasses(MF, Pass, Open);
 }
 

@@ -1,0 +1,128 @@
+// Deletes a kill or demote that never fires, and makes one that always does
+// unconditional.
+//
+// A kill also clears lanes from the live mask, so the unconditional form is
+// `SI_KILL_I1 0, 0` and not a write to EXEC.
+
+#include "passes/PassTable.h"
+#include "passes/rewrite/Rewriter.h"
+
+#include "llvm/CodeGen/ISDOpcodes.h"
+
+namespace mirfix {
+
+/// Whether the lanes die. Nothing if that is not the same for all of them.
+static std::optional<bool> firesOnMask(Rewriter &R, Point P) {
+  const MachineOperand &Source = R.at(P).getOperand(0);
+  int64_t KillValue = R.at(P).getOperand(1).getImm();
+  // An immediate is compared with the kill value. It is not a mask.
+  if (Source.isImm())
+    return Source.getImm() == KillValue;
+
+  std::optional<uint64_t> Mask = R.values().constant(Source, {P, {}});
+  uint16_t Words = R.lanes().wordsPerMask();
+  if (!Mask || R.defs().wordsOf(Source).Count != Words)
+    return std::nullopt;
+  if (*Mask == 0)
+    return KillValue == 0;
+  if (*Mask != maskTrailingOnes<uint64_t>(32 * Words))
+    return std::nullopt;
+  if (KillValue == 0)
+    return false;
+  // This form kills the inactive lanes too.
+  if (R.lanes().holdsAllLiveLanes(P))
+    return true;
+  return std::nullopt;
+}
+
+static std::optional<bool> firesOnFloat(Rewriter &R, Point P) {
+  const MachineInstr &MI = R.at(P);
+  const MachineOperand &Source = MI.getOperand(0);
+  std::optional<uint64_t> Bits =
+      Source.isImm() ? Source.getImm()
+                     : R.values().constant(Source, R.lanes().siteAt(P));
+  if (!Bits || !MI.getOperand(1).isImm())
+    return std::nullopt;
+  APFloat Left(bit_cast<float>(uint32_t(*Bits)));
+  APFloat Right(bit_cast<float>(uint32_t(MI.getOperand(1).getImm())));
+  // A denormal compares as zero or not, depending on the mode.
+  if (Left.isDenormal() || Right.isDenormal())
+    return std::nullopt;
+
+  // A condition code has one bit for each relation under which a lane survives.
+  constexpr int64_t Equal = 1, Greater = 2, Less = 4;
+  int64_t Code = MI.getOperand(2).getImm();
+  int64_t Ordered = Code & (Equal | Greater | Less);
+  // llc rejects the codes that always or never hold, and lowers the two that
+  // ask only about NaNs backwards.
+  if (Code < 0 || Code > ISD::SETNE || Ordered == 0 ||
+      Ordered == (Equal | Greater | Less))
+    return std::nullopt;
+  switch (Left.compare(Right)) {
+  case APFloat::cmpEqual:
+    return !(Code & Equal);
+  case APFloat::cmpGreaterThan:
+    return !(Code & Greater);
+  case APFloat::cmpLessThan:
+    return !(Code & Less);
+  case APFloat::cmpUnordered:
+    return !(Code >= ISD::SETUEQ && Code <= ISD::SETUNE);
+  }
+  llvm_unreachable("covered switch");
+}
+
+static void makeUnconditional(Rewriter &R, Point P) {
+  static const unsigned Pseudo = opcodeNamed("SI_KILL_I1_PSEUDO");
+  static const unsigned Terminator = opcodeNamed("SI_KILL_I1_TERMINATOR");
+  const MachineInstr &MI = R.at(P);
+  MachineOperand Zero = MachineOperand::CreateImm(0);
+  if (MI.getOperand(0).isIdenticalTo(Zero) &&
+      traitsOf(MI).Steers != Control::KillFloat)
+    return;
+  unsigned Opcode = MI.getOpcode();
+  if (traitsOf(MI).Steers == Control::KillFloat)
+    Opcode = MI.isTerminator() ? Terminator : Pseudo;
+  R.replace(P, Draft(Opcode, {Zero, Zero}, operandsOf(MI), R.Wave32),
+            "make this unconditional: it always fires");
+}
+
+static void visit(Rewriter &R, Point P) {
+  const MachineInstr &MI = R.at(P);
+  if (!isKill(MI) || !hasOnlyDeclaredOperands(MI))
+    return;
+  std::optional<bool> Fires = traitsOf(MI).Steers == Control::KillFloat
+                                  ? firesOnFloat(R, P)
+                                  : firesOnMask(R, P);
+  if (!Fires)
+    return;
+  // SCC and VCC hold garbage after a kill, but a reader needs them defined.
+  for (const MachineOperand &MO : MI.all_defs())
+    if (MO.getReg() != specialRegisters().Exec &&
+        !(*Fires && MO.getReg() == specialRegisters().Scc) &&
+        !R.isUnread(P, MO))
+      return;
+  if (*Fires)
+    makeUnconditional(R, P);
+  else
+    R.erase(P, "delete this: it never fires");
+}
+
+extern const RewritePass FoldKill = {
+    {"fold-kill", "Resolve kills and demotes on constants",
+     R"(A kill or demote on a constant is deleted if it never fires, and becomes
+`SI_KILL_I1_* 0, 0` or `SI_DEMOTE_I1 0, 0` if it always does. Left alone are
+masks other than 0 and all ones, a kill of inactive lanes in divergent code,
+denormals, and the conditions that `llc` rejects or lowers backwards.
+)",
+     R"(%one:vgpr_32 = V_MOV_B32_e32 1065353216, implicit $exec
+SI_KILL_F32_COND_IMM_PSEUDO %one, 0, 3, implicit-def $vcc, implicit $exec
+%none:sreg_64_xexec = S_MOV_B64 0
+SI_KILL_I1_PSEUDO %none, 0, implicit-def $exec, implicit-def $scc, implicit $exec
+S_ENDPGM 0
+)",
+     R"(SI_KILL_I1_PSEUDO 0, 0, implicit-def $exec, implicit-def $scc, implicit $exec
+S_ENDPGM 0
+)"},
+    visit};
+
+} // namespace mirfix

@@ -1,0 +1,229 @@
+#include "passes/rewrite/Change.h"
+
+namespace mirfix {
+
+/// Whether one of Operands reads, or writes, the same register as MO does.
+static bool hasLike(ArrayRef<MachineOperand> Operands,
+                    const MachineOperand &MO) {
+  return any_of(Operands, [&](const MachineOperand &Other) {
+    return isSameRegister(Other, MO) && Other.isDef() == MO.isDef() &&
+           (MO.isDef() || MO.isUndef() || !Other.isUndef());
+  });
+}
+
+bool Change::extendNewUses(Point P, const Draft &D) {
+  const MachineInstr &Old = R.at(P);
+  for (auto [Index, MO] : enumerate(D.Operands)) {
+    if (!MO.isReg() || !MO.isUse() || MO.isUndef() || !MO.getReg())
+      continue;
+    // Each of a PHI's inputs is read on its own edge.
+    if (Old.isPHI() ? isSameRegister(Old.getOperand(Index), MO)
+                    : hasLike(operandsOf(Old), MO))
+      continue;
+    if (Old.isPHI())
+      R.Known->Ranges.extendEverywhere(MO.getReg(), Fixes);
+    else if (!MO.isImplicit() || MO.getReg().isVirtual())
+      if (!R.Known->Ranges.extendTo(MO.getReg(), MO.getSubReg(), P, Fixes))
+        return false;
+  }
+  return true;
+}
+
+bool Change::replace(Point P, const Draft &D, Freedom Allowed) {
+  MachineInstr &Old = R.at(P);
+  if (!isRewritable(Old))
+    return false;
+  return tryEncodings(D, Allowed, R.Wave32, [&](const Draft &Form) {
+    if (R.Late && traitsOf(Old).RealAlu && !traitsOf(Form.Opcode).RealAlu)
+      return false;
+    size_t NumClasses = Classes.size();
+    if (!R.Legal.allows(Form, Old, Classes))
+      return false;
+    size_t NumFlags = Fixes.Flags.size(), NumLiveIns = Fixes.LiveIns.size();
+    if (extendNewUses(P, Form)) {
+      Replacements.push_back({P, Form});
+      return true;
+    }
+    Classes.undoAfter(NumClasses);
+    Fixes.Flags.truncate(NumFlags);
+    Fixes.LiveIns.truncate(NumLiveIns);
+    return false;
+  });
+}
+
+bool Change::keepEarlierValue(Point P, Register Reg, unsigned SubReg) {
+  // On gfx9 a write to all of VCC also refreshes VCCZ.
+  WordRange Words = R.defs().wordsOf(Reg, SubReg);
+  if (R.Late && Words.overlaps({word::VccLo, 2}))
+    return false;
+  Kept.push_back(Reg);
+  return R.Known->Ranges.extendTo(Reg, SubReg, P, Fixes);
+}
+
+bool Change::rename(Register From, Register To) {
+  const TargetRegisterInfo &TRI = *R.MRI.getTargetRegisterInfo();
+  if (!all_of(R.MRI.use_instructions(From), isRewritable) ||
+      !Classes.narrow(To, TRI.getCommonSubClass(R.MRI.getRegClass(From),
+                                                R.MRI.getRegClass(To))))
+    return false;
+  R.Known->Ranges.extendEverywhere(To, Fixes);
+  Renames.emplace_back(From, To);
+  Kept.push_back(From);
+  return true;
+}
+
+void Change::keepCommonFlags(Point Kept, Point Replaced) {
+  uint32_t Flags = R.at(Kept).getFlags();
+  if (uint32_t Common = Flags & R.at(Replaced).getFlags(); Common != Flags)
+    NewFlags.emplace_back(Kept, Common);
+}
+
+void Change::removeBlock(MachineBasicBlock &MBB) {
+  Blocks.push_back(&MBB);
+  for (MachineBasicBlock *Successor : MBB.successors())
+    removeEdge(MBB, *Successor);
+}
+
+/// The debug operands whose value goes away, each with what had defined it.
+SmallVector<std::pair<MachineOperand *, const MachineInstr *>, 2>
+Change::orphanedDebugUses() {
+  SmallVector<std::pair<MachineOperand *, const MachineInstr *>, 2> Uses;
+  if (R.order().debugInstructions().empty())
+    return Uses;
+  auto AddDropped = [&](Point P, ArrayRef<MachineOperand> Remaining) {
+    for (const MachineOperand &Result : R.at(P).all_defs())
+      if (!hasLike(Remaining, Result) && !is_contained(Kept, Result.getReg()))
+        for (MachineOperand *Use : R.debugUsesOf(P, Result))
+          Uses.emplace_back(Use, &R.at(P));
+  };
+  for (const Replacement &Step : Replacements)
+    AddDropped(Step.At, Step.New.Operands);
+  for (Point P : Erased)
+    AddDropped(P, {});
+  return Uses;
+}
+
+bool Change::touchesProtected() {
+  auto Instruction = [&](const MachineInstr &MI) {
+    return R.G.isProtected(MI);
+  };
+  auto At = [&](Point P) { return Instruction(R.at(P)); };
+  auto Mentions = [&](Register Reg) {
+    return any_of(R.MRI.reg_instructions(Reg), Instruction);
+  };
+  auto Owner = [&](const MachineOperand *MO) {
+    return Instruction(*MO->getParent());
+  };
+  auto Edge = [&](std::pair<MachineBasicBlock *, MachineBasicBlock *> E) {
+    return R.G.isProtected(*E.first) || any_of(E.second->phis(), Instruction);
+  };
+  return any_of(Replacements, [&](const Replacement &S) { return At(S.At); }) ||
+         any_of(Erased, At) || any_of(make_first_range(NewFlags), At) ||
+         any_of(Fixes.Flags, Owner) ||
+         any_of(Fixes.LiveIns,
+                [&](auto &LiveIn) { return R.G.isProtected(*LiveIn.first); }) ||
+         any_of(Classes.registers(), Mentions) ||
+         any_of(make_first_range(Renames), Mentions) ||
+         any_of(orphanedDebugUses(),
+                [&](auto &Use) { return Owner(Use.first); }) ||
+         any_of(Edges, Edge) || any_of(Blocks, [&](MachineBasicBlock *MBB) {
+           return R.G.isProtected(*MBB) || any_of(MBB->instrs(), Instruction);
+         });
+}
+
+bool Change::isPermitted() {
+  return !touchesProtected() && R.G.permits(R.Pass, Anchor);
+}
+
+/// Points a debug operand at what Definition copied, if that is safe to say.
+static void salvage(MachineOperand &Use, const MachineInstr &Definition,
+                    const Definitions &Defs) {
+  if (!Use.isReg())
+    return;
+  if (traitsOf(Definition).Move && !Use.getSubReg() &&
+      Defs.isAssignedOnce(Use.getReg())) {
+    const MachineOperand &Source = Definition.getOperand(1);
+    if (Source.isImm())
+      return Use.ChangeToImmediate(Source.getImm());
+    if (Source.isReg() && Defs.isAssignedOnce(Source.getReg())) {
+      Use.setReg(Source.getReg());
+      return Use.setSubReg(Source.getSubReg());
+    }
+  }
+  Use.setReg(Register());
+  Use.setSubReg(0);
+}
+
+void Change::apply(const Replacement &Step) {
+  MachineInstr &MI = R.at(Step.At);
+  if (!R.Orphans.empty())
+    for (const MachineOperand &Use : MI.all_uses())
+      if (!hasLike(Step.New.Operands, Use))
+        R.noteDroppedUse(Use, Step.At);
+
+  // nuw, nofpexcept and the like say nothing about a move.
+  if (traitsOf(Step.New.Opcode).Move && !traitsOf(MI).Move)
+    MI.setFlags(MI.getFlags() &
+                (MachineInstr::FrameSetup | MachineInstr::FrameDestroy));
+  Step.New.writeTo(MI);
+
+  for (DefId D : R.defs().madeAt(Step.At)) {
+    R.values().noteRewritten(D);
+    auto Writes = [&](const MachineOperand &MO) {
+      return R.defs().wordsOf(MO.getReg()).contains(R.defs()[D].Word);
+    };
+    if (traitsOf(MI).Move && none_of(MI.all_defs(), Writes))
+      R.defs().noteErased(D);
+  }
+}
+
+void Change::applyErase(Point P) {
+  MachineInstr &MI = R.at(P);
+  if (!R.Orphans.empty())
+    for (const MachineOperand &Use : MI.all_uses())
+      R.noteDroppedUse(Use, P);
+  for (DefId D : R.defs().madeAt(P))
+    R.defs().noteErased(D);
+  R.order().noteErased(P);
+  MI.removeFromParent();
+}
+
+void Change::applyRemoveEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
+  for (MachineInstr &Phi : To.phis())
+    Phi.removePHIIncomingValueFor(From);
+  From.removeSuccessor(&To, /*NormalizeSuccProbs=*/true);
+  R.order().noteEdgeRemoved(To);
+}
+
+bool Change::commit(const Twine &What) {
+  if (!isPermitted())
+    return false;
+  R.G.record(R.Pass, Anchor, What);
+  ++R.NumRewrites;
+
+  Classes.keep();
+  Fixes.apply();
+  for (auto [P, Flags] : NewFlags)
+    R.at(P).setFlags(Flags);
+  for (auto [Use, Definition] : orphanedDebugUses())
+    salvage(*Use, *Definition, R.defs());
+  for (const Replacement &Step : Replacements)
+    apply(Step);
+  for (auto [From, To] : Renames)
+    for (MachineOperand &Use : make_early_inc_range(R.MRI.use_operands(From))) {
+      Use.setIsKill(false);
+      Use.setReg(To);
+    }
+  for (Point P : Erased)
+    applyErase(P);
+  for (auto [From, To] : Edges)
+    applyRemoveEdge(*From, *To);
+  for (MachineBasicBlock *MBB : Blocks) {
+    while (!MBB->empty())
+      MBB->remove_instr(&MBB->instr_back());
+    R.MF.remove(MBB);
+  }
+  return true;
+}
+
+} // namespace mirfix

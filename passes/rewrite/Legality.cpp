@@ -1,0 +1,166 @@
+#include "passes/rewrite/Legality.h"
+
+#include "passes/isa/Gpu.h"
+#include "passes/isa/Registers.h"
+
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+namespace mirfix {
+
+void ClassTrial::set(Register Reg, const TargetRegisterClass *Class) {
+  Before.emplace_back(Reg, MRI.getRegClass(Reg));
+  MRI.setRegClass(Reg, Class);
+}
+
+bool ClassTrial::narrow(Register Reg, const TargetRegisterClass *Subclass) {
+  const TargetRegisterClass *Class = MRI.getRegClass(Reg);
+  if (Subclass == Class)
+    return true;
+  // The unnamed classes that TableGen derives are no thing to put in a test.
+  if (!Subclass || !Subclass->isAllocatable() ||
+      bankOf(*Subclass) != bankOf(*Class) ||
+      3 * Subclass->getNumRegs() < Class->getNumRegs() ||
+      StringRef(MRI.getTargetRegisterInfo()->getRegClassName(Subclass))
+          .contains("_with_"))
+    return false;
+  set(Reg, Subclass);
+  return true;
+}
+
+void ClassTrial::undoAfter(size_t Size) {
+  while (Before.size() > Size) {
+    auto [Reg, Class] = Before.pop_back_val();
+    MRI.setRegClass(Reg, Class);
+  }
+}
+
+Legality::Legality(MachineFunction &MF,
+                   ArrayRef<const TargetSubtargetInfo *> AlsoFor)
+    : MF(MF) {
+  auto Add = [&](const TargetSubtargetInfo &Subtarget) {
+    Targets.push_back(Subtarget.getInstrInfo());
+    // An unknown GPU has no opcode that can be relied on.
+    std::optional<Family> Known = familyOf(Subtarget.getCPU());
+    Families |= Known ? unsigned(*Known) : ~0U;
+  };
+  Add(MF.getSubtarget());
+  for (const TargetSubtargetInfo *Subtarget : AlsoFor)
+    Add(*Subtarget);
+}
+
+bool Legality::fitsOperands(const Draft &D, const TargetInstrInfo &TII,
+                            ClassTrial &Classes) const {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  const MCInstrDesc &Desc = D.desc();
+  for (auto [Index, Info] : enumerate(Desc.operands())) {
+    const MachineOperand &MO = D.Operands[Index];
+    const TargetRegisterClass *Wanted = TII.getRegClass(Desc, Index);
+    if (!MO.isReg()) {
+      bool Tied = Desc.getOperandConstraint(Index, MCOI::TIED_TO) >= 0;
+      if (Tied || Info.OperandType == MCOI::OPERAND_REGISTER)
+        return false;
+      continue;
+    }
+    if (!Wanted) {
+      if (isFixedLiteral(Info))
+        return false;
+      continue;
+    }
+    Register Reg = MO.getReg();
+    if (!Reg.isVirtual()) {
+      if (Reg && !Wanted->contains(Reg))
+        return false;
+      continue;
+    }
+    const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
+    if (!Class)
+      return false;
+    if (!MO.getSubReg() && Wanted->hasSubClassEq(Class))
+      continue;
+    if (!Classes.narrow(Reg, MO.getSubReg()
+                                 ? TRI.getMatchingSuperRegClass(Class, Wanted,
+                                                                MO.getSubReg())
+                                 : TRI.getCommonSubClass(Class, Wanted)))
+      return false;
+  }
+  return true;
+}
+
+/// The commonest reason to refuse a draft, found without building it. LLVM's
+/// verifier has the last word on those that pass.
+bool Legality::overloadsConstantBus(const Draft &D) const {
+  const MCInstrDesc &Desc = D.desc();
+  if (!(Families & AnyGfx9) || !hasFormat(Desc, VOP2 | VOP3) ||
+      !traitsOf(D.Opcode).RealAlu)
+    return false;
+  const MachineOperand *OnBus = nullptr;
+  for (auto [Index, Info] : enumerate(Desc.operands())) {
+    const MachineOperand &MO = D.Operands[Index];
+    bool Literal = MO.isImm() && sourceTypeOf(Info) == SourceType::Bits32 &&
+                   !isInlineConstant32(MO.getImm());
+    if (Literal && hasFormat(Desc, VOP3))
+      return true;
+    if (!Literal && !(MO.isReg() && MO.isUse() &&
+                      bankOf(MO.getReg(), MF.getRegInfo()) == Bank::Scalar))
+      continue;
+    if (OnBus && MO.isReg() && OnBus->isReg() && OnBus->getReg().isVirtual() &&
+        OnBus->getReg() != MO.getReg())
+      return true;
+    OnBus = &MO;
+  }
+  return false;
+}
+
+bool Legality::verifies(const Draft &D, MachineInstr &Old) const {
+  // The hook wants an instruction that is in a block.
+  MachineInstr *Trial =
+      MF.CreateMachineInstr(D.desc(), DebugLoc(), /*NoImplicit=*/true);
+  for (const MachineOperand &MO : D.Operands)
+    Trial->addOperand(MF, MO);
+  Old.getParent()->insert(Old.getIterator(), Trial);
+  StringRef Reason;
+  bool Legal = all_of(Targets, [&](const TargetInstrInfo *TII) {
+    return TII->verifyInstruction(*Trial, Reason);
+  });
+  Trial->eraseFromParent();
+  return Legal;
+}
+
+/// Whether the constant bus is read by two parts of one register. The verifier
+/// counts those as one read, but they are two once registers are allocated.
+static bool readsTwoParts(const Draft &D, const MachineRegisterInfo &MRI) {
+  auto IsScalarUse = [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.isUse() && MO.getReg().isVirtual() &&
+           bankOf(MO.getReg(), MRI) == Bank::Scalar;
+  };
+  for (const MachineOperand &A : make_filter_range(D.Operands, IsScalarUse))
+    for (const MachineOperand &B : D.Operands)
+      if (B.isReg() && B.getReg() == A.getReg() && B.isUse() &&
+          B.getSubReg() != A.getSubReg())
+        return true;
+  return false;
+}
+
+bool Legality::allows(const Draft &D, MachineInstr &Old,
+                      ClassTrial &Classes) const {
+  if (D.Opcode != Old.getOpcode() && Families & ~familiesWith(D.Opcode))
+    return false;
+  if (D.Opcode <= TargetOpcode::GENERIC_OP_END)
+    return true;
+  if (overloadsConstantBus(D) ||
+      (hasFormat(D.desc(), VALU) && readsTwoParts(D, MF.getRegInfo())))
+    return false;
+
+  size_t Before = Classes.size();
+  if (all_of(Targets,
+             [&](const TargetInstrInfo *TII) {
+               return fitsOperands(D, *TII, Classes);
+             }) &&
+      verifies(D, Old))
+    return true;
+  Classes.undoAfter(Before);
+  return false;
+}
+
+} // namespace mirfix

@@ -1,0 +1,55 @@
+// Whether a draft is a legal instruction on every GPU that the file is for.
+
+#ifndef MIRFIX_PASSES_REWRITE_LEGALITY_H
+#define MIRFIX_PASSES_REWRITE_LEGALITY_H
+
+#include "passes/rewrite/Draft.h"
+
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+namespace mirfix {
+
+/// Register classes that are set on trial. They go back unless they are kept.
+class ClassTrial {
+public:
+  explicit ClassTrial(MachineRegisterInfo &MRI) : MRI(MRI) {}
+  ClassTrial(const ClassTrial &) = delete;
+  ~ClassTrial() { undoAfter(0); }
+
+  void set(Register Reg, const TargetRegisterClass *Class);
+
+  /// Moves Reg to Subclass, unless that is null or would leave the allocator
+  /// little choice.
+  bool narrow(Register Reg, const TargetRegisterClass *Subclass);
+
+  auto registers() const { return make_first_range(Before); }
+  size_t size() const { return Before.size(); }
+  void undoAfter(size_t Size);
+  void keep() { Before.clear(); }
+
+private:
+  MachineRegisterInfo &MRI;
+  SmallVector<std::pair<Register, const TargetRegisterClass *>, 2> Before;
+};
+
+class Legality {
+public:
+  Legality(MachineFunction &MF, ArrayRef<const TargetSubtargetInfo *> AlsoFor);
+
+  /// Whether D may take the place of Old. It may narrow classes to get there.
+  bool allows(const Draft &D, MachineInstr &Old, ClassTrial &Classes) const;
+
+private:
+  bool fitsOperands(const Draft &D, const TargetInstrInfo &TII,
+                    ClassTrial &Classes) const;
+  bool overloadsConstantBus(const Draft &D) const;
+  bool verifies(const Draft &D, MachineInstr &Old) const;
+
+  MachineFunction &MF;
+  SmallVector<const TargetInstrInfo *, 2> Targets;
+  unsigned Families = 0;
+};
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,73 @@
+#include "passes/rewrite/PassRunner.h"
+
+#include "passes/rewrite/DeadCode.h"
+
+namespace mirfix {
+
+/// Rewrites keep the facts true, but new ones say more.
+void PassRunner::refreshFacts() {
+  if (!R.Known || FactsAsOf != R.NumRewrites)
+    R.Known.emplace(R.MF, R.Wave32);
+  else
+    R.expressions().clear();
+  FactsAsOf = R.NumRewrites;
+}
+
+/// Settling each instruction before the next lets a chain of rewrites of any
+/// length finish in one walk, whichever passes take turns in it.
+void PassRunner::visitAll(ArrayRef<const RewritePass *> Passes) {
+  for (const Block &B : R.order().blocks())
+    for (Point P = B.Begin; P < B.End && !B.CutOff; ++P) {
+      // Stop once every pass has had a look at the instruction as it is.
+      size_t Idle = 0;
+      for (size_t Turn = 0; Idle < Passes.size() && R.order().at(P); ++Turn) {
+        const RewritePass &Pass = *Passes[Turn % Passes.size()];
+        unsigned Before = R.NumRewrites;
+        R.Pass = Pass.Help.Name;
+        if (isRewritable(R.at(P)))
+          Pass.Visit(R, P);
+        Idle = R.NumRewrites != Before ? 0 : Idle + 1;
+      }
+    }
+}
+
+void PassRunner::runAlone(const RewritePass &Pass) {
+  refreshFacts();
+  R.Pass = Pass.Help.Name;
+  R.Orphans.resize(R.order().numPoints());
+  if (Pass.Visit)
+    visitAll(&Pass);
+  if (Pass.Finish)
+    Pass.Finish(R);
+  BitVector Orphans = std::exchange(R.Orphans, {});
+  if (Orphans.any())
+    eraseUnneeded(R, [&](Point P) { return Orphans[P]; });
+}
+
+/// Every rewrite makes the code smaller or reads an earlier value, so it ends.
+void PassRunner::runUntilSettled(ArrayRef<const RewritePass *> Passes) {
+  auto Visitors = to_vector(make_filter_range(
+      Passes, [](const RewritePass *Pass) { return Pass->Visit; }));
+  unsigned Before = 0;
+  do {
+    Before = R.NumRewrites;
+    refreshFacts();
+    visitAll(Visitors);
+    for (const RewritePass *Pass : Passes)
+      if (Pass->Finish) {
+        R.Pass = Pass->Help.Name;
+        Pass->Finish(R);
+      }
+  } while (R.NumRewrites != Before);
+}
+
+bool PassRunner::run(const RewritePass &Pass) {
+  unsigned Before = R.NumRewrites;
+  if (Pass.isCleanup())
+    runUntilSettled(rewritePasses().drop_back());
+  else
+    runAlone(Pass);
+  return R.NumRewrites != Before;
+}
+
+} // namespace mirfix

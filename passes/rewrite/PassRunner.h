@@ -1,0 +1,33 @@
+// Runs passes over one function, and keeps the facts fresh between them.
+
+#ifndef MIRFIX_PASSES_REWRITE_PASSRUNNER_H
+#define MIRFIX_PASSES_REWRITE_PASSRUNNER_H
+
+#include "passes/PassTable.h"
+#include "passes/rewrite/Rewriter.h"
+
+namespace mirfix {
+
+class PassRunner {
+public:
+  PassRunner(MachineFunction &MF, Gate &G,
+             ArrayRef<const TargetSubtargetInfo *> AlsoFor)
+      : R(MF, G, AlsoFor) {}
+
+  /// Returns whether the function changed.
+  bool run(const RewritePass &Pass);
+
+private:
+  void refreshFacts();
+  void runAlone(const RewritePass &Pass);
+  void runUntilSettled(ArrayRef<const RewritePass *> Passes);
+  void visitAll(ArrayRef<const RewritePass *> Passes);
+
+  Rewriter R;
+  /// How many rewrites had been made when the facts were worked out.
+  unsigned FactsAsOf = 0;
+};
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,151 @@
+#include "passes/rewrite/Rewriter.h"
+
+#include "passes/isa/Gpu.h"
+#include "passes/rewrite/Change.h"
+
+namespace mirfix {
+
+Rewriter::Facts::Facts(MachineFunction &MF, bool Wave32)
+    : Order(MF), Defs(MF, Order), Exec(Order, Defs, Wave32),
+      Held(Order, Defs, Exec), Tracker(Order, Defs, Exec, Held),
+      Computed(MF.getRegInfo(), Order, Defs, Exec, Held),
+      Ranges(MF, Order, Defs) {}
+
+Rewriter::Rewriter(MachineFunction &MF, Gate &G,
+                   ArrayRef<const TargetSubtargetInfo *> AlsoFor)
+    : MF(MF), MRI(MF.getRegInfo()), Wave32(isWave32(MF.getSubtarget())),
+      Late(MF.getProperties().hasNoVRegs()), G(G), Legal(MF, AlsoFor) {}
+
+bool Rewriter::isUnread(Point P, const MachineOperand &Result) {
+  Register Reg = Result.getReg();
+  if (defs().isAssignedOnce(Reg))
+    return MRI.use_nodbg_empty(Reg);
+  WordRange Words = defs().wordsOf(Result);
+  if (!Words.Count || isReserved(Reg))
+    return false;
+  if (!Known->Live)
+    Known->Live.emplace(MF, order(), defs(), lanes());
+  return none_of(Words.words(), [&](unsigned Word) {
+    return Known->Live->isRead(defs().madeAt(P, Word));
+  });
+}
+
+bool Rewriter::areOtherResultsUnread(Point P, const MachineOperand *Kept) {
+  return all_of(at(P).all_defs(), [&](const MachineOperand &MO) {
+    return &MO == Kept || isUnread(P, MO);
+  });
+}
+
+bool Rewriter::isRemovable(Point P) {
+  const MachineInstr &MI = at(P);
+  // In late code S_WAITCNT counts the loads.
+  bool Computes = traitsOf(MI).Pure || (!Late && isPlainLoad(MI));
+  if (!Computes || !isRewritable(MI) || isRealSelfMove(MI) ||
+      MI.getFlags() & (MachineInstr::FrameSetup | MachineInstr::FrameDestroy))
+    return false;
+  if (MI.mayRaiseFPException() &&
+      MF.getFunction().hasFnAttribute(Attribute::StrictFP))
+    return false;
+
+  bool Plain = hasOnlyDeclaredOperands(MI);
+  for (const MachineOperand &MO : MI.operands()) {
+    if (!MO.isReg())
+      continue;
+    if (MO.isDef() &&
+        (bankOf(MO) == Bank::Unknown ? MO.getReg() != specialRegisters().Scc &&
+                                           !(MO.getReg().isVirtual() &&
+                                             MRI.getRegClassOrNull(MO.getReg()))
+                                     : isReserved(MO.getReg())))
+      return false;
+    if (!Plain && MO.isImplicit() && MO.isUse() && !isDeclared(MO) &&
+        !isExecUse(MO) && !isSuperRegisterHint(MO))
+      return false;
+  }
+  return !defs().madeAt(P).empty();
+}
+
+bool Rewriter::replace(Point P, const Draft &D, const Twine &What,
+                       Freedom Allowed) {
+  Change C(*this, P);
+  return C.replace(P, D, Allowed) && C.commit(What);
+}
+
+bool Rewriter::erase(Point P, const Twine &What) {
+  Change C(*this, P);
+  C.erase(P);
+  return C.commit(What);
+}
+
+bool Rewriter::eraseRepeatedWrite(Point P, Register Reg, unsigned SubReg,
+                                  const Twine &What) {
+  Change C(*this, P);
+  C.erase(P);
+  return C.keepEarlierValue(P, Reg, SubReg) && C.commit(What);
+}
+
+void Rewriter::noteBypassed(WordRange Words, Point Reader) {
+  if (Orphans.empty())
+    return;
+  for (unsigned Word : Words.words())
+    if (const Def &Write = defs()[defs().reaching(Word, Reader)];
+        Write.Kind == Def::Result)
+      Orphans.set(Write.at());
+}
+
+/// Marks what computed the operand, if it is a constant, and so on back.
+void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
+  SmallVector<DefId> Work;
+  SmallDenseSet<DefId, 8> Joins;
+  auto AddSourcesOf = [&](const MachineOperand &MO, Point Reader) {
+    if (!MO.isReg() || !MO.isUse())
+      return;
+    if (std::optional<Site> Read = lanes().siteOf(MO, Reader))
+      for (unsigned Word : defs().wordsOf(MO).words())
+        if (values().constant({Word, 1}, *Read))
+          Work.push_back(defs().reaching(Word, Read->At));
+  };
+  AddSourcesOf(Use, P);
+  while (!Work.empty()) {
+    DefId D = Work.pop_back_val();
+    const Def &Write = defs()[D];
+    if (Write.Kind == Def::Merge && Joins.size() < 64 && Joins.insert(D).second)
+      for (Definitions::Input In : defs().inputsOf(D))
+        Work.push_back(In.Source);
+    if (!Write.hasInstruction() || Orphans[Write.at()])
+      continue;
+    Orphans.set(Write.at());
+    if (Write.Kind == Def::Alias)
+      Work.push_back(defs().reaching(Write.Word, Write.at()));
+    for (const MachineOperand &MO : at(Write.at()).operands())
+      AddSourcesOf(MO, Write.at());
+  }
+}
+
+SmallVector<MachineOperand *, 2>
+Rewriter::debugUsesOf(Point P, const MachineOperand &Result) {
+  SmallVector<MachineOperand *, 2> Uses;
+  if (order().debugInstructions().empty())
+    return Uses;
+  if (defs().isAssignedOnce(Result.getReg())) {
+    for (MachineOperand &MO : MRI.use_operands(Result.getReg()))
+      if (MO.getParent()->isDebugValue())
+        Uses.push_back(&MO);
+    return Uses;
+  }
+
+  if (!Known->DebugUses) {
+    Known->DebugUses.emplace();
+    for (auto [MI, At] : order().debugInstructions())
+      for (MachineOperand &MO : MI->operands())
+        for (unsigned Word : defs().wordsOf(MO).words())
+          if (const Def &Write = defs()[defs().reaching(Word, At)];
+              Write.hasInstruction() && MI->isDebugValue())
+            (*Known->DebugUses)[Write.at()].push_back(&MO);
+  }
+  for (MachineOperand *MO : Known->DebugUses->lookup(P))
+    if (defs().wordsOf(*MO).overlaps(defs().wordsOf(Result)))
+      Uses.push_back(MO);
+  return Uses;
+}
+
+} // namespace mirfix

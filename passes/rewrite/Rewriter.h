@@ -1,0 +1,103 @@
+// What a pass works with: the facts about one function, and the ways to change
+// it. Every change keeps the facts true, and goes through the gate.
+
+#ifndef MIRFIX_PASSES_REWRITE_REWRITER_H
+#define MIRFIX_PASSES_REWRITE_REWRITER_H
+
+#include "passes/Gate.h"
+#include "passes/analysis/Expressions.h"
+#include "passes/analysis/KnownBits.h"
+#include "passes/analysis/LiveRanges.h"
+#include "passes/analysis/Liveness.h"
+#include "passes/rewrite/Encodings.h"
+#include "passes/rewrite/Legality.h"
+
+namespace mirfix {
+
+class Rewriter {
+public:
+  Rewriter(MachineFunction &MF, Gate &G,
+           ArrayRef<const TargetSubtargetInfo *> AlsoFor);
+
+  MachineFunction &MF;
+  MachineRegisterInfo &MRI;
+  const bool Wave32;
+  /// Pseudo-instructions may have been expanded, and waits inserted.
+  const bool Late;
+
+  ProgramOrder &order() { return Known->Order; }
+  Definitions &defs() { return Known->Defs; }
+  Lanes &lanes() { return Known->Exec; }
+  Values &values() { return Known->Held; }
+  BitTracker &bits() { return Known->Tracker; }
+  Expressions &expressions() { return Known->Computed; }
+
+  MachineInstr &at(Point P) { return *order().at(P); }
+  Bank bankOf(const MachineOperand &MO) const {
+    return MO.isReg() ? mirfix::bankOf(MO.getReg(), MRI) : Bank::Unknown;
+  }
+  bool isReserved(Register Reg) const {
+    return Reg.isPhysical() && MRI.isReserved(Reg);
+  }
+
+  /// Whether nothing reads what the instruction at P writes to this register.
+  bool isUnread(Point P, const MachineOperand &Result);
+  /// The same for every result but the one given.
+  bool areOtherResultsUnread(Point P, const MachineOperand *Kept = nullptr);
+
+  /// Whether the instruction does nothing but give its results.
+  bool isRemovable(Point P);
+
+  /// Each of these is one rewrite, and returns whether it was made. Change
+  /// builds those that touch several instructions.
+  bool replace(Point P, const Draft &D, const Twine &What,
+               Freedom Allowed = Freedom::None);
+  /// Deletes an instruction whose results nothing reads.
+  bool erase(Point P, const Twine &What);
+  /// Deletes a write of what the register holds already.
+  bool eraseRepeatedWrite(Point P, Register Reg, unsigned SubReg,
+                          const Twine &What);
+
+  /// Says that the pass has read past these words, so the copies that made them
+  /// go at its end if nothing else reads them. Constants go without being told.
+  void noteBypassed(WordRange Words, Point Reader);
+
+private:
+  friend class Change;
+  friend class PassRunner;
+  friend void eraseUnneeded(Rewriter &, function_ref<bool(Point)>);
+
+  struct Facts {
+    Facts(MachineFunction &MF, bool Wave32);
+
+    ProgramOrder Order;
+    Definitions Defs;
+    Lanes Exec;
+    Values Held;
+    BitTracker Tracker;
+    Expressions Computed;
+    LiveRanges Ranges;
+    std::optional<Liveness> Live;
+    /// The debug operands that show each instruction's results, unless those
+    /// are assigned once.
+    std::optional<DenseMap<Point, SmallVector<MachineOperand *, 1>>> DebugUses;
+  };
+
+  void noteDroppedUse(const MachineOperand &Use, Point P);
+  SmallVector<MachineOperand *, 2> debugUsesOf(Point P,
+                                               const MachineOperand &Result);
+
+  Gate &G;
+  const Legality Legal;
+  std::optional<Facts> Known;
+  /// The running pass, and how many rewrites all passes have made.
+  StringRef Pass;
+  unsigned NumRewrites = 0;
+  /// The instructions that may have lost their last reader to the running pass.
+  /// It is empty when nobody asks.
+  BitVector Orphans;
+};
+
+} // namespace mirfix
+
+#endif
