@@ -18,6 +18,10 @@ option(MIRFIX_STATIC_LLVM "Link LLVM statically" ${have_static_llvm})
 
 if(MIRFIX_STATIC_LLVM)
   target_link_libraries(mirfix-llvm INTERFACE LLVMAMDGPUCodeGen LLVMMIRParser)
+  # Relocating LLVM's tables and loading the C++ library would be a third of a
+  # small run.
+  target_link_options(mirfix-llvm INTERFACE -no-pie -static-libstdc++
+                      -static-libgcc)
 else()
   target_link_libraries(mirfix-llvm INTERFACE LLVM)
 endif()

@@ -12,11 +12,14 @@ set_source_files_properties(cli/Command.cpp PROPERTIES
 add_executable(gcn-mirfix Main.cpp)
 target_link_libraries(gcn-mirfix PRIVATE mirfix-tool)
 
+set_source_files_properties(speed/ParserShortcuts.cpp PROPERTIES
+  COMPILE_DEFINITIONS MIRFIX_STATIC_LLVM=$<BOOL:${MIRFIX_STATIC_LLVM}>)
+
 # See speed/Wrap.h.
 file(GLOB shortcuts CONFIGURE_DEPENDS speed/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shortcuts})
 foreach(source ${shortcuts})
-  file(STRINGS ${source} defines REGEX "^#define [A-Z_]+ \"_Z")
+  file(STRINGS ${source} defines REGEX "^#define [A-Z_]+ \"")
   list(TRANSFORM defines REPLACE ".*\"(.*)\"" "LINKER:--wrap=\\1")
   target_link_options(mirfix-tool INTERFACE ${defines})
 endforeach()

@@ -3,6 +3,7 @@
 #include "tool/cli/Command.h"
 #include "tool/cli/RewriteCommand.h"
 #include "tool/reduce/ReduceCommand.h"
+#include "tool/speed/Heap.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -18,6 +19,7 @@ static constexpr CommandInfo Commands[] = {
 };
 
 int main(int Argc, const char **Argv) {
+  growHeapInHugePages();
   ExitCode Code = runCommandLine(Commands, ArrayRef(Argv, Argc).drop_front());
   outs().flush();
   // Running LLVM's thousands of static destructors would only take time.

@@ -1,7 +1,6 @@
 #include "tool/mir/FunctionWriter.h"
 
 #include "tool/mir/write/Body.h"
-#include "tool/mir/write/Fields.h"
 
 namespace mirfix {
 
@@ -112,11 +111,11 @@ static bool hasNoPhis(const MachineFunction &MF) {
 }
 
 static void stateProperty(const WriteContext &C, StringRef Key, Property Which,
-                          bool Inferred, EditList &Edits) {
+                          bool Inferred, FieldEditor &Fields) {
   bool Wanted = Inferred && C.MF.getProperties().hasProperty(Which);
   const Field *Stated = C.Text.field(Key);
   if (Wanted != (Stated ? Stated->Value.equals_insensitive("true") : Inferred))
-    Edits.push_back(setField(C.File, C.Text, Key, Wanted ? "true" : "false"));
+    Fields.set(Key, Wanted ? "true" : "false");
 }
 
 Expected<EditList> FunctionWriter::edits() {
@@ -140,12 +139,14 @@ Expected<EditList> FunctionWriter::edits() {
   WriteContext C = {File, Text, MF, Old->Source, Old->State, Spell};
   EditList Edits;
   NewBody Body = Old->newBody(C);
-  bool HasVRegs = stateRegisters(C, Body, Edits);
-  stateProperty(C, "noPhis", Property::NoPHIs, hasNoPhis(MF), Edits);
-  stateProperty(C, "isSSA", Property::IsSSA, looksLikeSSA(MF), Edits);
-  stateProperty(C, "noVRegs", Property::NoVRegs, !HasVRegs, Edits);
+  FieldEditor Fields(File, Text, Edits);
+  bool HasVRegs = stateRegisters(C, Body, Fields);
+  stateProperty(C, "noPhis", Property::NoPHIs, hasNoPhis(MF), Fields);
+  stateProperty(C, "isSSA", Property::IsSSA, looksLikeSSA(MF), Fields);
+  stateProperty(C, "noVRegs", Property::NoVRegs, !HasVRegs, Fields);
   if (Old->Fields)
-    updateFields(File, Text, *Old->Fields, Spell.fields(), Edits);
+    Fields.update(*Old->Fields, Spell.fields());
+  Fields.finish();
   layOut(C, Body, Edits);
   if (!Spell.unspellable().empty())
     return CannotWrite("the file has no number for something in '" +

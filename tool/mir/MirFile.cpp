@@ -153,9 +153,10 @@ StringRef entryValue(StringRef Entry, StringRef Key) {
   return Value;
 }
 
-const Field *FunctionText::field(StringRef Key) const {
-  auto Found = find_if(Fields, [&](const Field &F) { return F.Key == Key; });
-  return Found == Fields.end() ? nullptr : &*Found;
+const Field *findField(ArrayRef<Field> Fields, StringRef Key) {
+  const Field *Found =
+      find_if(Fields, [&](const Field &F) { return F.Key == Key; });
+  return Found == Fields.end() ? nullptr : Found;
 }
 
 static bool isMarker(StringRef Line, StringRef Marker) {

@@ -28,6 +28,8 @@ struct Field {
 /// The fields of the block mapping in these lines, such as a Field's Nested.
 std::vector<Field> splitFields(StringRef Lines);
 
+const Field *findField(ArrayRef<Field> Fields, StringRef Key);
+
 /// The mappings in a field that holds a YAML list, in flow or in block style.
 /// An entry that has its lines to itself is those whole lines.
 std::vector<StringRef> splitEntries(const Field &List);
@@ -44,7 +46,7 @@ struct FunctionText {
   /// The lines under `body: |`.
   StringRef Body;
 
-  const Field *field(StringRef Key) const;
+  const Field *field(StringRef Key) const { return findField(Fields, Key); }
   /// Its first key, where messages about the whole function point.
   StringRef place() const { return Fields.front().Key; }
 };

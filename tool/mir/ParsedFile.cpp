@@ -142,10 +142,10 @@ Error ParsedFile::State::failureError(const Failure &Failed) const {
 }
 
 Error ParsedFile::State::read(const GpuTarget &Target, bool WithShortcuts) {
-  std::string Text = applyEdits(File.text(), Input.Edits);
   std::optional<ParserShortcuts> Shortcuts;
-  if (WithShortcuts)
-    Shortcuts.emplace(Text);
+  std::string Plain;
+  StringRef Text = WithShortcuts ? Shortcuts.emplace(File, Only, Input.Edits).Text
+                                 : Plain = applyEdits(File.text(), Input.Edits);
   std::optional<Failure> Failed =
       runRecoverably([&] { runParser(Target, Text); });
   if (!Cause.empty())
@@ -207,8 +207,8 @@ Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
     runRecoverably([&] { S.reset(); });
   };
   auto S = std::make_unique<State>(File, Only);
-  Error E = S->read(Target, /*WithShortcuts=*/true);
-  if (E) {
+  Error E = S->read(Target, ParserShortcuts::areAvailable());
+ if (E && ParserShortcuts::areAvailable()) {
     consumeError(std::move(E));
     Discard(S);
     S = std::make_unique<State>(File, Only);

@@ -2,7 +2,7 @@
 
 #include "tool/mir/Repair.h"
 
-#include "llvm/ADT/StringExtras.h"
+
 #include "llvm/ADT/StringSet.h"
 
 namespace mirfix {
@@ -72,35 +72,6 @@ static TextEdit deferVerification(const MirFile &File,
                       (indentOf(Line) + "failedISel: true\n").str());
 }
 
-/// Half of the lines that llc prints are `registers:` entries, and LLVM's YAML
-/// reader is slowest on just their kind. This gives it the same in less.
-static void shortenRegisters(const MirFile &File, const Field &List,
-                             EditList &Edits) {
-  std::string Short;
-  Short.reserve(List.Nested.size());
-  for (StringRef Rest = List.Nested; !Rest.empty();) {
-    StringRef Id = takeLine(Rest);
-    if (!Id.consume_front("  - { id: "))
-      return;
-    StringRef Class = Id.drop_while(isDigit);
-    Id = Id.drop_back(Class.size());
-    if (!Class.consume_front(", class: "))
-      return;
-    StringRef Tail =
-        Class.drop_while([](char C) { return isAlnum(C) || C == '_'; });
-    Class = Class.drop_back(Tail.size());
-    if (Tail.starts_with(", preferred-register: '', flags: [  ] }")) {
-      Short += "  - id: ";
-      Short += Id;
-      Short += "\n    class: ";
-      Short += Class;
-      Short += "\n";
-    } else
-      return;
-  }
-  Edits.push_back(File.replace(List.Nested, std::move(Short)));
-}
-
 ParserInput prepareParserInput(const MirFile &File, ArrayRef<unsigned> Only) {
   ParserInput Input;
   dropOtherFunctions(File, Only, Input.Edits);
@@ -108,8 +79,7 @@ ParserInput prepareParserInput(const MirFile &File, ArrayRef<unsigned> Only) {
     const FunctionText &Function = File.functions()[Index];
     if (isVerificationDeferred(Function))
       Input.Edits.push_back(deferVerification(File, Function));
-    if (const Field *List = Function.field("registers"))
-      shortenRegisters(File, *List, Input.Edits);
+    
     std::optional<StringRef> &HalfVcc = Input.HalfVcc.emplace_back();
     for (Repair &Needed : findRepairs(File, Function)) {
       if (Needed.Kind == Repair::HalfVcc && !HalfVcc)

@@ -1,6 +1,7 @@
 #include "tool/speed/ParserShortcuts.h"
 
 #include "passes/isa/Names.h"
+#include "tool/speed/RegisterList.h"
 #include "tool/speed/Wrap.h"
 #include "tool/support/Lines.h"
 
@@ -14,8 +15,7 @@
 namespace mirfix {
 namespace {
 
-/// The text being read, while the shortcuts are on.
-std::optional<StringRef> Active;
+const ParserShortcuts *Active = nullptr;
 /// Whether its names have yet to be put in the tables.
 bool HasNewNames = false;
 
@@ -73,6 +73,16 @@ void addNames(StringRef Text, PerTargetMIParsingState &Tables) {
   addRegisters(Wanted, Registers);
 }
 
+void addAllNames(PerTargetMIParsingState &Tables) {
+  const MCInstrInfo &Table = opcodeTable();
+  // Encoded instructions are most of the opcodes, and MIR seldom has any.
+  StringMap<unsigned> &Opcodes = opcodeNames(Tables) = StringMap<unsigned>(Table.getNumOpcodes() / 2);
+  for (unsigned Opcode = 0; Opcode < Table.getNumOpcodes(); ++Opcode)
+    if (Opcode <= TargetOpcode::GENERIC_OP_END || Table.get(Opcode).isPseudo())
+      Opcodes[Table.getName(Opcode)] = Opcode;
+  registerNames(Tables) = StringMap<Register>(registerTable().getNumRegs());
+}
+
 /// Each parser would make tables of all 45,000 opcodes and registers, which
 /// takes longer than reading a small file. They are the same for every GPU, so
 /// all parsers share one set. It holds only the names that have come up, until
@@ -83,13 +93,10 @@ PerTargetMIParsingState &sharedTables(const TargetSubtargetInfo &Subtarget) {
   static size_t Searched = 0;
   if (!std::exchange(HasNewNames, false) || Searched > SearchLimit)
     return Tables;
-  Searched += Active->size();
+  Searched += Active->Text.size();
   if (Searched <= SearchLimit) {
-    addNames(*Active, Tables);
-  } else {
-    opcodeNames(Tables).clear();
-    registerNames(Tables).clear();
-  }
+    addNames(Active->Text, Tables);
+ } else { addAllNames(Tables); }
   return Tables;
 }
 
@@ -113,12 +120,23 @@ std::string blockOutline(StringRef Body) {
 
 } // namespace
 
-ParserShortcuts::ParserShortcuts(StringRef Text) {
-  Active = Text;
+bool ParserShortcuts::areAvailable() { return MIRFIX_STATIC_LLVM; }
+
+ParserShortcuts::ParserShortcuts(const MirFile &File, ArrayRef<unsigned> Only, EditList Edits) {
+  for (unsigned Index : Only) {
+    const FunctionText &Function = File.functions()[Index];
+    if (std::optional<ShortRegisterList> Short = shortenRegisterList(File, Function)) {
+      Edits.push_back(std::move(Short->Edit));
+      RegisterIds[Function.Name] = std::move(Short->Ids);
+    }
+  }
+  sortEdits(Edits);
+  Text = applyEdits(File.text(), Edits);
+  Active = this;
   HasNewNames = true;
 }
 
-ParserShortcuts::~ParserShortcuts() { Active.reset(); }
+ParserShortcuts::~ParserShortcuts() { Active = nullptr; }
 
 // clang-format off
 #define START_FUNCTION "_ZN4llvm25PerFunctionMIParsingStateC1ERNS_15MachineFunctionERNS_9SourceMgrERKNS_11SlotMappingERNS_23PerTargetMIParsingStateE"
@@ -129,14 +147,22 @@ using StartFunction = void(PerFunctionMIParsingState *, MachineFunction &,
                            SourceMgr &, const SlotMapping &,
                            PerTargetMIParsingState &);
 StartFunction startFunction MIRFIX_ORIGINAL(START_FUNCTION);
-StartFunction startWithSharedTables MIRFIX_WRAPPER(START_FUNCTION);
+StartFunction startWithShortcuts MIRFIX_WRAPPER(START_FUNCTION);
 
-void startWithSharedTables(PerFunctionMIParsingState *State,
+void startWithShortcuts(PerFunctionMIParsingState *State,
                            MachineFunction &MF, SourceMgr &Sources,
                            const SlotMapping &Slots,
                            PerTargetMIParsingState &Own) {
   startFunction(State, MF, Sources, Slots,
                 Active ? sharedTables(MF.getSubtarget()) : Own);
+  if (!Active)
+    return;
+  // Registers get the numbers that the whole list would have given them.
+  if (auto Ids = Active->RegisterIds.find(MF.getName()); Ids != Active->RegisterIds.end()) {
+    State->VRegInfos.reserve(Ids->second.size());
+    for (unsigned Id : Ids->second)
+      State->getVRegInfo(Id);
+  }
 }
 
 using ParseBlocks = bool(PerFunctionMIParsingState &, StringRef,

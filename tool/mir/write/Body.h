@@ -4,6 +4,7 @@
 #ifndef MIRFIX_TOOL_MIR_WRITE_BODY_H
 #define MIRFIX_TOOL_MIR_WRITE_BODY_H
 
+#include "tool/mir/write/Fields.h"
 #include "tool/mir/write/FunctionState.h"
 #include "tool/mir/write/Speller.h"
 
@@ -52,7 +53,7 @@ void addBlockHeader(const WriteContext &C, const MachineBasicBlock &MBB,
 
 /// In Registers.cpp. Makes the body and `registers:` state the class of every
 /// register, and rightly. Returns whether any virtual register is left.
-bool stateRegisters(const WriteContext &C, NewBody &Body, EditList &Edits);
+bool stateRegisters(const WriteContext &C, NewBody &Body, FieldEditor &Fields);
 
 /// In Layout.cpp. Adds the edits that make the author's body into this one.
 void layOut(const WriteContext &C, NewBody &Body, EditList &Edits);

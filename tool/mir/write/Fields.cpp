@@ -5,102 +5,82 @@
 namespace mirfix {
 
 /// Gives the lines the file's line ending, and the first of them this indent.
-static std::string reindent(const MirFile &File, StringRef Lines,
-                            StringRef Indent) {
-  std::string Result;
+void FieldEditor::replaceLines(StringRef Old, StringRef Lines,
+                               StringRef Indent) {
+  std::string New;
   size_t Own = indentOf(Lines).size();
   while (!Lines.empty())
-    Result +=
+    New +=
         (Indent + takeLine(Lines).substr(Own).rtrim() + File.newline()).str();
-  return Result;
+  replace(Old, std::move(New));
 }
 
-/// Adds lines just before the body.
-static TextEdit insertFields(const MirFile &File, const FunctionText &Function,
-                             StringRef Lines) {
-  StringRef Text = Function.field("body")->Text;
-  return File.replace(Text.take_front(0),
-                      reindent(File, Lines, indentOf(Text)));
-}
-
-TextEdit setField(const MirFile &File, const FunctionText &Function,
-                  StringRef Key, StringRef Value) {
-  if (const Field *Old = Function.field(Key))
-    return File.replace(Old->Value, Value.str());
-  return insertFields(File, Function, (Key + ": " + Value).str());
-}
-
-/// Removes whole lines, but for a comment on the first.
-static TextEdit removeLines(const MirFile &File, StringRef Lines) {
+/// Keeps a comment on the first line.
+void FieldEditor::removeLines(StringRef Lines) {
   StringRef Rest = Lines, First = takeLine(Rest);
-  size_t Comment = First.find(" #");
-  if (Comment == StringRef::npos)
-    return File.replace(Lines, "");
-  return File.replace(Lines,
-                      (indentOf(First) + First.substr(Comment + 1)).str());
+  size_t Hash = First.find('#');
+  replace(Lines, Hash == StringRef::npos
+                     ? ""
+                     : (indentOf(First) + First.substr(Hash)).str());
 }
 
-static void editFlowList(const MirFile &File, const Field &List,
-                         ArrayRef<StringRef> Removed,
-                         ArrayRef<std::string> Added, EditList &Edits) {
+void FieldEditor::finish() {
+  StringRef Body = Function.field("body")->Text;
+  replaceLines(Body.take_front(0), NewFields, indentOf(Body));
+}
+
+void FieldEditor::set(StringRef Key, StringRef Value) {
+  if (const Field *Old = Function.field(Key))
+    replace(Old->Value, Value.str());
+  else
+    NewFields += (Key + ": " + Value + "\n").str();
+}
+
+void FieldEditor::editFlowList(const Field &List, ArrayRef<StringRef> Removed,
+                               ArrayRef<std::string> Added) {
   for (StringRef Entry : Removed) {
     StringRef After = between(Entry.end(), List.Text.end()).ltrim(' ');
     After.consume_front(",");
-    Edits.push_back(
-        File.replace(between(Entry.begin(), After.ltrim(' ').begin()), ""));
+    replace(between(Entry.begin(), After.ltrim(' ').begin()), "");
   }
-  StringRef Start = List.Text.substr(List.Text.find('[') + 1, 0);
   for (const std::string &Entry : Added)
-    Edits.push_back(File.replace(Start, " " + Entry + ","));
+    replace(List.Text.substr(List.Text.find('[') + 1, 0), " " + Entry + ",");
 }
 
-void editList(const MirFile &File, const FunctionText &Function, StringRef Key,
-              ArrayRef<StringRef> Removed, ArrayRef<std::string> Added,
-              bool AnyKept, EditList &Edits) {
+void FieldEditor::editList(StringRef Key, ArrayRef<StringRef> Removed,
+                           ArrayRef<std::string> Added) {
   if (Removed.empty() && Added.empty())
     return;
   std::string Lines;
   for (const std::string &Entry : Added)
     Lines += "  - " + Entry + "\n";
+  std::string Whole = Added.empty() ? "" : (Key + ":\n" + Lines).str();
   const Field *List = Function.field(Key);
   if (!List) {
-    Edits.push_back(insertFields(File, Function, (Key + ":\n" + Lines).str()));
+    NewFields += Whole;
     return;
   }
-  bool IsFlow =
-      between(List->Value.begin(), List->Text.end()).ltrim().starts_with("[");
+  std::vector<StringRef> Entries = splitEntries(*List);
+  bool AnyKept = Removed.size() < Entries.size();
+  bool IsFlow = Entries.empty() || Entries.front().starts_with("{");
   if (IsFlow && AnyKept)
-    return editFlowList(File, *List, Removed, Added, Edits);
-  if (IsFlow || List->Nested.empty()) {
-    Lines = Added.empty() ? "" : (Key + ":\n" + Lines).str();
-    Edits.push_back(
-        File.replace(List->Text, reindent(File, Lines, indentOf(List->Text))));
-    return;
-  }
+    return editFlowList(*List, Removed, Added);
+  if (IsFlow)
+    return replaceLines(List->Text, Whole, indentOf(List->Text));
   if (!AnyKept && Added.empty())
-    Edits.push_back(
-        removeLines(File, List->Text.drop_back(List->Nested.size())));
+    removeLines(List->Text.drop_back(List->Nested.size()));
   for (StringRef Entry : Removed)
-    Edits.push_back(removeLines(File, Entry));
-  if (!Added.empty())
-    Edits.push_back(File.replace(
-        List->Text.take_back(0),
-        reindent(File, Lines, indentOf(splitEntries(*List).front()))));
+    removeLines(Entry);
+  replaceLines(List->Text.take_back(0), Lines, indentOf(Entries.front()));
 }
 
-void forgetInFields(const MirFile &File, const FunctionText &Function,
-                    StringRef Register, EditList &Edits) {
+void FieldEditor::forget(StringRef Register) {
   for (auto [Key, ValueKey] : {std::pair("liveins", "virtual-reg"),
                                std::pair("registers", "preferred-register")})
     if (const Field *List = Function.field(Key))
       for (StringRef Entry : splitEntries(*List))
         if (StringRef Value = entryValue(Entry, ValueKey); Value == Register)
-          Edits.push_back(File.replace(Value, ""));
-}
-
-static const Field *findField(ArrayRef<Field> Fields, StringRef Key) {
-  auto Found = find_if(Fields, [&](const Field &F) { return F.Key == Key; });
-  return Found == Fields.end() ? nullptr : Found;
+          replace(Value, "");
 }
 
 /// Whether the field holds a block mapping, as opposed to a list or a word.
@@ -110,15 +90,14 @@ static bool isMapping(const Field *F) {
 }
 
 /// Updates the author's fields, and returns the lines of those that it lacks.
-static std::string mergeFields(const MirFile &File, ArrayRef<Field> Own,
-                               ArrayRef<Field> Before, ArrayRef<Field> After,
-                               bool IsTopLevel, EditList &Edits) {
-  std::string Missing;
+std::string FieldEditor::merge(ArrayRef<Field> Own, ArrayRef<Field> Before,
+                               ArrayRef<Field> After, bool IsTopLevel) {
   for (const Field &Then : Before)
     if (const Field *Old = findField(Own, Then.Key);
         Old && !findField(After, Then.Key))
-      Edits.push_back(removeLines(File, Old->Text));
+      removeLines(Old->Text);
 
+  std::string Missing;
   for (const Field &Now : After) {
     const Field *Then = findField(Before, Now.Key);
     const Field *Old = findField(Own, Now.Key);
@@ -129,33 +108,28 @@ static std::string mergeFields(const MirFile &File, ArrayRef<Field> Own,
     if (IsTopLevel && isMapping(Then) && isMapping(&Now) &&
         (!Old || isMapping(Old))) {
       std::vector<Field> Inner = splitFields(Old ? Old->Nested : "");
-      std::string Lines = mergeFields(File, Inner, splitFields(Then->Nested),
-                                      splitFields(Now.Nested), false, Edits);
-      if (Old)
-        Edits.push_back(
-            File.replace(Old->Text.take_back(0),
-                         reindent(File, Lines, indentOf(Inner.front().Text))));
+      std::string Lines = merge(Inner, splitFields(Then->Nested),
+                                splitFields(Now.Nested), /*IsTopLevel=*/false);
+      if (!Inner.empty())
+        replaceLines(Old->Text.take_back(0), Lines,
+                     indentOf(Inner.front().Text));
       else if (!Lines.empty())
         Missing += (Now.Key + ":\n" + Lines).str();
     } else if (!Old) {
       Missing += Now.Text;
     } else if (Old->Nested.empty() && Now.Nested.empty() &&
                !Old->Value.empty()) {
-      Edits.push_back(File.replace(Old->Value, Now.Value.str()));
+      replace(Old->Value, Now.Value.str());
     } else {
-      Edits.push_back(File.replace(
-          Old->Text, reindent(File, Now.Text, indentOf(Old->Text))));
+      replaceLines(Old->Text, Now.Text, indentOf(Old->Text));
     }
   }
   return Missing;
 }
 
-void updateFields(const MirFile &File, const FunctionText &Function,
-                  StringRef Before, StringRef After, EditList &Edits) {
-  std::string Missing = mergeFields(File, Function.Fields, splitFields(Before),
-                                    splitFields(After), true, Edits);
-  if (!Missing.empty())
-    Edits.push_back(insertFields(File, Function, Missing));
+void FieldEditor::update(StringRef Before, StringRef After) {
+  NewFields += merge(Function.Fields, splitFields(Before), splitFields(After),
+                     /*IsTopLevel=*/true);
 }
 
 } // namespace mirfix

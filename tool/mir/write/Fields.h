@@ -7,24 +7,48 @@
 
 namespace mirfix {
 
-/// Sets a field that holds one word, adding it if need be.
-TextEdit setField(const MirFile &File, const FunctionText &Function,
-                  StringRef Key, StringRef Value);
+class FieldEditor {
+public:
+  FieldEditor(const MirFile &File, const FunctionText &Function,
+              EditList &Edits)
+      : File(File), Function(Function), Edits(Edits) {}
 
-/// Takes entries out of a list and appends others. The field is added if need
-/// be, and goes with its last entry.
-void editList(const MirFile &File, const FunctionText &Function, StringRef Key,
-              ArrayRef<StringRef> Removed, ArrayRef<std::string> Added,
-              bool AnyKept, EditList &Edits);
+  /// Sets a field that holds one word.
+  void set(StringRef Key, StringRef Value);
 
-/// Empties each value in `liveins:` and `registers:` that is this register.
-void forgetInFields(const MirFile &File, const FunctionText &Function,
-                    StringRef Register, EditList &Edits);
+  /// Replaces a slice of a field.
+  void replace(StringRef Old, std::string New) {
+    Edits.push_back(File.replace(Old, std::move(New)));
+  }
 
-/// Before and After are the fields as LLVM printed them. Whatever differs
-/// between the two is changed in the author's text.
-void updateFields(const MirFile &File, const FunctionText &Function,
-                  StringRef Before, StringRef After, EditList &Edits);
+  /// Takes entries out of a list and appends others. The field goes with its
+  /// last entry.
+  void editList(StringRef Key, ArrayRef<StringRef> Removed,
+                ArrayRef<std::string> Added);
+
+  /// Empties each value in `liveins:` and `registers:` that is this register.
+  void forget(StringRef Register);
+
+  /// Before and After are the fields as LLVM printed them. Whatever differs
+  /// between the two is changed in the author's text.
+  void update(StringRef Before, StringRef After);
+
+  /// Adds the fields that the author's text lacked, just before the body.
+  void finish();
+
+private:
+  void replaceLines(StringRef Old, StringRef Lines, StringRef Indent);
+  void removeLines(StringRef Lines);
+  void editFlowList(const Field &List, ArrayRef<StringRef> Removed,
+                    ArrayRef<std::string> Added);
+  std::string merge(ArrayRef<Field> Own, ArrayRef<Field> Before,
+                    ArrayRef<Field> After, bool IsTopLevel);
+
+  const MirFile &File;
+  const FunctionText &Function;
+  EditList &Edits;
+  std::string NewFields;
+};
 
 } // namespace mirfix
 

@@ -2,7 +2,6 @@
 // is stated in `registers:`, or after a mention in the body, or in both.
 
 #include "tool/mir/write/Body.h"
-#include "tool/mir/write/Fields.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,8 +20,8 @@ struct Annotation {
 
 class RegisterStater {
 public:
-  RegisterStater(const WriteContext &C, NewBody &Body, EditList &Edits)
-      : C(C), MRI(C.MF.getRegInfo()), Body(Body), Edits(Edits),
+  RegisterStater(const WriteContext &C, NewBody &Body, FieldEditor &Fields)
+      : C(C), MRI(C.MF.getRegInfo()), Body(Body), Fields(Fields),
         Count(std::max(MRI.getNumVirtRegs(), C.Source.numRegisters())),
         InBody(Count), InFields(Count), Stated(Count), Stale(Count) {}
 
@@ -45,7 +44,7 @@ private:
   const WriteContext &C;
   const MachineRegisterInfo &MRI;
   NewBody &Body;
-  EditList &Edits;
+  FieldEditor &Fields;
   unsigned Count;
   /// Which registers the body and the YAML fields mention, have their class
   /// stated in the body, and have changed their class or type.
@@ -196,14 +195,13 @@ bool RegisterStater::updateEntries() {
     } else if (!Entry.empty()) {
       AnyKept = true;
       if (Stale[Index])
-        Edits.push_back(
-            C.File.replace(entryValue(Entry, "class"), classOf(Reg)));
+        Fields.replace(entryValue(Entry, "class"), classOf(Reg));
     } else if (!InBody[Index]) {
       // A named register can have no entry, so its last mentions must go.
-      forgetInFields(C.File, C.Text, "%" + C.Spell.name(Reg), Edits);
+      Fields.forget("%" + C.Spell.name(Reg));
     }
   }
-  editList(C.File, C.Text, "registers", Removed, Added, AnyKept, Edits);
+  Fields.editList("registers", Removed, Added);
   return AnyKept || !Added.empty();
 }
 
@@ -223,8 +221,8 @@ bool RegisterStater::run() {
   return updateEntries() || InBody.any();
 }
 
-bool stateRegisters(const WriteContext &C, NewBody &Body, EditList &Edits) {
-  return RegisterStater(C, Body, Edits).run();
+bool stateRegisters(const WriteContext &C, NewBody &Body, FieldEditor &Fields) {
+  return RegisterStater(C, Body, Fields).run();
 }
 
 } // namespace mirfix
