@@ -73,16 +73,6 @@ void addNames(StringRef Text, PerTargetMIParsingState &Tables) {
   addRegisters(Wanted, Registers);
 }
 
-void addAllNames(PerTargetMIParsingState &Tables) {
-  const MCInstrInfo &Table = opcodeTable();
-  // Encoded instructions are most of the opcodes, and MIR seldom has any.
-  StringMap<unsigned> &Opcodes = opcodeNames(Tables) = StringMap<unsigned>(Table.getNumOpcodes() / 2);
-  for (unsigned Opcode = 0; Opcode < Table.getNumOpcodes(); ++Opcode)
-    if (Opcode <= TargetOpcode::GENERIC_OP_END || Table.get(Opcode).isPseudo())
-      Opcodes[Table.getName(Opcode)] = Opcode;
-  registerNames(Tables) = StringMap<Register>(registerTable().getNumRegs());
-}
-
 /// Each parser would make tables of all 45,000 opcodes and registers, which
 /// takes longer than reading a small file. They are the same for every GPU, so
 /// all parsers share one set. It holds only the names that have come up, until
@@ -96,7 +86,10 @@ PerTargetMIParsingState &sharedTables(const TargetSubtargetInfo &Subtarget) {
   Searched += Active->Text.size();
   if (Searched <= SearchLimit) {
     addNames(Active->Text, Tables);
- } else { addAllNames(Tables); }
+  } else {
+    opcodeNames(Tables) = StringMap<unsigned>(opcodeTable().getNumOpcodes());
+    registerNames(Tables) = StringMap<Register>(registerTable().getNumRegs());
+  }
   return Tables;
 }
 
@@ -122,10 +115,12 @@ std::string blockOutline(StringRef Body) {
 
 bool ParserShortcuts::areAvailable() { return MIRFIX_STATIC_LLVM; }
 
-ParserShortcuts::ParserShortcuts(const MirFile &File, ArrayRef<unsigned> Only, EditList Edits) {
+ParserShortcuts::ParserShortcuts(const MirFile &File, ArrayRef<unsigned> Only,
+                                 EditList Edits) {
   for (unsigned Index : Only) {
     const FunctionText &Function = File.functions()[Index];
-    if (std::optional<ShortRegisterList> Short = shortenRegisterList(File, Function)) {
+    if (std::optional<ShortRegisterList> Short =
+            shortenRegisterList(File, Function)) {
       Edits.push_back(std::move(Short->Edit));
       RegisterIds[Function.Name] = std::move(Short->Ids);
     }
@@ -149,16 +144,16 @@ using StartFunction = void(PerFunctionMIParsingState *, MachineFunction &,
 StartFunction startFunction MIRFIX_ORIGINAL(START_FUNCTION);
 StartFunction startWithShortcuts MIRFIX_WRAPPER(START_FUNCTION);
 
-void startWithShortcuts(PerFunctionMIParsingState *State,
-                           MachineFunction &MF, SourceMgr &Sources,
-                           const SlotMapping &Slots,
-                           PerTargetMIParsingState &Own) {
+void startWithShortcuts(PerFunctionMIParsingState *State, MachineFunction &MF,
+                        SourceMgr &Sources, const SlotMapping &Slots,
+                        PerTargetMIParsingState &Own) {
   startFunction(State, MF, Sources, Slots,
                 Active ? sharedTables(MF.getSubtarget()) : Own);
   if (!Active)
     return;
   // Registers get the numbers that the whole list would have given them.
-  if (auto Ids = Active->RegisterIds.find(MF.getName()); Ids != Active->RegisterIds.end()) {
+  if (auto Ids = Active->RegisterIds.find(MF.getName());
+      Ids != Active->RegisterIds.end()) {
     State->VRegInfos.reserve(Ids->second.size());
     for (unsigned Id : Ids->second)
       State->getVRegInfo(Id);
