@@ -100,6 +100,11 @@ void Options::target(GpuTarget &Flags) {
                ? ""
                : "'" + CPU + "' is not an amdgcn GPU";
   });
+  App.get_option("--mattr")->check([](const std::string &Features) {
+    auto Unknown =
+        Features == EmptyValue ? std::nullopt : findUnknownFeature(Features);
+    return Unknown ? "'" + Unknown->str() + "' is not an amdgcn feature" : "";
+  });
   App.get_option("--mtriple")->check([](const std::string &Triple) {
     return Triple == EmptyValue || GpuTarget{Triple}.isAmdgcn()
                ? ""

@@ -76,6 +76,8 @@ void ConfigReader::readField(yaml::KeyValueNode &Field, Config &Result) {
       Refuse("'" + Value + "' is not an amdgcn GPU");
   } else if (Key == "mattr") {
     Result.Target.Features = Value;
+    if (std::optional<StringRef> Unknown = findUnknownFeature(Value))
+      Refuse("'" + *Unknown + "' is not an amdgcn feature");
   } else if (Key == "exclude") {
     append_range(Result.Exclude, Values);
   } else {

@@ -142,7 +142,7 @@ Error RewriteCommand::readOptions() {
       return usageError("--opt-bisect-limit: '" + *BisectLimit +
                         "' is not a count or -1");
   }
-  Batch.OutputPath = OutputPath.value_or("-");
+  Each.OutputPath = OutputPath.value_or("-");
   // A test script may write to a fixed path, so two run at once only on
   // request.
   Batch.Jobs = Jobs.value_or(Each.Test ? 1 : availableCores());

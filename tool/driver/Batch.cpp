@@ -64,22 +64,20 @@ private:
 void Batch::print(StringRef Output) {
   if (!CanPrint)
     return;
-  if (Error E = writeOutput(Settings.OutputPath, Output)) {
+  if (Error E = writeOutput("-", Output)) {
     Code = report(std::move(E));
     CanPrint = false;
   }
 }
 
 void Batch::take(const FileJob &Job, FileReport Report) {
-  const JobSettings &Each = Settings.Each;
+
   if (!Report.Output.empty() || !Report.Messages.empty())
     Progress.clear();
   Code = worstOf(Code, Report.Code);
-  bool WritesResult = !Each.InPlace && !Each.Check && !Each.Diff;
-  if (Each.Format == OutputFormat::Json)
+  if (Settings.Each.Format == OutputFormat::Json)
     Held += Report.Output;
-  else if (WritesResult ? Report.Code != ExitCode::Failed
-                        : !Report.Output.empty())
+  else if (!Report.Output.empty())
     print(Report.Output);
   errs() << Report.Messages;
 

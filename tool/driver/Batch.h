@@ -10,7 +10,7 @@ namespace mirfix {
 
 struct BatchSettings {
   JobSettings Each;
-  std::string OutputPath = "-";
+
   unsigned Jobs = 1;
   std::optional<Bisection> Bisect;
 };

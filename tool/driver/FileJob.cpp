@@ -153,14 +153,11 @@ Error JobRun::deliver(const Outcome &Result) {
                                    Settings.Colour);
     return Error::success();
   }
-  if (!Settings.InPlace) {
-    Report.Output = applyEdits(File.text(), Result.accepted());
-    return Error::success();
-  }
+  if (!Settings.InPlace)
+    return writeOutput(Settings.OutputPath, File.text(), Result.accepted());
   if (Result.accepted().empty())
     return Error::success();
-  if (Error E =
-          writeOutput(Job.Path, applyEdits(File.text(), Result.accepted())))
+  if (Error E = writeOutput(Job.Path, File.text(), Result.accepted()))
     return E;
   if (!Settings.Test && any_of(Rewrites, mayOutdateChecks) &&
       hasFileCheckLines(File.text()))

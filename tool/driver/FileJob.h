@@ -12,6 +12,8 @@ namespace mirfix {
 /// What the command line asks for each file.
 struct JobSettings {
   bool InPlace = false, Check = false, Diff = false, Colour = false;
+  /// Where the result goes if none of those is set.
+  std::string OutputPath = "-";
   OutputFormat Format = OutputFormat::Text;
   bool Stats = false, VerifyEach = false, PrintChanged = false;
   Selection Functions;
@@ -44,7 +46,7 @@ struct PassCount {
 
 struct FileReport {
   ExitCode Code = ExitCode::Done;
-  /// The new text, the findings or the diff, whichever was asked for.
+  /// The findings or the diff.
   std::string Output;
   /// For standard error.
   std::string Messages;

@@ -19,21 +19,19 @@ class FunctionRun : public Gate {
 public:
   FunctionRun(const StageInput &In, const ParsedFile &Parsed,
               const ParsedFunction &Function, size_t MadeBefore)
-      : In(In), Parsed(Parsed), Function(Function), MadeBefore(MadeBefore),
-        HasOffRegion(In.Off.touches(Function.Text.Text)) {
-    if (HasOffRegion || In.Options.Permits)
-      startWriter();
-  }
+      : In(In), Function(Function), MadeBefore(MadeBefore),
+        HasOffRegion(In.Off.touches(Function.Text.Text)),
+        Source(In.File, Function), Writer(Parsed, Function, Source) {}
 
   Expected<PipelineResult> run(PassList Passes);
 
   bool isProtected(const MachineInstr &MI) const override {
-    return HasOffRegion && In.Off.touches(Source->textOf(MI));
+    return HasOffRegion && In.Off.touches(Source.textOf(MI));
   }
   bool isProtected(const MachineBasicBlock &MBB) const override;
   bool permits(StringRef Pass, const MachineInstr &MI) const override {
     return !isProtected(MI) &&
-           In.permits(Pass, In.Options.Permits ? Source->textOf(MI) : "",
+           In.permits(Pass, In.Options.Permits ? Source.textOf(MI) : "",
                       MadeBefore + Result.Rewrites.size());
   }
   void record(StringRef Pass, const MachineInstr &MI,
@@ -41,22 +39,16 @@ public:
   void passChanged(StringRef Pass) override;
 
 private:
-  /// Many functions never change, so this waits for the first rewrite.
-  void startWriter() {
-    if (!Writer)
-      Writer.emplace(Parsed, Function, Source.emplace(In.File, Function));
-  }
   void verifyResult(PassList Passes,
                     ArrayRef<const TargetSubtargetInfo *> AlsoFor);
   void noteFault(const Twine &Culprit, std::optional<std::string> Complaint);
 
   const StageInput &In;
-  const ParsedFile &Parsed;
   const ParsedFunction &Function;
   size_t MadeBefore;
   bool HasOffRegion;
-  std::optional<SourceMap> Source;
-  std::optional<FunctionWriter> Writer;
+  SourceMap Source;
+  FunctionWriter Writer;
   PipelineResult Result;
   /// How our passes broke the function, if they did.
   std::string Fault;
@@ -82,7 +74,7 @@ static Error ourBug(const MirFile &File, const FunctionText &Function,
 }
 
 bool FunctionRun::isProtected(const MachineBasicBlock &MBB) const {
-  const SourceMap::Block *Block = HasOffRegion ? Source->find(MBB) : nullptr;
+  const SourceMap::Block *Block = HasOffRegion ? Source.find(MBB) : nullptr;
   auto IsOff = [&](StringRef Text) { return In.Off.touches(Text); };
   return Block && (IsOff(Block->Label) || any_of(Block->Successors, IsOff) ||
                    any_of(Block->LiveIns, IsOff));
@@ -90,9 +82,9 @@ bool FunctionRun::isProtected(const MachineBasicBlock &MBB) const {
 
 void FunctionRun::record(StringRef Pass, const MachineInstr &MI,
                          const Twine &What) {
-  startWriter();
+
   Result.Rewrites.push_back({Pass.str(), What.str(), Function.Text.Name,
-                             In.File.offsetOf(Source->textOf(MI))});
+                             In.File.offsetOf(Source.textOf(MI))});
 }
 
 void FunctionRun::noteFault(const Twine &Culprit,
@@ -105,9 +97,9 @@ void FunctionRun::noteFault(const Twine &Culprit,
 void FunctionRun::passChanged(StringRef Pass) {
   if (In.Options.VerifyEach)
     noteFault(Pass, findVerifierError(Function.MF));
-  if (!In.Options.PrintChanged || !Writer)
+  if (!In.Options.PrintChanged)
     return;
-  if (std::optional<EditList> Edits = expectedToOptional(Writer->edits()))
+  if (std::optional<EditList> Edits = expectedToOptional(Writer.edits()))
     Result.Log += In.printChanged(Pass, Function.Text, *Edits);
 }
 
@@ -134,12 +126,12 @@ void FunctionRun::verifyResult(PassList Passes,
 Expected<PipelineResult> FunctionRun::run(PassList Passes) {
   auto AlsoFor = subtargetsOf(Function.MF, In.Targets);
   erase(AlsoFor, &Function.MF.getSubtarget());
-  if (!runPasses(Function.MF, Passes, *this, AlsoFor) || !Writer)
+  if (!runPasses(Function.MF, Passes, *this, AlsoFor))
     return PipelineResult();
   verifyResult(Passes, AlsoFor);
   if (!Fault.empty())
     return ourBug(In.File, Function.Text, Fault);
-  if (Error E = Writer->edits().moveInto(Result.Edits))
+  if (Error E = Writer.edits().moveInto(Result.Edits))
     return E;
   // A protected line may state the class of a register that has changed.
   if (Result.Edits.empty() || In.Off.touches(Result.Edits))

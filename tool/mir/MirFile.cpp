@@ -134,6 +134,11 @@ std::vector<StringRef> splitEntries(const Field &List) {
 }
 
 StringRef entryValue(StringRef Entry, StringRef Key) {
+  // The usual case, which comes up once for each register that llc prints.
+  if (StringRef Rest = Entry; Key == "id" && Rest.consume_front("  - { id: "))
+    if (StringRef Id = Rest.take_while(isDigit);
+        Rest.substr(Id.size(), 1) == ",")
+      return Id;
   StringRef Value;
   scanYaml(Entry, [&](const char *C) {
     if (*C != ':')

@@ -10,7 +10,7 @@ SourceMap::SourceMap(const MirFile &File, const ParsedFunction &Function)
       Statements(splitStatements(Function.Text.Body)) {
   if (unsigned Count = Function.MF.getRegInfo().getNumVirtRegs()) {
     ByNumber.reserve(Count);
-    nameRegisters();
+    nameRegisters(Count);
   }
   Complete = matchStatements(Function.MF) &&
              Names.size() == Function.MF.getRegInfo().getNumVirtRegs();
@@ -53,7 +53,7 @@ bool SourceMap::matchStatements(const MachineFunction &MF) {
 }
 
 /// The parser numbers registers in the order in which it meets them.
-void SourceMap::nameRegisters() {
+void SourceMap::nameRegisters(unsigned Count) {
   auto MentionValue = [&](StringRef Entry, StringRef Key) {
     if (!Entry.contains('%'))
       return;
@@ -67,6 +67,8 @@ void SourceMap::nameRegisters() {
       Entries[Index] = Entry;
       MentionValue(Entry, "preferred-register");
     }
+  if (Names.size() == Count)
+    return;
   if (const Field *LiveIns = Function.field("liveins"))
     for (StringRef Entry : splitEntries(*LiveIns))
       MentionValue(Entry, "virtual-reg");

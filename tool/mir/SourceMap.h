@@ -65,7 +65,7 @@ public:
 
 private:
   bool matchStatements(const MachineFunction &MF);
-  void nameRegisters();
+  void nameRegisters(unsigned Count);
   Register mention(StringRef Name);
 
   const MirFile &File;

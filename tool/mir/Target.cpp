@@ -3,6 +3,7 @@
 #include "passes/isa/Names.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -19,6 +20,19 @@ bool GpuTarget::isAmdgcn() const {
 bool isKnownGpu(StringRef CPU) {
   return CPU == "generic" || CPU == "generic-hsa" ||
          AMDGPU::parseArchAMDGCN(CPU) != AMDGPU::GK_NONE;
+}
+
+std::optional<StringRef> findUnknownFeature(StringRef Features) {
+  std::unique_ptr<MCSubtargetInfo> Info(
+      amdgpuTarget().createMCSubtargetInfo(Triple("amdgcn"), "", ""));
+  for (StringRef Feature : split(Features, ','))
+    if (!Feature.empty() &&
+        none_of(Info->getAllProcessorFeatures(),
+                [&](const SubtargetFeatureKV &Known) {
+                  return Feature.ltrim("+-").equals_insensitive(Known.Key);
+                }))
+      return Feature;
+  return std::nullopt;
 }
 
 bool isSupportedGpu(StringRef CPU) {

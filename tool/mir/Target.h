@@ -38,6 +38,9 @@ std::vector<GpuTarget> findTargets(const MirFile &File,
 /// Whether LLVM knows an amdgcn GPU of this name.
 bool isKnownGpu(StringRef CPU);
 
+/// The first item in a value of -mattr that LLVM would ignore, if any.
+std::optional<StringRef> findUnknownFeature(StringRef Features);
+
 /// Whether the rewriting passes support the GPU: gfx9 and gfx10.
 bool isSupportedGpu(StringRef CPU);
 

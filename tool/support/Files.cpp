@@ -16,6 +16,7 @@
 namespace mirfix {
 
 namespace fs = sys::fs;
+using Writer = function_ref<void(raw_ostream &)>;
 using Buffer = std::unique_ptr<MemoryBuffer>;
 
 static Error tooLarge() {
@@ -75,10 +76,13 @@ Expected<Buffer> readInput(StringRef Path) {
   return Contents;
 }
 
-static std::error_code writeAll(int FD, StringRef Contents, bool Close) {
-  raw_fd_ostream Out(FD, Close, /*unbuffered=*/true);
-  Out << Contents;
-  if (Close)
+static std::error_code writeAll(int FD, Writer Contents) {
+  raw_fd_ostream Out(FD, /*shouldClose=*/true);
+  Out.SetBufferSize(128 << 10);
+  Contents(Out);
+  Out.flush();
+  // LLVM never closes the standard streams.
+  if (FD > STDERR_FILENO)
     Out.close();
   std::error_code Code = Out.error();
   Out.clear_error();
@@ -97,7 +101,7 @@ static std::filesystem::path followLinks(std::filesystem::path Path) {
 
 static std::error_code replaceFile(const std::filesystem::path &Path,
                                    const fs::file_status &Old,
-                                   StringRef Contents) {
+                                   Writer Contents) {
   // With signals held back, only SIGKILL can leave the temporary file behind.
   sigset_t All, Saved;
   sigfillset(&All);
@@ -117,7 +121,7 @@ static std::error_code replaceFile(const std::filesystem::path &Path,
     std::ignore = fs::changeFileOwnership(FD, Old.getUser(), Old.getGroup());
     std::ignore = fs::setPermissions(FD, Old.permissions());
   }
-  std::error_code Code = writeAll(FD, Contents, /*Close=*/true);
+  std::error_code Code = writeAll(FD, Contents);
   if (!Code)
     Code = fs::rename(Temporary, Path.native());
   if (Code)
@@ -125,9 +129,11 @@ static std::error_code replaceFile(const std::filesystem::path &Path,
   return Code;
 }
 
-static std::error_code writePath(StringRef Path, StringRef Contents) {
+static std::error_code writePath(StringRef Path, Writer Contents) {
   if (Path == "-" || Path == "/dev/stdout")
-    return writeAll(STDOUT_FILENO, Contents, /*Close=*/false);
+    return writeAll(STDOUT_FILENO, Contents);
+  if (Path == "/dev/stderr")
+    return writeAll(STDERR_FILENO, Contents);
   fs::file_status Old;
   std::error_code Code = fs::status(Path, Old);
   if (Code && Code != std::errc::no_such_file_or_directory)
@@ -136,10 +142,13 @@ static std::error_code writePath(StringRef Path, StringRef Contents) {
     return replaceFile(followLinks(Path.str()), Old, Contents);
   int FD = -1;
   Code = fs::openFileForWrite(Path, FD, fs::CD_OpenExisting);
-  return Code ? Code : writeAll(FD, Contents, /*Close=*/true);
+  return Code ? Code : writeAll(FD, Contents);
 }
 
-Error writeOutput(StringRef Path, StringRef Contents) {
+Error writeOutput(StringRef Path, StringRef Text, ArrayRef<TextEdit> Edits) {
+  auto Contents = [&](raw_ostream &OS) {
+    applyEdits(Text, Edits, [&](StringRef Piece) { OS << Piece; });
+  };
   // Passing the limit on file size should be an error, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   if (std::error_code Code = writePath(Path, Contents))

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_SUPPORT_FILES_H
 #define MIRFIX_TOOL_SUPPORT_FILES_H
 
-#include "passes/LLVM.h"
+#include "tool/support/TextEdit.h"
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -18,7 +18,9 @@ Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef Path);
 
 /// Replaces a file atomically, keeping its mode and following symbolic links.
 /// Standard output ("-"), devices and pipes are written directly.
-Error writeOutput(StringRef Path, StringRef Contents);
+/// The edits are made on the way, which saves a copy of a large text.
+Error writeOutput(StringRef Path, StringRef Text,
+                  ArrayRef<TextEdit> Edits = {});
 
 } // namespace mirfix
 

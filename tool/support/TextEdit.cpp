@@ -28,14 +28,19 @@ std::string applyEdits(StringRef Text, ArrayRef<TextEdit> Edits) {
     Size += Edit.Text.size() - Edit.Length;
   std::string Result;
   Result.reserve(Size);
+  applyEdits(Text, Edits, [&](StringRef Piece) { Result += Piece; });
+  return Result;
+}
+
+void applyEdits(StringRef Text, ArrayRef<TextEdit> Edits,
+                function_ref<void(StringRef)> Emit) {
   size_t Copied = 0;
   for (const TextEdit &Edit : Edits) {
-    Result += Text.slice(Copied, Edit.Offset);
-    Result += Edit.Text;
+    Emit(Text.slice(Copied, Edit.Offset));
+    Emit(Edit.Text);
     Copied = Edit.end();
   }
-  Result += Text.substr(Copied);
-  return Result;
+  Emit(Text.substr(Copied));
 }
 
 EditList composeEdits(ArrayRef<TextEdit> First, StringRef Middle,

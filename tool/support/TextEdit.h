@@ -6,6 +6,7 @@
 #include "passes/LLVM.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
@@ -36,6 +37,10 @@ inline TextEdit replaceIn(StringRef Whole, StringRef Part, std::string Text) {
 void sortEdits(EditList &Edits);
 
 std::string applyEdits(StringRef Text, ArrayRef<TextEdit> Edits);
+
+/// Gives the edited text piece by piece.
+void applyEdits(StringRef Text, ArrayRef<TextEdit> Edits,
+                function_ref<void(StringRef)> Emit);
 
 /// The one list that does what First and then Second do. Middle is the text
 /// between the two.

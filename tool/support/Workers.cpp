@@ -113,6 +113,8 @@ bool Pool::start(size_t Index) {
   int Ends[2];
   if (pipe2(Ends, O_CLOEXEC) != 0)
     return false;
+  // With room for a whole result, a worker need not wait for its parent.
+  fcntl(Ends[0], F_SETPIPE_SZ, 1 << 20);
   Statuses[Index] = {NoTask, {}};
   pid_t Parent = getpid(), Child = fork();
   if (Child == 0) {
@@ -133,7 +135,7 @@ bool Pool::start(size_t Index) {
 
 void Pool::serve(Status &Own, int Pipe) {
   OwnStatus = &Own;
-  dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+
   while ((Own.Task = takeTask()) != NoTask) {
     setActivity("");
     std::string Output = Work(Own.Task);
@@ -152,6 +154,9 @@ std::string Pool::reap(size_t Index) {
   close(Ended.Pipe);
   int How = 0;
   sys::RetryAfterSignal(-1, waitpid, Ended.Process, &How, 0);
+  // Whoever read our output has gone.
+  if (WIFSIGNALED(How) && WTERMSIG(How) == SIGPIPE)
+    raise(SIGPIPE);
   std::string Cause = WIFSIGNALED(How)
                           ? strsignal(WTERMSIG(How))
                           : "exit code " + std::to_string(WEXITSTATUS(How));

@@ -24,8 +24,8 @@ struct TaskResult {
 
 /// Calls Work(0) to Work(Count - 1) in up to Jobs child processes, each of
 /// which takes many tasks and sees the caller's memory as it was when the child
-/// started. Calls Done in this process, in task order. What a task prints on
-/// standard error is dropped. A task may itself call runTasks.
+/// started. Calls Done in this process, in task order.  A task may itself call
+/// runTasks.
 ///
 /// Tasks start in the given Order, if there is one. Tick is called a few times
 /// a second with the number of finished tasks and what one worker is doing.
