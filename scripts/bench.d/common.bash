@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# What the benchmarks share: the tools, a corpus of compiler output, and timing.
+# shellcheck disable=SC2034 # The topics use these variables.
+set -euo pipefail
+shopt -s inherit_errexit
+export LC_ALL=C
+
+root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+mirfix=$(readlink -f "${MIRFIX:-$root/build/gcn-mirfix}")
+PATH=$(llvm-config-22 --bindir 2>/dev/null || llvm-config --bindir):$PATH
+# Generated inputs stay here from one run to the next.
+corpus=$root/build/bench-corpus
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$corpus"
+
+# LLVM's nearest thing to `cleanup`.
+fold=si-fold-operands,dead-mi-elimination
+baseline_passes=$fold,machine-cse,peephole-opt,dead-mi-elimination,$fold,machine-cse,peephole-opt,$fold
+
+libclc=${LIBCLC:-/usr/lib/clc/amdgcn-amd-amdhsa.bc}
+
+# compile_mir IR GPU STAGE OUT: compiles IR up to ssa, non-ssa, allocated or final.
+compile_mir() {
+  local stop
+  case $3 in
+    ssa) stop=-stop-after=finalize-isel ;;
+    non-ssa) stop=-stop-after=twoaddressinstruction ;;
+    allocated) stop=-stop-before=prologepilog ;;
+    final) stop=-stop-after=post-RA-hazard-rec ;;
+  esac
+  llc -mcpu="$2" "$stop" "$1" -o "$4"
+}
+
+# libclc_mir 'sin|cos' GPU STAGE: prints the path of the MIR for the scalar and
+# four-element forms of these libclc functions.
+libclc_mir() {
+  local file=$corpus/${1//|/-}.$2.$3.mir
+  if [[ ! -f $file ]]; then
+    llvm-extract --recursive -rfunc="^_Z[0-9]+($1)([a-z]|Dv4_)" "$libclc" -o "$work/library.bc"
+    compile_mir "$work/library.bc" "$2" "$3" "$work/library.mir"
+    mv "$work/library.mir" "$file"
+  fi
+  echo "$file"
+}
+
+# milliseconds [HYPERFINE-OPTION...] -- COMMAND...: prints the median wall time.
+# Exit codes above 1 count as failure, except for the validator's 4.
+milliseconds() {
+  local options=() status=0
+  while [[ $1 != -- ]]; do
+    options+=("$1")
+    shift
+  done
+  shift
+  "$@" >/dev/null 2>"$work/stderr" || status=$?
+  if ((status > 1 && status != 4)); then
+    cat "$work/stderr" >&2
+    echo "bench: exit code $status from: $*" >&2
+    return 1
+  fi
+  hyperfine --shell=none --ignore-failure --min-runs 7 --max-runs 100 --style none \
+    --export-csv "$work/times.csv" --command-name run "${options[@]}" "${*@Q}" 2>/dev/null
+  awk -F, 'NR == 2 { printf "%.1f\n", $4 * 1000 }' "$work/times.csv"
+}
+
+# peak_megabytes COMMAND...: prints the peak memory of its largest process.
+peak_megabytes() {
+  /usr/bin/time --quiet -f %M -o "$work/memory" "$@" >/dev/null 2>&1 || true
+  echo $(($(<"$work/memory") / 1024))
+}
+
+# ratio A B: prints A / B.
+ratio() { awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f\n", a / b }'; }
+
+# row CELL...: prints a row of a Markdown table.
+row() {
+  printf '| %s ' "$@"
+  echo '|'
+}
+
+# table TITLE COLUMN...: starts one.
+table() {
+  printf '\n## %s\n\n' "$1"
+  shift
+  row "$@"
+  printf '|---%.0s' "$@"
+  echo '|'
+}

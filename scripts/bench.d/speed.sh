@@ -1,0 +1,155 @@
+#!/usr/bin/env bash
+# Times each way of calling gcn-mirfix beside llc, and checks that time and memory
+# grow linearly. MIR_TESTS may name a folder of LLVM's own AMDGPU tests, whose
+# gfx9 and gfx10 files then make up the directory.
+# shellcheck source=scripts/bench.d/common.bash
+source "$(dirname "$0")/common.bash"
+
+# Writes one small file for each of libclc's scalar integer functions and GPU.
+generate_tests() {
+  local name gpu
+  mkdir "$work/generated"
+  for name in $(llvm-nm --defined-only -j "$libclc" |
+    grep -E '^_Z[0-9]+(abs|abs_diff|add_sat|sub_sat|clz|ctz|hadd|rhadd|clamp|max|min|mad_hi|mul_hi|rotate|popcount|upsample)[a-z]+$'); do
+    llvm-extract --recursive -func="$name" "$libclc" -o "$work/one.bc"
+    for gpu in gfx900 gfx1030; do
+      compile_mir "$work/one.bc" $gpu ssa "$work/one.mir"
+      {
+        echo "# RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=$gpu -run-pass=none -o - %s"
+        "$mirfix" -passes=repair -mcpu=$gpu "$work/one.mir"
+      } >"$work/generated/$name.$gpu.mir"
+    done
+  done
+  mv "$work/generated" "$corpus/tests"
+}
+
+# Copies the tests that are for gfx9 and gfx10 alone to $work/tests.
+collect_tests() {
+  local file count=0
+  if [[ -z ${MIR_TESTS:-} && ! -d $corpus/tests ]]; then
+    generate_tests
+  fi
+  mkdir "$work/tests"
+  while IFS= read -r file; do
+    if "$mirfix" "$file" -o /dev/null 2>"$work/notes" && [[ ! -s $work/notes ]]; then
+      cp "$file" "$work/tests/$((++count)).mir"
+    fi
+  done < <(find "${MIR_TESTS:-$corpus/tests}" -name '*.mir' | sort)
+}
+
+# llc_arguments FILE [FLAG...]: prints what llc needs to do its own cleanup, or
+# only to read and write a file on which that fails.
+llc_arguments() {
+  local file=$1 passes flags
+  shift
+  mapfile -t flags < <(grep -m1 'RUN:.*llc' "$file" | cut -d'|' -f1 |
+    grep -oE -- '-m(triple|arch|cpu|attr)=[^ ]+')
+  for passes in "$baseline_passes" none; do
+    if (llc "${flags[@]}" "$@" -run-pass="$passes" "$file" -o /dev/null; exit $?) &>/dev/null; then
+      echo "${flags[*]} $* -run-pass=$passes $file -o $work/llc.out" | xargs
+      return
+    fi
+  done
+}
+
+# compare_modes WHAT INPUT LLC-TIME FLAG...: one row for each mode. INPUT is a copy.
+compare_modes() {
+  local what=$1 input=$2 peer=$3 mode plain time
+  shift 3
+  cp -r "$input" "$work/original"
+  local restore=(--prepare "cp -rT $work/original $input")
+  plain=(-o "$work/out.mir")
+  [[ -d $input ]] && plain=(--check)
+  for mode in "${plain[*]}" --diff "-i -passes=cleanup" "${plain[*]} -passes=tidy"; do
+    # shellcheck disable=SC2086 # A mode is several words.
+    time=$(milliseconds "${restore[@]}" -- "$mirfix" "$@" $mode "$input")
+    cp -rT "$work/original" "$input"
+    row "$what" "\`${mode//$work\//}\`" "$time" "$peer" "$(ratio "$peer" "$time")"
+  done
+  rm -r "$work/original"
+}
+
+# compare_file WHAT FILE FLAG...
+compare_file() {
+  local what=$1 input=$work/input.mir arguments
+  "$mirfix" -passes=repair "${@:3}" "$2" -o "$input"
+  shift 2
+  read -ra arguments < <(llc_arguments "$input" "$@")
+  compare_modes "$what, $(wc -l <"$input") lines" "$input" \
+    "$(milliseconds -- llc "${arguments[@]}")" "$@"
+  row "$what" "$(peak_megabytes "$mirfix" "$@" "$input")" \
+    "$(peak_megabytes llc "${arguments[@]}")" >>"$work/memory-rows"
+}
+
+compare_directory() {
+  local file
+  for file in "$work"/tests/*.mir; do
+    llc_arguments "$file"
+  done >"$work/llc-calls"
+  compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" \
+    "$(milliseconds --min-runs 3 -- xargs -a "$work/llc-calls" -P "$(nproc)" -L 1 llc)"
+}
+
+# synthetic FUNCTIONS STEPS STEPS-PER-BLOCK: each step is four instructions, of
+# which cleanup removes three.
+synthetic() {
+  awk -v functions="$1" -v steps="$2" -v per_block="$3" 'BEGIN {
+    for (f = 0; f < functions; f++) {
+      printf "---\nname: f%d\ntracksRegLiveness: true\nbody: |\n", f
+      print "  bb.0:\n    liveins: $vgpr0\n    %0:vgpr_32 = COPY $vgpr0"
+      for (s = 0; s < steps; s++) {
+        r = 4 * s
+        if (s > 0 && s % per_block == 0)
+          printf "  bb.%d:\n", s / per_block
+        printf "    %%%d:sreg_32 = S_MOV_B32 %d\n", r + 1, s % 60 + 1
+        printf "    %%%d:vgpr_32 = V_XOR_B32_e64 %%%d, %%%d, implicit $exec\n", r + 2, r + 1, r
+        printf "    %%%d:vgpr_32 = COPY %%%d\n", r + 3, r + 2
+        printf "    %%%d:vgpr_32 = V_OR_B32_e32 0, %%%d, implicit $exec\n", r + 4, r + 3
+      }
+      printf "    S_ENDPGM 0, implicit %%%d\n...\n", 4 * steps
+    }
+  }'
+}
+
+# compare_growth WHAT SMALL LARGE
+compare_growth() {
+  local input times=() sizes=()
+  for input in "$2" "$3"; do
+    times+=("$(milliseconds --min-runs 3 -- "$mirfix" --check "$input")")
+    sizes+=("$(peak_megabytes "$mirfix" --check "$input")")
+  done
+  row "$1" "${times[0]} to ${times[1]}" "$(ratio "${times[1]}" "${times[0]}")" \
+    "${sizes[0]} to ${sizes[1]}" "$(ratio "${sizes[1]}" "${sizes[0]}")"
+}
+
+# grow_synthetic WHAT 'SMALL SHAPE' 'LARGE SHAPE'
+grow_synthetic() {
+  # shellcheck disable=SC2086 # A shape is three words.
+  synthetic $2 >"$work/small.mir" && synthetic $3 >"$work/large.mir"
+  compare_growth "$1" "$work/small.mir" "$work/large.mir"
+}
+
+collect_tests
+table "Time" Input Mode "gcn-mirfix (ms)" "llc (ms)" "Times faster"
+{
+  echo '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s'
+  synthetic 1 9 3
+} >"$work/test.mir"
+compare_file "Small test" "$work/test.mir"
+large='sinh|cosh|tanh|asinh|acosh|atanh|tgamma|erf|sinpi|cospi|tanpi|asin|acos|atan|expm1|log2'
+compare_file "Large, SSA" "$(libclc_mir "$large" gfx900 ssa)" -mcpu=gfx900
+compare_file "Large, allocated" "$(libclc_mir "$large|sin|cos|tan|pow" gfx1030 allocated)" -mcpu=gfx1030
+compare_directory
+
+table "Peak memory of one process" Input "gcn-mirfix (MB)" "llc (MB)"
+cat "$work/memory-rows"
+
+table "Ten times the input" "What grows" "Time (ms)" Factor "Memory (MB)" Factor
+mkdir "$work/many"
+for copy in {1..10}; do
+  cp -r "$work/tests" "$work/many/$copy"
+done
+compare_growth "Files" "$work/tests" "$work/many"
+grow_synthetic "Functions, from 500" "500 25 5" "5000 25 5"
+grow_synthetic "One block, from 20,000 instructions" "1 5000 5000" "1 50000 50000"
+grow_synthetic "Blocks in one function, from 1,000" "1 5000 5" "1 50000 5"
