@@ -46,12 +46,6 @@ U permuteBytes(U Bytes, U Selectors) {
   return Result;
 }
 
-U wholeQuads(U Mask) {
-  Mask |= Mask >> 1;
-  Mask |= Mask >> 2;
-  return (Mask & 0x1111111111111111) * 0xf;
-}
-
 class IntegerEvaluator {
 public:
   IntegerEvaluator(const Semantics &S, const LaneBatch &Lanes)
@@ -99,7 +93,7 @@ private:
   /// Whether the exact result is outside the range of its type.
   bool overflows(U Exact) const {
     unsigned Bits = bitWidth(S.Result);
-    return (Exact + (U(Signed) << (Bits - 1))) >> Bits;
+    return (Exact + (U(Signed) << (Bits - 1))) & ~lowBits(Bits);
   }
 
   const Semantics &S;

@@ -51,6 +51,13 @@ constexpr uint64_t arithmeticNaN(ValueType Type) {
                                   : 0x7ffab4005eed0bad;
 }
 
+/// Sets each group of four bits that has any set.
+constexpr uint64_t wholeQuads(uint64_t Mask) {
+  Mask |= Mask >> 1;
+  Mask |= Mask >> 2;
+  return (Mask & 0x1111111111111111) * 0xf;
+}
+
 /// The part of evaluateLanes for operations that read or write a float.
 uint64_t evaluateFloatLanes(const Semantics &S, const Controls &With,
                             const LaneBatch &Lanes);

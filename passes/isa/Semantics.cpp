@@ -5,6 +5,7 @@
 
 #include "passes/isa/Names.h"
 #include "passes/isa/SemanticsTable.h"
+#include "passes/isa/Traits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/CodeGen/MachineInstr.h"
@@ -13,19 +14,6 @@
 
 namespace mirfix {
 namespace {
-
-StringRef stemOf(StringRef Name) {
-  for (StringRef Suffix :
-       {"_term", "_e32", "_e64", "_sdwa", "_opsel", "_nosdst"})
-    Name.consume_back(Suffix);
-  return Name;
-}
-
-bool holdsModifiers(const MCOperandInfo &Operand) {
-  static const unsigned Type =
-      opcodeTable().get(opcodeNamed("V_ADD_F32_e64")).operands()[1].OperandType;
-  return Operand.OperandType == Type;
-}
 
 FlagPlace implicitFlag(ArrayRef<MCPhysReg> Registers) {
   for (MCPhysReg Reg : Registers) {
@@ -49,7 +37,7 @@ int8_t placeValues(Semantics &S, const Definition &Row,
     if (Type == ValueType::None)
       break;
     SourcePlace &Source = S.Sources[S.NumSources++];
-    if (holdsModifiers(Desc.operands()[Next]))
+    if (isSourceModifiers(Desc.operands()[Next]))
       Source.Modifiers = Next++;
     Source.Operand = Next++;
   }
@@ -83,7 +71,7 @@ void placeControls(Semantics &S, int8_t Next, int8_t End, bool IsSdwa,
 std::optional<Semantics> describe(unsigned Opcode) {
   const MCInstrDesc &Desc = opcodeTable().get(Opcode);
   StringRef Name = opcodeTable().getName(Opcode);
-  std::optional<Definition> Row = findDefinition(stemOf(Name));
+  std::optional<Definition> Row = findDefinition(opcodeStem(Opcode));
   if (!Row || !Desc.isPseudo())
     return std::nullopt;
 
@@ -97,6 +85,8 @@ std::optional<Semantics> describe(unsigned Opcode) {
   S.HasShortImmediate = Row->Traits & Definition::ShortImmediate;
   S.HasWideImmediate = Row->Traits & Definition::WideImmediate;
   S.HasUncertainFlag = S.Op == Operation::Max && !S.IsVector;
+
+  S.ClobbersFlag = S.HasWideImmediate && S.Op != Operation::Mov;
 
   bool IsSdwa = Name.ends_with("_sdwa");
   // In SDWA, an accumulator has no selector and takes part in dst_unused.
@@ -145,10 +135,12 @@ const Semantics *foldableSemantics(const MachineInstr &MI) {
   return S;
 }
 
-bool isInlineConstant64(int64_t Imm) {
-  constexpr int64_t InverseTwoPi = 0x3fc45f306dc9c882;
-  return (Imm >= -16 && Imm <= 64) || Imm == InverseTwoPi ||
-         is_contained({0.5, 1.0, 2.0, 4.0}, std::abs(bit_cast<double>(Imm)));
+StringRef opcodeStem(unsigned Opcode) {
+  StringRef Name = opcodeTable().getName(Opcode);
+  for (StringRef Suffix :
+       {"_term", "_e32", "_e64", "_sdwa", "_opsel", "_nosdst"})
+    Name.consume_back(Suffix);
+  return Name;
 }
 
 uint64_t immediateBits(const Semantics &S, unsigned Source, int64_t Imm) {

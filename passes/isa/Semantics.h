@@ -7,6 +7,8 @@
 
 #include "passes/LLVM.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -118,6 +120,18 @@ struct FlagPlace {
   explicit operator bool() const { return Where != None; }
 };
 
+/// The bits of a source's modifiers.
+namespace modifier {
+enum : unsigned {
+  Neg = 1,
+  Abs = 2,
+  NegHi = Abs, ///< In packed instructions.
+  OpSel = 4,
+  OpSelHi = 8,
+  SignExtend = 16,
+};
+} // namespace modifier
+
 struct SourcePlace {
   ValueType Type = ValueType::None;
   int8_t Operand = NoOperand;
@@ -154,6 +168,8 @@ struct Semantics {
   /// S_MAX: the manuals disagree on SCC for equal sources. Fold it only if that
   /// flag is dead.
   bool HasUncertainFlag = false;
+  /// A pseudo-instruction that leaves anything in its FlagOut.
+  bool ClobbersFlag = false;
 };
 
 /// Null if the opcode has no exact definition here. Each opcode is worked out
@@ -165,8 +181,8 @@ const Semantics *semanticsOf(unsigned Opcode);
 /// implicit operands are not looked at.
 const Semantics *foldableSemantics(const MachineInstr &MI);
 
-/// Whether a 64-bit operand holds this value without a literal.
-bool isInlineConstant64(int64_t Imm);
+/// The opcode's name without the suffix of its encoding, such as _e32.
+StringRef opcodeStem(unsigned Opcode);
 
 /// The bits that the hardware gives to an immediate in source number Source.
 uint64_t immediateBits(const Semantics &S, unsigned Source, int64_t Imm);

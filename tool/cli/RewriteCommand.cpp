@@ -149,7 +149,7 @@ Error RewriteCommand::readOptions() {
   Each.Colour = Each.Diff && sys::Process::StandardOutIsDisplayed() &&
                 sys::Process::GetEnv("NO_COLOR").value_or("").empty() &&
                 sys::Process::GetEnv("TERM") != "dumb";
-  Each.Validator.Flags = Target;
+
   return checkModes();
 }
 

@@ -34,17 +34,6 @@ struct Validator {
 
 } // namespace
 
-// TODO: remove these once the validator defines them.
-[[gnu::weak]] void ValidateOptions::addTo(Options &) {}
-[[gnu::weak]] StringRef Verdict::name() const { return "unknown"; }
-[[gnu::weak]] std::string Verdict::text() const { return "unknown"; }
-[[gnu::weak]] ExitCode Verdict::exitCode() const { return ExitCode::Unjudged; }
-[[gnu::weak]] Verdict validate(const MirFile &, const ParsedFunction &,
-                               const MirFile &, const ParsedFunction &,
-                               const ValidateOptions &) {
-  return {Verdict::Unknown};
-}
-
 /// No pass adds, removes or reorders functions, so indices serve both files.
 Expected<std::vector<Judged>> Validator::judgeFor(const GpuTarget &Target,
                                                   const MirFile &After) const {

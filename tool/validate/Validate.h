@@ -21,9 +21,10 @@ struct ValidateOptions {
   /// 0 lets the validator choose: small functions get more runs, and so do
   /// changes that are hard to reach.
   unsigned Runs = 0;
-  /// The user's target flags, for the `run` command that shows a difference.
+  /// The user's target flags.
   GpuTarget Flags;
-  /// Whether that command can be given for the second version too.
+  /// Whether the `run` command that shows a difference can be given for the
+  /// second version too.
   bool AfterIsOnDisk = false;
 
   /// Declares --seed and --runs.
@@ -52,8 +53,7 @@ struct Verdict {
   }
 };
 
-/// A function as it is now. Later changes to the function do not affect it, but
-/// the file's text must outlive it.
+/// A function as it is now. Later changes to the function do not affect it.
 using Snapshot = std::shared_ptr<const Program>;
 
 /// Map gives lines and register names, and Path is the file they are in. The

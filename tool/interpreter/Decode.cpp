@@ -1,0 +1,304 @@
+// Decodes a function: its blocks, its PHIs, and the choice of which part of the
+// decoder takes each instruction.
+
+#include "passes/isa/Traits.h"
+#include "tool/interpreter/Builder.h"
+#include "tool/interpreter/Hash.h"
+#include "tool/mir/SourceMap.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/MIRYamlMapping.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+
+namespace mirfix {
+namespace {
+
+/// The denormal bits of $mode. LLVM shows them only in the function's YAML.
+uint32_t initialMode(const MachineFunction &MF) {
+  std::unique_ptr<yaml::MachineFunctionInfo> Info(
+      MF.getTarget().convertFuncInfoToYAML(MF));
+  std::string Text;
+  raw_string_ostream OS(Text);
+  yaml::Output Yaml(OS);
+  Yaml << Info;
+  uint32_t Mode = 0;
+  if (!StringRef(Text).contains("fp32-input-denormals: false"))
+    Mode |= 0x30;
+  if (!StringRef(Text).contains("fp64-fp16-input-denormals: false"))
+    Mode |= 0xc0;
+  return Mode;
+}
+
+void addWords(WordSet &Set, MCRegister Reg) {
+  for (unsigned Word : physicalWords(Reg).words())
+    Set.set(Word);
+}
+
+bool isWait(const MachineInstr &MI) {
+  StringRef Name = opcodeTable().getName(MI.getOpcode());
+  if (Name == "S_NOP")
+    return MI.getNumOperands() == 1;
+  return Name.starts_with("S_WAIT") || Name == "S_CLAUSE" ||
+         Name == "S_DELAY_ALU" ||
+         (Name.starts_with("V_NOP") && MI.getNumOperands() == 1);
+}
+
+bool isEvent(const MachineInstr &MI) {
+  const MCInstrDesc &Desc = MI.getDesc();
+  return MI.isInlineAsm() || Desc.hasUnmodeledSideEffects() ||
+         Desc.mayStore() || Desc.isCall() || Desc.isTerminator() ||
+         (Desc.mayLoad() && MI.hasOrderedMemoryRef()) || MI.all_defs().empty();
+}
+
+/// Until si-wqm has run, whatever feeds STRICT_WWM, WQM and their kin runs with
+/// more lanes than EXEC shows.
+DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
+  static const unsigned WholeWave = opcodeNamed("STRICT_WWM"),
+                        StrictQuads = opcodeNamed("STRICT_WQM"),
+                        Quads = opcodeNamed("WQM"),
+                        SetInactive = opcodeNamed("V_SET_INACTIVE_B32");
+  SmallVector<std::pair<const MachineOperand *, Reach>> Work;
+  DenseMap<const MachineInstr *, Reach> Widened;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (is_contained({WholeWave, StrictQuads, Quads}, MI.getOpcode()))
+        Work.emplace_back(&MI.getOperand(1), MI.getOpcode() == WholeWave
+                                                 ? Reach::All
+                                                 : Reach::WholeQuads);
+  while (!Work.empty()) {
+    auto [Use, Lanes] = Work.pop_back_val();
+    if (!Use->isReg() || !Use->getReg().isVirtual())
+      continue;
+    for (const MachineInstr &Def :
+         MF.getRegInfo().def_instructions(Use->getReg())) {
+      if (Widened[&Def] >= Lanes)
+        continue;
+      Widened[&Def] = Lanes;
+      for (const MachineOperand &Next : Def.all_uses())
+        if (Def.getOpcode() != SetInactive || Next.getOperandNo() == 4)
+          Work.emplace_back(&Next, Lanes);
+    }
+  }
+  return Widened;
+}
+
+class FunctionDecoder {
+public:
+  FunctionDecoder(const MachineFunction &MF, const DecodeOptions &With,
+                  Program &Out)
+      : MF(MF), With(With), Out(Out), B(MF, With.Map, Out),
+        Widened(findWidened(MF)), Positions(MF.getNumBlockIDs()),
+        Ranks(MF.getNumBlockIDs()), Feeds(MF.getNumBlockIDs()) {}
+
+  void run();
+
+private:
+  /// A PHI is lowered as LLVM does it: each predecessor copies its value to the
+  /// PHI's Incoming slots, and the PHI copies from there.
+  struct Feed {
+    const MachineInstr *Phi;
+    const MachineOperand *Value;
+  };
+
+  void collectPhis(const MachineBasicBlock &MBB);
+  bool isPerLane(const MachineInstr &Phi);
+  void feedPhis(const MachineBasicBlock &From, unsigned Label, bool PerLane);
+  bool joinsLanes(const MachineBasicBlock &MBB) const;
+  void decodeBlock(const MachineBasicBlock &MBB);
+  void decodeInstruction(const MachineInstr &MI, bool Joins);
+  void dispatch(const MachineInstr &MI);
+  void undefineOtherParts(const MachineInstr &MI);
+
+  const MachineFunction &MF;
+  const DecodeOptions &With;
+  Program &Out;
+  Builder B;
+  const DenseMap<const MachineInstr *, Reach> Widened;
+  /// By block number: its place in the layout and in reverse post-order.
+  std::vector<unsigned> Positions, Ranks;
+  std::vector<std::vector<Feed>> Feeds;
+  DenseMap<const MachineInstr *, Slots> Incoming;
+};
+
+void FunctionDecoder::run() {
+  for (auto [Position, MBB] : enumerate(MF)) {
+    Positions[MBB.getNumber()] = Position;
+    collectPhis(MBB);
+  }
+  if (!Incoming.empty())
+    for (auto [Rank, MBB] : enumerate(ReversePostOrderTraversal(&MF)))
+      Ranks[MBB->getNumber()] = Rank;
+  for (const MachineBasicBlock &MBB : MF)
+    decodeBlock(MBB);
+  for (Step &Each : Out.Steps)
+    if (auto *Branch = std::get_if<step::Branch>(&Each.Does))
+      Branch->Target = Positions[Branch->Target];
+}
+
+void FunctionDecoder::collectPhis(const MachineBasicBlock &MBB) {
+  for (const MachineInstr &Phi : MBB.phis()) {
+    Slots &Words = Incoming[&Phi] = B.written(Phi.getOperand(0));
+    for (Slot &Word : Words)
+      Word = B.newSlot(Word.IsVector);
+    for (unsigned I = 1; I + 1 < Phi.getNumOperands(); I += 2)
+      Feeds[Phi.getOperand(I + 1).getMBB()->getNumber()].push_back(
+          {&Phi, &Phi.getOperand(I)});
+  }
+}
+
+bool FunctionDecoder::isPerLane(const MachineInstr &Phi) {
+  return Incoming[&Phi][0].IsVector || B.isLaneBits(Phi.getOperand(0).getReg());
+}
+
+void FunctionDecoder::feedPhis(const MachineBasicBlock &From, unsigned Label,
+                               bool PerLane) {
+  for (auto [Phi, Value] : Feeds[From.getNumber()]) {
+    if (isPerLane(*Phi) != PerLane)
+      continue;
+    B.begin(Label, Widened.lookup(Phi));
+    assign(B, Incoming[Phi], B.read(*Value),
+           B.isLaneBits(Phi->getOperand(0).getReg()));
+  }
+}
+
+/// Whether the block brings back lanes that were inactive on the way in. Its
+/// PHIs then take effect for those too. A loop's header must instead leave
+/// alone the lanes that have left the loop.
+bool FunctionDecoder::joinsLanes(const MachineBasicBlock &MBB) const {
+  if (MBB.phis().empty() || any_of(MBB.predecessors(), [&](const auto *Pred) {
+        return Ranks[Pred->getNumber()] >= Ranks[MBB.getNumber()];
+      }))
+    return false;
+  const TargetRegisterInfo *TRI = MF.getSubtarget().getRegisterInfo();
+  return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
+    return MI.isTerminator()
+               ? traitsOf(MI.getOpcode()).Steers == Control::Else
+               : MI.modifiesRegister(specialRegisters().Exec, TRI);
+  });
+}
+
+void FunctionDecoder::decodeBlock(const MachineBasicBlock &MBB) {
+  unsigned Position = Out.Blocks.size(), Label = Out.Listing.size();
+  ProgramBlock &Block = Out.Blocks.emplace_back();
+  Block.Begin = Out.Steps.size();
+  for (const MachineBasicBlock *Successor : MBB.successors())
+    Block.Successors.push_back(Positions[Successor->getNumber()]);
+  addToListing(Out, MBB, Position);
+
+  bool Joins = joinsLanes(MBB), Fed = false;
+  for (const MachineInstr &MI : MBB.instrs()) {
+    if (MI.isDebugInstr())
+      continue;
+    if (MI.isTerminator() && !std::exchange(Fed, true))
+      feedPhis(MBB, Label, /*PerLane=*/true);
+    addToListing(Out, MI, Position);
+    decodeInstruction(MI, Joins);
+  }
+  if (!Fed)
+    feedPhis(MBB, Label, /*PerLane=*/true);
+  B.begin(Label);
+  if (MBB.succ_empty() || &MBB == &MF.back())
+    B.emit(step::Event{step::Event::End, 0, hashOf("the end"), {}});
+  Block.Exit = Out.Steps.size();
+  feedPhis(MBB, Label, /*PerLane=*/false);
+  Block.End = Out.Steps.size();
+}
+
+void FunctionDecoder::decodeInstruction(const MachineInstr &MI, bool Joins) {
+  size_t FirstStep = Out.Steps.size();
+  if (With.Map && With.Map->indexOf(MI))
+    Out.Listing.back().Line = With.Map->lineOf(MI);
+  B.begin(Out.Listing.size() - 1,
+          MI.isPHI() && Joins ? Reach::All : Widened.lookup(&MI));
+  if (MI.isPHI()) {
+    const MachineOperand &Def = MI.getOperand(0);
+    assign(B, B.written(Def), Incoming[&MI],
+           B.isLaneBits(Def.getReg()) && !Joins);
+  } else if (!MI.isBundle()) {
+    dispatch(MI);
+    undefineOtherParts(MI);
+  }
+  // Every instruction needs a step, to tell that it was reached.
+  if (Out.Steps.size() == FirstStep)
+    B.emit(step::Nothing{});
+
+  if (!With.KeepText)
+    return;
+  Out.Texts.resize(Out.Listing.size());
+  Out.Texts.back().Text = With.Map->textOf(MI).trim();
+  for (const MachineOperand *Def : realDefinitions(MI))
+    if (!MI.isBundle() && !(Def->isDead() && Def->isImplicit()))
+      Out.Texts.back().Results.push_back({B.nameOf(*Def), B.written(*Def)});
+}
+
+void FunctionDecoder::dispatch(const MachineInstr &MI) {
+  if (decodeControl(B, MI))
+    return;
+  if (decodeArithmetic(B, MI) || decodeTransfer(B, MI) || decodeMemory(B, MI)) {
+  } else if (isWait(MI)) {
+    Out.Listing.back().Is = ListingEntry::Wait;
+  } else if (isEvent(MI)) {
+    decodeEvent(B, MI);
+  } else {
+    decodeGuess(B, MI);
+  }
+  if (any_of(MI.all_defs(), [](const MachineOperand &Def) {
+        return Def.getReg().isPhysical() &&
+               physicalWords(Def.getReg()).overlaps({word::ExecLo, 2});
+      }))
+    B.emit(step::Settle{B.exec()});
+}
+
+/// `undef %0.sub0 = ...` gives up the rest of %0.
+void FunctionDecoder::undefineOtherParts(const MachineInstr &MI) {
+  for (const MachineOperand &Def : MI.all_defs()) {
+    if (!Def.isUndef() || !Def.getSubReg())
+      continue;
+    Slots Rest = B.slotsOf(Def.getReg());
+    for (const MachineOperand &Other : MI.all_defs())
+      if (Other.getReg() == Def.getReg())
+        for (Slot Word : B.written(Other))
+          erase(Rest, Word);
+    B.undefine(Rest);
+  }
+}
+
+} // namespace
+
+Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  Program Out;
+  Out.Name = MF.getName();
+  Out.Cpu = MF.getTarget().getTargetCPU();
+  Out.Features = MF.getTarget().getTargetFeatureString();
+  Out.WaveSize = MF.getSubtarget().checkFeatures("+wavefrontsize32") ? 32 : 64;
+  Out.Mode = initialMode(MF);
+  Out.HasFrameLayout = MF.getFrameInfo().isCalleeSavedInfoValid() ||
+                       MF.getFrameInfo().getStackSize() != 0;
+  Out.NumNames = MRI.getNumVirtRegs() + MF.getNumBlockIDs();
+  if (MF.empty()) {
+    Out.Unsupported = "a function with no blocks";
+    return Out;
+  }
+  unsigned Size = MF.getInstructionCount() + MF.size();
+  Out.Listing.reserve(Size);
+  Out.Steps.reserve(Size + Size / 2);
+  FunctionDecoder(MF, With, Out).run();
+
+  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); *Saved; ++Saved)
+    addWords(Out.CalleeSaved, *Saved);
+  for (const auto &LiveIn : MF.front().liveins_dbg())
+    addWords(Out.LiveIn, LiveIn.PhysReg);
+  if (!MRI.tracksLiveness())
+    Out.LiveIn = Out.Mentioned;
+  return Out;
+}
+
+std::string nameOfWord(unsigned Word) {
+  MCRegister Reg = Word == word::Scc    ? specialRegisters().Scc
+                   : Word == word::Mode ? specialRegisters().Mode
+                                        : physicalRegister({Word, 1});
+  return "$" + StringRef(registerTable().getName(Reg)).lower();
+}
+
+} // namespace mirfix

@@ -1,0 +1,173 @@
+// Decodes a pure instruction that has no Semantics as a hash of its inputs. The
+// hash is the same for the forms that mean the same: _e32 and _e64, commuted
+// sources, and a constant in a register or as an immediate.
+
+#include "passes/isa/Traits.h"
+#include "tool/interpreter/Builder.h"
+#include "tool/interpreter/Hash.h"
+
+namespace mirfix {
+namespace {
+
+/// The type of the result, which a conversion names first and the rest last.
+ValueType resultLooks(StringRef Stem) {
+  if (Stem.starts_with("V_CVT_") || Stem.starts_with("V_FREXP_EXP"))
+    return ValueType::U32;
+  return Stem.ends_with("_F32")   ? ValueType::F32
+         : Stem.ends_with("_F64") ? ValueType::F64
+                                  : ValueType::U32;
+}
+
+class GuessDecoder {
+public:
+  GuessDecoder(Builder &B, const MachineInstr &MI);
+  void decode();
+
+private:
+  void addOperands();
+  void addSource(const MachineOperand &MO, unsigned Position,
+                 unsigned Modifiers);
+  void addImplicit(const MachineOperand &MO);
+  void addInput(Slot From, uint64_t Role);
+  Slot halfThatCounts(Slot Whole, unsigned Modifiers);
+  void deliver(const MachineOperand &Def, ArrayRef<Slot> Values);
+
+  Builder &B;
+  const MachineInstr &MI;
+  const MCInstrDesc &Desc;
+  StringRef Stem;
+  bool IsVector, IsReversed;
+  step::Guess Step;
+};
+
+GuessDecoder::GuessDecoder(Builder &B, const MachineInstr &MI)
+    : B(B), MI(MI), Desc(MI.getDesc()), Stem(opcodeStem(MI.getOpcode())),
+      IsVector(hasFormat(Desc, VALU) ||
+               any_of(MI.operands(),
+                      [&](const MachineOperand &MO) {
+                        return MO.isReg() && B.slotsOf(MO.getReg())[0].IsVector;
+                      })),
+      IsReversed(Stem.contains("REV_") && !Stem.contains("BREV_B") &&
+                 !Stem.contains("BFREV")) {
+  auto [Head, Tail] = Stem.split("REV_");
+  Step.Key = hashOf(IsReversed ? (Head + "_" + Tail).str() : Stem.str());
+  Step.Looks = resultLooks(Stem);
+}
+
+void GuessDecoder::addInput(Slot From, uint64_t Role) {
+  Step.Inputs.push_back({From, Lo_32(Role)});
+  // An instruction that crosses lanes also depends on some other lane.
+  bool CrossesLanes = Desc.isConvergent() && !Desc.isCompare();
+  if (!CrossesLanes || !From.IsVector)
+    return;
+  Slot Neighbour = B.temporary(true);
+  B.emit(step::ReadLane{Neighbour, From, B.perLaneConstant([](unsigned Lane) {
+                          return Lane ^ 1;
+                        })});
+  Step.Inputs.push_back({Neighbour, Lo_32(mix(Role, 1))});
+}
+
+Slot GuessDecoder::halfThatCounts(Slot Whole, unsigned Modifiers) {
+  // In the mixed-precision opcodes, op_sel_hi says that a source has 16 bits.
+  bool IsWhole = hasFormat(Desc, VOP3P) ? !(Modifiers & modifier::OpSelHi)
+                                        : hasFormat(Desc, SDWA) || !IsVector;
+  return IsWhole ? Whole
+                 : B.extract(Whole, Modifiers & modifier::OpSel ? 16 : 0, 16);
+}
+
+void GuessDecoder::addSource(const MachineOperand &MO, unsigned Position,
+                             unsigned Modifiers) {
+  Slots Words = B.read(MO);
+  unsigned Index = MO.getOperandNo();
+  if (Index < Desc.getNumOperands() &&
+      sourceTypeOf(Desc.operands()[Index]) == SourceType::Bits16)
+    Words = {halfThatCounts(Words[0], Modifiers)};
+  // Opcodes that commute by changing their name are not symmetric.
+  bool IsSymmetric = Desc.isCommutable() && !Stem.contains("SUB") &&
+                     !Stem.contains("REV") && !hasFormat(Desc, SDWA);
+  if (Position < 2)
+    Position = IsSymmetric ? 0 : Position ^ IsReversed;
+  for (auto [I, Word] : enumerate(Words))
+    addInput(Word, mix(mix(Position, Modifiers), I));
+}
+
+void GuessDecoder::addImplicit(const MachineOperand &MO) {
+  static const Primitive Select("V_CNDMASK_B32_e64");
+  const SpecialRegisters &Special = specialRegisters();
+  if (isImplicitExec(MO) && IsVector)
+    return;
+  if (IsVector && (MO.getReg() == Special.Vcc || MO.getReg() == Special.VccLo))
+    return addInput(B.apply(Select, {{B.constant(1)}, {}}, B.readMask(MO)).Lo,
+                    Special.Vcc);
+  // Other extra operands carry liveness, but an indexed move reads them.
+  bool IsIndexed = MI.hasRegisterImplicitUseOperand(Special.M0);
+  if (!IsIndexed && !is_contained(Desc.implicit_uses(), MO.getReg()))
+    return;
+  for (auto [I, Word] : enumerate(B.read(MO)))
+    addInput(Word, mix(MO.getReg().isPhysical() ? MO.getReg().id() : 0, ~I));
+}
+
+void GuessDecoder::addOperands() {
+  unsigned NumSources = 0, NumControls = 0, Modifiers = 0;
+  for (const MachineOperand &MO : MI.operands()) {
+    unsigned Index = MO.getOperandNo();
+    const MCOperandInfo *Info =
+        Index < Desc.getNumOperands() ? &Desc.operands()[Index] : nullptr;
+    if (MO.isReg() && MO.isDef())
+      continue;
+    if (MO.isReg() && MO.isImplicit())
+      addImplicit(MO);
+    else if (Info && isSourceModifiers(*Info))
+      Modifiers = MO.getImm();
+    else if (!MO.isImm() || (Info && (Info->RegClass >= 0 ||
+                                      sourceTypeOf(*Info) != SourceType::None)))
+      addSource(MO, NumSources++, std::exchange(Modifiers, 0));
+    else if (++NumControls; MO.getImm() != 0)
+      Step.Key = mix(mix(Step.Key, NumControls), MO.getImm());
+  }
+  if (Desc.mayLoad() && !readsConstantMemory(MI))
+    addInput(slot::MemoryVersion, 0);
+}
+
+void GuessDecoder::deliver(const MachineOperand &Def, ArrayRef<Slot> Values) {
+  static const Primitive Odd("S_AND_B32"), Negative("V_CMP_LT_I32_e64");
+  Slots To = B.written(Def);
+  if (To[0].IsVector || !IsVector)
+    return B.copy(To, To[0] == slot::Scc
+                          ? B.apply(Odd, {{Values[0]}, {B.constant(1)}}).Lo
+                          : Values);
+  // A scalar from a vector instruction is a carry or a compare.
+  SlotPair Mask = B.apply(Negative, {{Values[0]}, {}});
+  if (Def.isImplicit() && Def.getReg() == specialRegisters().Vcc)
+    return B.copy(B.vcc(), Mask);
+  B.copy(To, {Mask.Lo, Mask.Hi});
+}
+
+void GuessDecoder::decode() {
+  addOperands();
+  B.Out.Listing.back().GuessKey = Step.Key;
+  auto Defs = realDefinitions(MI);
+  SmallVector<Slots, 2> Values;
+  for (const MachineOperand *Def : Defs) {
+    Slots &Words = Values.emplace_back(B.written(*Def));
+    for (Slot &Word : Words)
+      Step.Results.push_back(Word = B.temporary(IsVector));
+  }
+  B.emit(std::move(Step));
+  for (auto [Def, Words] : zip(Defs, Values)) {
+    // The pseudo-instructions that loop over lanes put EXEC back as it was.
+    bool RestoresExec = Def->isImplicit() &&
+                        Def->getReg() == specialRegisters().Exec &&
+                        !Desc.isCompare();
+    if (!RestoresExec)
+      deliver(*Def, Words);
+  }
+}
+
+} // namespace
+
+void decodeGuess(Builder &B, const MachineInstr &MI) {
+  GuessDecoder(B, MI).decode();
+}
+
+} // namespace mirfix

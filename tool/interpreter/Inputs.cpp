@@ -1,0 +1,122 @@
+#include "tool/interpreter/Inputs.h"
+
+#include <cmath>
+
+namespace mirfix {
+
+/// The limits of the integer types, and the special floats and doubles.
+static constexpr uint32_t Edges[] = {
+    0,          0,          1,          0xffffffff, 0x7fffffff, 0x80000000,
+    0x80000001, 0xff,       0x80,       0xffff,     0x8000,     0x7fff,
+    0x10000,    0xffffff,   0x800000,   0x7fffff,   0x3f800000, 0xbf800000,
+    0x7f800000, 0xff800000, 0x7fc00000, 0x7f7fffff, 0x3ff00000, 0xbff00000,
+    0x7ff00000, 0xfff00000, 0x7ff80000, 0x7fefffff, 0x00100000, 0x3c00,
+    0x7c00,     0xfffffffe};
+
+InputSource::InputSource(const Inputs &From)
+    : From(From), Salt(mix(0, From.Seed)), IsUniform(From.Seed % 8 == 5),
+      Loyalty(From.Seed % 4 == 3 ? 4 : 2) {
+  // Runs in which every value is small are the ones whose loops end.
+  for (auto [Lane, Theme] : enumerate(Themes))
+    Theme = From.Seed % 8 == 3 ? uint8_t(Small) : noise(~Lane) % NumKinds;
+  fillPools();
+}
+
+void InputSource::fillPools() {
+  static_assert(std::size(Edges) == PoolSize);
+  for (unsigned I = 0; I < PoolSize; ++I) {
+    uint64_t Random = noise(I);
+    double Sign = Random >> 63 ? -1 : 1;
+    double Whole = Sign * double(Random % 24) / (I % 4 ? 1 : 2);
+    int Exponent = I % 4 ? int(Random % 10) - 4 : int(Random % 128) - 64;
+    double Power = std::ldexp(Sign, Exponent);
+    Pools[Noise][I] = 0;
+    Pools[Small][I] = I < 24 ? I % 8 : Random % 67;
+    Pools[Edge][I] = Edges[I];
+    Pools[Favourite][I] = From.Favourites.empty()
+                              ? -1 - I
+                              : From.Favourites[I % From.Favourites.size()];
+    if (I >= PoolSize * 3 / 4)
+      Pools[Favourite][I] += Random & 1 ? 1 : -1;
+    Pools[Float][I] = bit_cast<uint32_t>(float(Power));
+    Pools[WholeFloat][I] = bit_cast<uint32_t>(float(Whole));
+    Pools[Double][I] = Hi_32(bit_cast<uint64_t>(Power));
+    Pools[WholeDouble][I] = Hi_32(bit_cast<uint64_t>(Whole));
+  }
+}
+
+uint32_t InputSource::drawWith(uint64_t Random, unsigned Theme,
+                               bool IsHigh) const {
+  constexpr uint32_t NoisyBits[NumKinds] = {~0U,      0, 0,       0,
+                                            0x7fffff, 0, 0xfffff, 0};
+  unsigned Which = Random % 4 < Loyalty ? Theme : (Random >> 2) % NumKinds;
+  if (Which == Double && !IsHigh)
+    Which = Noise;
+  uint32_t Value = Pools[Which][(Random >> 8) % PoolSize] ^
+                   (Hi_32(Random) & NoisyBits[Which]);
+  // The special values of 64 bits have a low half of 0.
+  bool IsLowZero =
+      Which == WholeDouble || (Which == Edge && (Random >> 16) % 4 == 0);
+  return IsLowZero && !IsHigh ? 0 : Value;
+}
+
+uint32_t InputSource::draw(uint64_t Key, unsigned Lane) const {
+  if (IsUniform)
+    Lane = 0;
+  // In some lanes all values of 64 bits are equal.
+  if (Lane % 16 == 15 - From.Seed % 31)
+    Key &= 1;
+  return drawWith(noise(Key * MaxLanes + Lane), Themes[Lane], Key & 1);
+}
+
+uint32_t InputSource::drawShared(uint64_t Key) const {
+  return drawWith(noise(Key), Themes[(Key >> 1) % MaxLanes], Key & 1);
+}
+
+void InputSource::fill(uint64_t Key, LaneValues &Values) const {
+  if (IsUniform || noise(Key | 1) % 8 == 0)
+    return Values.fill(draw(Key, 0));
+  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+    Values[Lane] = draw(Key, Lane);
+}
+
+void InputSource::fillRegister(unsigned Word, LaneValues &Values) const {
+  auto Given = From.Given.find(Word);
+  if (Given == From.Given.end())
+    return fill(word::End * 2 + Word - word::Vgpr0, Values);
+  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+    Values[Lane] = Given->second[Lane % Given->second.size()];
+}
+
+uint32_t InputSource::scalarRegister(unsigned Word) const {
+  auto Given = From.Given.find(Word);
+  uint32_t Value = Given == From.Given.end() ? draw(Word, 0) : Given->second[0];
+  return Word == word::Scc ? Value & 1 : Value;
+}
+
+uint32_t InputSource::registerValue(unsigned Word, unsigned Lane) const {
+  if (Word < word::Vgpr0)
+    return scalarRegister(Word);
+  LaneValues Values;
+  fillRegister(Word, Values);
+  return Values[Lane];
+}
+
+uint64_t InputSource::exec(unsigned WaveSize) const {
+  uint64_t All = maskTrailingOnes<uint64_t>(WaveSize);
+  uint64_t Random = noise(hashOf("exec")), Lanes = All;
+  // One lane alone is the only way past some branches on EXEC and VCC.
+  if (From.Seed % 16 == 14)
+    Lanes = uint64_t(1) << Random % WaveSize;
+  else if (From.Seed % 3 == 1)
+    Lanes = (Random | uint64_t(1) << Random % WaveSize) & All;
+
+  auto Half = [&](unsigned Word, uint32_t Otherwise) {
+    return From.Given.count(Word) ? scalarRegister(Word) : Otherwise;
+  };
+  return Make_64(Half(word::ExecHi, Hi_32(Lanes)),
+                 Half(word::ExecLo, Lo_32(Lanes))) &
+         All;
+}
+
+} // namespace mirfix

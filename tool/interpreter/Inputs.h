@@ -1,0 +1,71 @@
+// Everything that a run does not compute: registers on entry, the contents of
+// memory, and what calls return. A few numbers stand for all of it, so that a
+// command line can repeat a run.
+
+#ifndef MIRFIX_TOOL_INTERPRETER_INPUTS_H
+#define MIRFIX_TOOL_INTERPRETER_INPUTS_H
+
+#include "tool/interpreter/Hash.h"
+#include "tool/interpreter/Program.h"
+
+#include <map>
+
+namespace mirfix {
+
+struct Inputs {
+  uint64_t Seed = 0;
+  /// Values that turn up often.
+  std::vector<uint32_t> Favourites;
+  /// Registers with given values, by word. A short list repeats over the lanes.
+  std::map<unsigned, std::vector<uint32_t>> Given;
+};
+
+/// Draws values from a mix of edge cases, small integers, modest floats,
+/// favourites and noise. The seed also picks the run's character: seed 0 has
+/// all lanes active, and others have few, or only uniform or small values.
+class InputSource {
+public:
+  explicit InputSource(const Inputs &From);
+
+  uint64_t exec(unsigned WaveSize) const;
+  void fillRegister(unsigned Word, LaneValues &Values) const;
+  /// For anything else. The lowest bit of Key is 0 in the low half of a 64-bit
+  /// value and 1 in the high half.
+  void fill(uint64_t Key, LaneValues &Values) const;
+  uint32_t draw(uint64_t Key, unsigned Lane) const;
+  /// As draw(), for a word that is the same whichever lane reads it.
+  uint32_t drawShared(uint64_t Key) const;
+  uint32_t scalarRegister(unsigned Word) const;
+  uint32_t registerValue(unsigned Word, unsigned Lane) const;
+  uint64_t noise(uint64_t Key) const { return mix(Salt, Key); }
+
+private:
+  enum Kind : uint8_t {
+    Noise,
+    Small,
+    Edge,
+    Favourite,
+    Float,
+    WholeFloat,
+    Double,
+    WholeDouble,
+    NumKinds
+  };
+  static constexpr unsigned PoolSize = 32;
+
+  void fillPools();
+  uint32_t drawWith(uint64_t Random, unsigned Theme, bool IsHigh) const;
+
+  const Inputs &From;
+  const uint64_t Salt;
+  bool IsUniform;
+  /// Each lane takes most of its values, or none of them, from one Kind.
+  std::array<uint8_t, MaxLanes> Themes;
+  /// How many in four values follow the theme.
+  unsigned Loyalty;
+  std::array<std::array<uint32_t, PoolSize>, NumKinds> Pools;
+};
+
+} // namespace mirfix
+
+#endif

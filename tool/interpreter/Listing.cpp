@@ -1,0 +1,131 @@
+// Summarises each instruction so that two versions of a function can be lined
+// up, whatever their numbering. What can't affect behaviour is left out: kill
+// and dead flags, debug locations, and the IR names in memory operands.
+
+#include "tool/interpreter/Builder.h"
+#include "tool/interpreter/Hash.h"
+
+#include "llvm/CodeGen/RegisterBank.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/MC/MCSymbol.h"
+
+namespace mirfix {
+namespace {
+
+template <typename T> uint64_t hashOfArray(ArrayRef<T> Values) {
+  return xxh3_64bits({reinterpret_cast<const uint8_t *>(Values.data()),
+                      Values.size() * sizeof(T)});
+}
+
+uint64_t hashOfInteger(const APInt &Value) {
+  return hashOfArray(ArrayRef(Value.getRawData(), Value.getNumWords()));
+}
+
+uint64_t hashOfContents(const MachineOperand &MO) {
+  switch (MO.getType()) {
+  case MachineOperand::MO_Immediate:
+    return MO.getImm();
+  case MachineOperand::MO_CImmediate:
+    return hashOfInteger(MO.getCImm()->getValue());
+  case MachineOperand::MO_FPImmediate:
+    return hashOfInteger(MO.getFPImm()->getValueAPF().bitcastToAPInt());
+  case MachineOperand::MO_FrameIndex:
+  case MachineOperand::MO_JumpTableIndex:
+    return MO.getIndex();
+  case MachineOperand::MO_ConstantPoolIndex:
+  case MachineOperand::MO_TargetIndex:
+    return mix(MO.getIndex(), MO.getOffset());
+  case MachineOperand::MO_ExternalSymbol:
+    return mix(hashOf(MO.getSymbolName()), MO.getOffset());
+  case MachineOperand::MO_GlobalAddress:
+    return mix(hashOf(MO.getGlobal()->getName()), MO.getOffset());
+  case MachineOperand::MO_MCSymbol:
+    return hashOf(MO.getMCSymbol()->getName());
+  case MachineOperand::MO_RegisterMask:
+    return hashOfArray(
+        ArrayRef(MO.getRegMask(),
+                 MachineOperand::getRegMaskSize(registerTable().getNumRegs())));
+  case MachineOperand::MO_IntrinsicID:
+    return MO.getIntrinsicID();
+  case MachineOperand::MO_Predicate:
+    return MO.getPredicate();
+  case MachineOperand::MO_ShuffleMask:
+    return hashOfArray(MO.getShuffleMask());
+  default:
+    return 0;
+  }
+}
+
+uint64_t hashOfRegister(const MachineOperand &MO,
+                        const MachineRegisterInfo &MRI) {
+  Register Reg = MO.getReg();
+  uint64_t Hash =
+      MO.getSubReg() * 8 + MO.isDef() * 4 + MO.isImplicit() * 2 + MO.isUndef();
+  if (!Reg.isVirtual())
+    return mix(Hash, Reg.id());
+  // Users would otherwise count as changed along with a register's class.
+  if (!MO.isDef())
+    return Hash;
+  const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
+  const RegisterBank *Generic = MRI.getRegBankOrNull(Reg);
+  Hash = mix(Hash, Class     ? Class->getID()
+                   : Generic ? ~Generic->getID()
+                             : 1U << 16);
+  return mix(Hash, MRI.getType(Reg).getUniqueRAWLLTData());
+}
+
+unsigned nameOfBlock(const MachineBasicBlock &MBB) {
+  return MBB.getParent()->getRegInfo().getNumVirtRegs() + MBB.getNumber();
+}
+
+ListingEntry &openEntry(Program &Out, unsigned Block) {
+  ListingEntry &Entry = Out.Listing.emplace_back();
+  Entry.Block = Block;
+  Entry.FirstName = Out.Names.size();
+  Entry.FirstConstant = Entry.EndConstant = Out.Constants.size();
+  return Entry;
+}
+
+} // namespace
+
+uint64_t hashOfConstant(const MachineOperand &MO) {
+  return mix(MO.getType() + MO.getTargetFlags() * 256, hashOfContents(MO));
+}
+
+void addToListing(Program &Out, const MachineInstr &MI, unsigned Block) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  ListingEntry &Entry = openEntry(Out, Block);
+  Entry.Opcode = MI.getOpcode();
+  uint64_t Shape = mix(MI.getOpcode(), MI.getFlags());
+  if (MI.mayLoad())
+    Shape = mix(Shape, MI.hasOrderedMemoryRef() * 2 + readsConstantMemory(MI));
+
+  for (const MachineOperand &MO : MI.operands()) {
+    if (MO.isMetadata())
+      continue;
+    Shape =
+        mix(Shape, MO.isReg() ? hashOfRegister(MO, MRI) : hashOfConstant(MO));
+    if (MO.isReg() && MO.getReg().isVirtual())
+      Out.Names.push_back(MO.getReg().virtRegIndex());
+    if (MO.isMBB())
+      Out.Names.push_back(nameOfBlock(*MO.getMBB()));
+    if (MO.isImm() && MO.getImm() != 0) {
+      Out.Constants.push_back(Lo_32(MO.getImm()));
+      if (!isInt<32>(MO.getImm()))
+        Out.Constants.push_back(Hi_32(MO.getImm()));
+    }
+  }
+  Entry.Shape = Shape;
+  Entry.EndName = Out.Names.size();
+  Entry.EndConstant = Out.Constants.size();
+}
+
+void addToListing(Program &Out, const MachineBasicBlock &MBB, unsigned Block) {
+  ListingEntry &Entry = openEntry(Out, Block);
+  Entry.Is = ListingEntry::Label;
+  Entry.Shape = MBB.succ_empty();
+  Out.Names.push_back(nameOfBlock(MBB));
+  Entry.EndName = Out.Names.size();
+}
+
+} // namespace mirfix

@@ -1,0 +1,26 @@
+// Spells out the values and events of a run.
+
+#ifndef MIRFIX_TOOL_INTERPRETER_PRINT_H
+#define MIRFIX_TOOL_INTERPRETER_PRINT_H
+
+#include "tool/interpreter/Wave.h"
+
+namespace mirfix {
+
+/// Hexadecimal, with `?` for a digit that has an undefined bit. The first word
+/// is the lowest.
+std::string formatValue(ArrayRef<Bits> Words);
+
+std::string formatMask(uint64_t Lanes, unsigned WaveSize);
+
+/// The value in each of the lanes: "0x1" if it is the same in all, and else
+/// "[0] 0x1  [1-63] 0x2".
+std::string formatLanes(uint64_t Lanes,
+                        function_ref<SmallVector<Bits, 4>(unsigned)> WordsIn);
+
+/// The opcode, or "the end of the function" where control falls off it.
+std::string nameOfEvent(const Program &P, const Trace::Event &E);
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,111 @@
+// A function decoded for the interpreter. It does not refer to LLVM's function,
+// so that may change or go away.
+
+#ifndef MIRFIX_TOOL_INTERPRETER_PROGRAM_H
+#define MIRFIX_TOOL_INTERPRETER_PROGRAM_H
+
+#include "tool/interpreter/Steps.h"
+
+#include <bitset>
+
+namespace mirfix {
+
+class SourceMap;
+
+constexpr unsigned MaxLanes = 64;
+using LaneValues = std::array<uint32_t, MaxLanes>;
+/// A set of the words of Registers.h.
+using WordSet = std::bitset<word::End>;
+
+/// One instruction or block label of the function.
+struct ListingEntry {
+  enum Kind : uint8_t {
+    Instruction,
+    Label,
+    /// It only takes time, and the interpreter has no clock.
+    Wait,
+  };
+  Kind Is = Instruction;
+  unsigned Opcode = 0;
+  unsigned Block = 0;
+  /// 0 if it is not known.
+  unsigned Line = 0;
+  /// Its range in Program::Names.
+  unsigned FirstName = 0, EndName = 0;
+  /// A hash of all that it says, but for the names of blocks and of virtual
+  /// registers.
+  uint64_t Shape = 0;
+  /// The Key of its Guess, if it has one.
+  uint64_t GuessKey = 0;
+  /// Its range in Program::Constants.
+  unsigned FirstConstant = 0, EndConstant = 0;
+};
+
+/// What a trace shows of an instruction.
+struct EntryText {
+  std::string Text;
+  std::vector<step::Event::Operand> Results;
+};
+
+struct ProgramBlock {
+  /// Steps from Begin to Exit run until a branch is taken. Those from Exit to
+  /// End, which feed scalar PHIs, run on every way out.
+  unsigned Begin = 0, Exit = 0, End = 0;
+  SmallVector<unsigned, 2> Successors;
+};
+
+struct Program {
+  std::string Name, Path, Cpu, Features;
+  unsigned WaveSize = 64;
+  /// $mode on entry.
+  uint32_t Mode = 0;
+  /// Why the function can't be run. If set, only the listing is complete.
+  std::string Unsupported;
+  /// Whether the frame has been laid out, and whether kills have been lowered.
+  bool HasFrameLayout = false, HasLoweredKills = false;
+
+  std::vector<ListingEntry> Listing;
+  /// A number for each block or virtual register that an entry mentions.
+  std::vector<unsigned> Names;
+  unsigned NumNames = 0;
+  /// The immediates that the entries mention, in 32-bit pieces.
+  std::vector<uint32_t> Constants;
+
+  /// In layout order: each falls through to the next.
+  std::vector<ProgramBlock> Blocks;
+  std::vector<Step> Steps;
+
+  unsigned NumScalars = slot::NumFixedScalars;
+  unsigned NumVectors = slot::NumFixedVectors;
+  std::vector<std::pair<Slot, uint32_t>> ScalarConstants;
+  std::vector<std::pair<Slot, LaneValues>> VectorConstants;
+  /// The physical registers that it mentions, that it may read before writing
+  /// them, and that its caller expects back.
+  WordSet Mentioned, LiveIn, CalleeSaved;
+
+  /// Only with KeepText: one for each entry of the listing.
+  std::vector<EntryText> Texts;
+
+  /// Whether the function may read what this register holds on entry.
+  bool isInput(unsigned Word) const {
+    return LiveIn[Word] && Mentioned[Word] && Word != word::ExecLo &&
+           Word != word::ExecHi && Word != word::Mode;
+  }
+};
+
+struct DecodeOptions {
+  /// Gives lines and register names.
+  const SourceMap *Map = nullptr;
+  /// Needs Map.
+  bool KeepText = false;
+};
+
+Program decodeFunction(const MachineFunction &MF,
+                       const DecodeOptions &With = {});
+
+/// "$sgpr4", "$vcc_lo" and so on.
+std::string nameOfWord(unsigned Word);
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,176 @@
+// The interpreter's own instruction set. Each MIR instruction is decoded into a
+// few of these steps, which work on 32-bit slots.
+
+#ifndef MIRFIX_TOOL_INTERPRETER_STEPS_H
+#define MIRFIX_TOOL_INTERPRETER_STEPS_H
+
+#include "passes/isa/Registers.h"
+#include "passes/isa/Semantics.h"
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace mirfix {
+
+/// Holds 32 bits for the wave, or 32 bits for each lane. Scalar and vector
+/// slots are numbered apart, and each kind starts with its physical registers.
+struct Slot {
+  uint32_t Index : 31;
+  uint32_t IsVector : 1;
+
+  bool operator==(const Slot &) const = default;
+};
+
+using Slots = SmallVector<Slot, 4>;
+
+/// The slot of a word of Registers.h.
+constexpr Slot physicalSlot(unsigned Word) {
+  return Word < word::Vgpr0 ? Slot{Word, false}
+                            : Slot{Word - word::Vgpr0, true};
+}
+
+namespace slot {
+constexpr Slot Scc = physicalSlot(word::Scc);
+constexpr Slot Mode = physicalSlot(word::Mode);
+constexpr Slot Undefined{word::Vgpr0, false};
+constexpr Slot Zero{word::Vgpr0 + 1, false};
+/// The lanes that no kill has ended.
+constexpr Slot LiveLo{word::Vgpr0 + 2, false}, LiveHi{word::Vgpr0 + 3, false};
+/// Changes whenever memory may have.
+constexpr Slot MemoryVersion{word::Vgpr0 + 4, false};
+constexpr unsigned NumFixedScalars = word::Vgpr0 + 5;
+constexpr unsigned NumFixedVectors = word::End - word::Vgpr0;
+} // namespace slot
+
+/// A value of up to 64 bits, or a lane mask. Hi is Zero if there are only 32.
+struct SlotPair {
+  Slot Lo = slot::Zero, Hi = slot::Zero;
+};
+
+enum class AddressSpace : uint8_t { Global, Local, Private, Constant };
+
+/// A set of address spaces.
+constexpr unsigned spaceBit(AddressSpace Space) {
+  return 1U << static_cast<unsigned>(Space);
+}
+
+namespace step {
+
+struct Nothing {};
+
+/// From a vector to a scalar, the result is undefined unless the lanes agree.
+struct Copy {
+  Slot To, From;
+};
+
+/// An operation whose result is known exactly.
+struct Compute {
+  struct Source {
+    SlotPair From;
+    bool Abs = false, Neg = false;
+  };
+  const Semantics *Does;
+  SlotPair Result;
+  std::array<Source, 3> Sources;
+  SlotPair FlagIn, FlagOut;
+  bool Clamp = false;
+  uint8_t Omod = 0;
+};
+
+/// Stands in for an unknown pure operation: a hash of its inputs.
+struct Guess {
+  struct Input {
+    Slot From;
+    /// Inputs with the same role can be swapped.
+    uint32_t Role;
+  };
+  uint64_t Key;
+  std::vector<Input> Inputs;
+  /// All scalars or all vectors.
+  std::vector<Slot> Results;
+  /// A float result is kept to a modest size, or all that follows would be
+  /// infinite.
+  ValueType Looks = ValueType::U32;
+};
+
+/// Each lane of To, or the scalar To, gets the lane of From that Lane names.
+struct ReadLane {
+  Slot To, From, Lane;
+};
+struct ReadFirstLane {
+  Slot To, From;
+};
+struct WriteLane {
+  Slot To, From, Lane;
+};
+
+struct Access {
+  bool IsStore;
+  AddressSpace Space;
+  uint8_t Bytes;
+  SlotPair Address;
+  Slot Data;
+};
+
+/// Something that the outside sees.
+struct Event {
+  enum Kind : uint8_t {
+    Plain,
+    /// Does not happen if no lane is active.
+    NeedsLanes,
+    /// The first operand's lanes die. Does not happen if none of them is live.
+    Kill,
+    /// Ends the run.
+    End,
+    /// Ends the run, and the caller sees the registers that it relies on.
+    Return,
+  };
+  struct Operand {
+    std::string Name;
+    Slots Value;
+  };
+  Kind Is;
+  /// The address spaces that may hold anything afterwards.
+  uint8_t Clobbers;
+  /// Equal for events that mean the same when their operands are equal.
+  uint64_t Key;
+  std::vector<Operand> Operands;
+};
+
+/// A result of the last event. Like an input, it may be anything.
+struct Receive {
+  Slot To;
+  unsigned Index;
+};
+
+/// Picks values for the undefined bits of something that steers the wave.
+struct Settle {
+  SlotPair Value;
+};
+
+struct Branch {
+  SlotPair Condition;
+  bool IfZero;
+  unsigned Target;
+};
+
+} // namespace step
+
+/// The lanes that a vector step writes.
+enum class Reach : uint8_t { Active, WholeQuads, All };
+
+struct Step {
+  std::variant<step::Nothing, step::Copy, step::Compute, step::Guess,
+               step::ReadLane, step::ReadFirstLane, step::WriteLane,
+               step::Access, step::Event, step::Receive, step::Settle,
+               step::Branch>
+      Does;
+  /// The entry of Program::Listing that it comes from.
+  uint32_t Origin;
+  Reach Lanes;
+};
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,162 @@
+#include "tool/interpreter/Transcript.h"
+
+#include "tool/interpreter/Print.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace mirfix {
+namespace {
+
+class Scribe : public Observer {
+public:
+  Scribe(const Program &P, const Inputs &Given, const TranscriptOptions &With,
+         raw_ostream &OS)
+      : P(P), Source(Given), With(With), OS(OS), Running(P) {}
+
+  bool run();
+
+private:
+  void beforeStep(const Wave &, const Step &Next) override;
+  void leftBlock(unsigned, unsigned) override { finishInstruction(); }
+  void finishInstruction();
+  void printInputs();
+  void printHeading(unsigned Entry, const Twine &Prefix);
+  void printSlots(StringRef Name, ArrayRef<Slot> Words, uint64_t Lanes);
+  void printEvent(const Trace::Event &Event);
+  void printReturnedState();
+
+  const Program &P;
+
+  const InputSource Source;
+  const TranscriptOptions &With;
+  raw_ostream &OS;
+  Wave Running;
+  /// The instruction that is running, and EXEC when it began.
+  std::optional<unsigned> Current;
+  uint64_t ExecBefore = 0;
+  size_t EventsPrinted = 0;
+  bool HasStarted = false;
+};
+
+void Scribe::printSlots(StringRef Name, ArrayRef<Slot> Words, uint64_t Lanes) {
+  OS << "  " << Name << " = "
+     << formatLanes(Words[0].IsVector ? Lanes : 1,
+                    [&](unsigned Lane) {
+                      return map_to_vector<4>(Words, [&](Slot Word) {
+                        return Running.registers().lane(Word, Lane);
+                      });
+                    })
+     << '\n';
+}
+
+void Scribe::printInputs() {
+  OS << "inputs\n  $exec = " << formatMask(Running.exec(), P.WaveSize) << '\n';
+  for (unsigned Word = 0; Word < word::End; ++Word)
+    if (P.isInput(Word))
+      printSlots(nameOfWord(Word), physicalSlot(Word), Running.exec());
+}
+
+void Scribe::printHeading(unsigned Entry, const Twine &Prefix) {
+  OS << Prefix;
+  if (P.Listing[Entry].Is == ListingEntry::Label)
+    OS << "the end of the function\n";
+  else
+    OS << "line " << P.Listing[Entry].Line << ": " << P.Texts[Entry].Text
+       << '\n';
+}
+
+void Scribe::printEvent(const Trace::Event &Event) {
+  printHeading(Event.Origin, "event " + Twine(++EventsPrinted) + ", ");
+  OS << (Event.What->Is == step::Event::Kill ? "  dying lanes = "
+                                             : "  lanes = ")
+     << formatMask(Event.Lanes, P.WaveSize) << '\n';
+  for (auto [Operand, Words] :
+       zip(Event.What->Operands,
+           operandsOf(Running.trace(), Event, P.WaveSize))) {
+    // An immediate can be read in the heading.
+    if (StringRef(Operand.Name).starts_with("operand "))
+      continue;
+    bool IsPerLane = any_of(Words, [](SeenWord Word) { return Word.IsVector; });
+    OS << "  " << Operand.Name << " = "
+       << formatLanes(IsPerLane ? Event.Lanes : 1,
+                      [&Words = Words](unsigned Lane) {
+                        return map_to_vector<4>(
+                            Words, [&](SeenWord Word) { return Word[Lane]; });
+                      })
+       << '\n';
+  }
+  if (Event.What->Is == step::Event::Return)
+    printReturnedState();
+}
+
+/// Only what the function has failed to put back.
+void Scribe::printReturnedState() {
+  for (unsigned Word = 0; Word < word::End; ++Word) {
+    uint64_t Changed = 0;
+    forEachLane(P.Mentioned[Word] ? Running.lanesSeenByCaller(Word) : 0,
+                [&](unsigned Lane) {
+                  Bits Now = Running.registers().lane(physicalSlot(Word), Lane);
+                  if (Now.Undefined ||
+                      Now.Value != Source.registerValue(Word, Lane))
+                    Changed |= uint64_t(1) << Lane;
+                });
+    if (Changed)
+      printSlots("the caller's " + nameOfWord(Word), physicalSlot(Word),
+                 Changed);
+  }
+}
+
+void Scribe::finishInstruction() {
+  if (Current && With.ShowsEachInstruction &&
+      P.Listing[*Current].Is != ListingEntry::Label) {
+    printHeading(*Current, "");
+    OS << "  exec = " << formatMask(ExecBefore, P.WaveSize) << '\n';
+    for (const step::Event::Operand &Result : P.Texts[*Current].Results)
+      printSlots(Result.Name, Result.Value, ExecBefore);
+  }
+  Current.reset();
+  while (EventsPrinted < Running.trace().Events.size())
+    printEvent(Running.trace().Events[EventsPrinted]);
+}
+
+void Scribe::beforeStep(const Wave &, const Step &Next) {
+  if (!std::exchange(HasStarted, true))
+    printInputs();
+  if (Current == Next.Origin)
+    return;
+  finishInstruction();
+  Current = Next.Origin;
+  ExecBefore = Running.exec();
+}
+
+bool Scribe::run() {
+  // The validator gives the second version of a function this many at most.
+  RunSettings Settings{.MaxSteps =
+                           With.MaxSteps.value_or(3 * defaultStepLimit(P)),
+                       .Watcher = this};
+  const Trace &Seen = Running.run(Source, Settings);
+  finishInstruction();
+  if (!Seen.Choices.empty())
+    OS << "note: an undefined value decided a branch or EXEC; the seed chose "
+          "for it\n";
+  if (!Seen.Ended)
+    OS << "stopped: no end after " << Settings.MaxSteps
+       << " steps; --max-steps allows more\n";
+  return Seen.Ended;
+}
+
+} // namespace
+
+Transcript transcribe(const Program &P, const Inputs &Given,
+                      const TranscriptOptions &With) {
+  Transcript Result;
+  raw_string_ostream OS(Result.Text);
+  OS << P.Name << ":\n";
+  if (P.Unsupported.empty())
+    Result.Ended = Scribe(P, Given, With, OS).run();
+  else
+    OS << "unsupported: " << P.Unsupported << '\n';
+  return Result;
+}
+
+} // namespace mirfix

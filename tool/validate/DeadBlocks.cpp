@@ -1,0 +1,74 @@
+#include "tool/validate/DeadBlocks.h"
+
+#include "tool/interpreter/Wave.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace mirfix {
+namespace {
+
+class EdgeRecorder : public Observer {
+public:
+  explicit EdgeRecorder(const Program &P)
+      : Running(P), Visited(P.Blocks.size()), Undecided(Visited) {}
+
+  void run(uint64_t Seed);
+  bool mayTake(unsigned From, unsigned To) const {
+    return !AllEnded || !Visited[From] || Undecided[From] ||
+           Taken.contains({From, To});
+  }
+
+private:
+  void leftBlock(unsigned From, unsigned To) override {
+    Taken.insert({From, To});
+    finishBlock();
+    Current = To;
+  }
+  void finishBlock() {
+    Visited.set(Current);
+    if (std::exchange(NumChoices, Running.trace().Choices.size()) !=
+        Running.trace().Choices.size())
+      Undecided.set(Current);
+  }
+
+  Wave Running;
+  BitVector Visited, Undecided;
+  DenseSet<std::pair<unsigned, unsigned>> Taken;
+  bool AllEnded = true;
+  unsigned Current = 0;
+  size_t NumChoices = 0;
+};
+
+void EdgeRecorder::run(uint64_t Seed) {
+  Current = NumChoices = 0;
+  Inputs Nothing{.Seed = Seed};
+  RunSettings Settings{.MaxSteps = defaultStepLimit(Running.program()),
+                       .IsBlind = true,
+                       .Watcher = this};
+  AllEnded &= Running.run(InputSource(Nothing), Settings).Ended;
+  finishBlock();
+}
+
+} // namespace
+
+BitVector findDeadBlocks(const Program &P) {
+  constexpr unsigned NumRuns = 16;
+  EdgeRecorder Edges(P);
+  for (unsigned Seed = 0; Seed < NumRuns; ++Seed)
+    Edges.run(Seed);
+
+  BitVector Dead(P.Blocks.size(), true);
+  Dead.reset(0);
+  for (SmallVector<unsigned> Work = {0}; !Work.empty();) {
+    unsigned From = Work.pop_back_val();
+    for (unsigned To : P.Blocks[From].Successors) {
+      if (!Dead[To] || !Edges.mayTake(From, To))
+        continue;
+      Dead.reset(To);
+      Work.push_back(To);
+    }
+  }
+  return Dead;
+}
+
+} // namespace mirfix

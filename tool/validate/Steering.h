@@ -1,0 +1,54 @@
+// Chooses the inputs of each run. Fresh inputs favour the constants near the
+// change. Steered ones take a run that reached new code, and bend one of its
+// inputs so that a compare on its path comes out the other way.
+
+#ifndef MIRFIX_TOOL_VALIDATE_STEERING_H
+#define MIRFIX_TOOL_VALIDATE_STEERING_H
+
+#include "tool/interpreter/Wave.h"
+#include "tool/validate/Changes.h"
+
+namespace mirfix {
+
+/// It must watch the runs of Before.
+class Steering : public Observer {
+public:
+  Steering(const Program &Before, const Program &After, const Changes &Changed,
+           uint64_t Seed);
+
+  Inputs fresh();
+  Inputs steered();
+  /// Ends the run that had these inputs.
+  void finishRun(const Inputs &Used, bool ReachedNewCode);
+
+  void beforeStep(const Wave &Running, const Step &Next) override;
+
+private:
+  /// The operands of a compare in one lane.
+  struct Compared {
+    uint64_t Left, Right;
+    unsigned Lane;
+  };
+  struct Parent {
+    Inputs Used;
+    std::vector<Compared> Compares;
+  };
+
+  uint64_t below(uint64_t Limit) { return (State = mix(State, 0)) % Limit; }
+  /// An index into Size things, more often one of the last.
+  size_t lateIndex(size_t Size) { return Size - 1 - below(below(Size) + 1); }
+  void bendRegister(Inputs &Next, const Compared &Goal);
+  void bendFavourite(Inputs &Next, const Compared &Goal);
+
+  uint64_t State, NextSeed;
+  std::vector<uint32_t> AllConstants, ChangedConstants;
+  std::vector<unsigned> LiveInWords;
+  std::vector<Parent> Parents;
+  /// Of the current run: each compare, the first time that it ran.
+  std::vector<Compared> Compares;
+  BitVector Noted;
+};
+
+} // namespace mirfix
+
+#endif

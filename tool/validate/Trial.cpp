@@ -1,0 +1,251 @@
+#include "tool/validate/Trial.h"
+
+#include "passes/isa/Names.h"
+#include "tool/interpreter/InputOptions.h"
+#include "tool/interpreter/Print.h"
+#include "tool/validate/DeadBlocks.h"
+#include "tool/validate/Difference.h"
+#include "tool/validate/Steering.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mirfix {
+namespace {
+
+constexpr unsigned RequiredPercent = 90;
+/// Every change gets the first number of runs. It gets more, up to the second,
+/// while they are cheap.
+constexpr unsigned MinRuns = 32, MaxRuns = 2048;
+/// In steps: what is cheap when all of the change has been reached, when enough
+/// has, and when too little has.
+constexpr uint64_t CheapWhenAll = 8'000, CheapWhenEnough = 100'000,
+                   CheapWhenTooLittle = 1'000'000;
+
+/// One version of the function.
+struct Side {
+  Side(const Program &P, const BitVector &Changed)
+      : P(P), Running(P), Changed(Changed), ToReach(Changed),
+        Reached(Changed.size()) {
+    for (unsigned Entry : Changed.set_bits())
+      ToReach[Entry] = P.Listing[Entry].Is != ListingEntry::Label;
+  }
+
+  unsigned numMissed() const {
+    BitVector Missed = ToReach;
+    return Missed.reset(Reached).count();
+  }
+  std::string placeOf(unsigned Entry) const {
+    unsigned Line = P.Listing[Entry].Line;
+    return Line ? P.Path + ":" + std::to_string(Line) : P.Path;
+  }
+
+  const Program &P;
+  Wave Running;
+  const BitVector &Changed;
+  BitVector ToReach, Reached;
+  /// The changed entries whose results are guesses that the other side does not
+  /// share.
+  BitVector Doubted;
+};
+
+class Trial {
+public:
+  Trial(const Program &Old, const Program &New, const Changes &Changed,
+        const ValidateOptions &With)
+      : Before(Old, Changed.Before), After(New, Changed.After), With(With),
+        Steer(Old, New, Changed, With.Seed) {
+    findDoubtedGuesses();
+  }
+
+  Verdict run();
+
+private:
+  void findDoubtedGuesses();
+  void excuseDeadCode();
+  bool wantsAnotherRun();
+  unsigned percentReached() const;
+  std::optional<Difference> runBoth(const Inputs &Given,
+                                    UndefinedAfter Meaning);
+  std::optional<Difference> tryInputs(const Inputs &Given);
+  Verdict describe(const Difference &Found, const Inputs &Given) const;
+  std::string describeDoubt() const;
+  std::optional<std::string> findRemovedWait() const;
+  Verdict conclude();
+
+  Side Before, After;
+  const ValidateOptions &With;
+  Steering Steer;
+  unsigned NumRuns = 0, NumEnded = 0, NumAgreed = 0;
+  uint64_t NumSteps = 0;
+  bool HasExcused = false, DiffersByGuess = false, OnlyBeforeEnded = false;
+};
+
+void Trial::findDoubtedGuesses() {
+  std::map<uint64_t, int> Surplus;
+  for (Side *S : {&Before, &After})
+    for (unsigned Entry : S->Changed.set_bits())
+      if (uint64_t Key = S->P.Listing[Entry].GuessKey)
+        Surplus[Key] += S == &Before ? 1 : -1;
+  for (Side *S : {&Before, &After}) {
+    S->Doubted.resize(S->Changed.size());
+    for (unsigned Entry : S->Changed.set_bits())
+      if (uint64_t Key = S->P.Listing[Entry].GuessKey)
+        S->Doubted[Entry] = Surplus[Key] != 0;
+  }
+}
+
+/// Code that could never run need not be reached to be deleted.
+void Trial::excuseDeadCode() {
+  if (std::exchange(HasExcused, true) || !Before.numMissed())
+    return;
+  BitVector Dead = findDeadBlocks(Before.P);
+  for (auto [Index, Entry] : enumerate(Before.P.Listing))
+    if (Dead[Entry.Block] && !Before.Reached[Index])
+      Before.ToReach.reset(Index);
+}
+
+unsigned Trial::percentReached() const {
+  uint64_t All = Before.ToReach.count() + After.ToReach.count();
+  return All ? (All - Before.numMissed() - After.numMissed()) * 100 / All : 100;
+}
+
+bool Trial::wantsAnotherRun() {
+  if (With.Runs || NumRuns < MinRuns)
+    return NumRuns < (With.Runs ? With.Runs : MinRuns);
+  if (percentReached() < RequiredPercent)
+    excuseDeadCode();
+  unsigned Percent = NumAgreed ? percentReached() : 0;
+  uint64_t Cheap = Percent == 100 ? CheapWhenAll
+                   : Percent >= RequiredPercent
+                       ? CheapWhenEnough
+                       : CheapWhenTooLittle + 128 * Before.P.Steps.size();
+  return NumRuns < MaxRuns && NumSteps < Cheap;
+}
+
+std::optional<Difference> Trial::runBoth(const Inputs &Given,
+                                         UndefinedAfter Meaning) {
+  bool Doubts = Meaning == UndefinedAfter::MightAgree;
+  InputSource Source(Given);
+  RunSettings Settings{.MaxSteps = defaultStepLimit(Before.P),
+                       .AlsoSet = Before.P.Mentioned | After.P.Mentioned,
+                       .Doubted = Doubts ? &Before.Doubted : nullptr,
+                       .Watcher = &Steer};
+  const Trace &Old = Before.Running.run(Source, Settings);
+  NumSteps += Old.NumSteps;
+  if (Old.Ended)
+    Settings.MaxSteps = 2 * Old.NumSteps + defaultStepLimit(After.P);
+  Settings.Doubted = Doubts ? &After.Doubted : nullptr;
+  Settings.Watcher = nullptr;
+  if (const Trace &New = After.Running.run(Source, Settings); !New.Ended)
+    NumSteps += New.NumSteps;
+  return findDifference(Before.Running, After.Running, Meaning);
+}
+
+/// Returns a difference only if it is beyond doubt.
+std::optional<Difference> Trial::tryInputs(const Inputs &Given) {
+  const Trace &Old = Before.Running.trace(), &New = After.Running.trace();
+  std::optional<Difference> Found = runBoth(Given, UndefinedAfter::Differs);
+  bool Agreed = !Found && Old.Ended && New.Ended;
+  Steer.finishRun(Given, Agreed && Old.Reached.test(Before.Reached));
+  NumEnded += Old.Ended;
+  OnlyBeforeEnded |= !Found && Old.Ended && !New.Ended && Old.Choices.empty();
+  if (Agreed) {
+    ++NumAgreed;
+    Before.Reached |= Old.Reached;
+    After.Reached |= New.Reached;
+  }
+  if (!Found || mayBeChance(*Found, Old, New, UndefinedAfter::Differs))
+    return std::nullopt;
+  if (Before.Doubted.none() && After.Doubted.none())
+    return Found;
+
+  Found = runBoth(Given, UndefinedAfter::MightAgree);
+  Steer.finishRun(Given, false);
+  if (Found && !mayBeChance(*Found, Old, New, UndefinedAfter::MightAgree))
+    return Found;
+  DiffersByGuess = true;
+  return std::nullopt;
+}
+
+Verdict Trial::describe(const Difference &Found, const Inputs &Given) const {
+  const Trace::Event &Old = Before.Running.trace().Events[Found.Event];
+  const Trace::Event &New = After.Running.trace().Events[Found.Event];
+  Verdict Result{.Is = Verdict::Differs,
+                 .BeforeLine = Before.P.Listing[Old.Origin].Line,
+                 .AfterLine = After.P.Listing[New.Origin].Line};
+  Result.Summary =
+      formatv("event {0}, {1}", Found.Event + 1, nameOfEvent(Before.P, Old));
+  raw_string_ostream OS(Result.Details);
+  OS << "  " << Found.What << "\n  before: " << Before.placeOf(Old.Origin)
+     << "\n  after:  " << After.placeOf(New.Origin)
+     << (With.AfterIsOnDisk ? "" : ", as rewritten") << "\n  "
+     << runCommandFor(Before.P, Given);
+  if (With.AfterIsOnDisk)
+    OS << "\n  " << runCommandFor(After.P, Given);
+  return Result;
+}
+
+std::string Trial::describeDoubt() const {
+  const Side &S = Before.Doubted.any() ? Before : After;
+  unsigned Entry = S.Doubted.find_first();
+  return formatv(
+      "a difference rests on {0} at {1}, which has no exact definition",
+      opcodeTable().getName(S.P.Listing[Entry].Opcode), S.placeOf(Entry));
+}
+
+std::optional<std::string> Trial::findRemovedWait() const {
+  std::map<uint64_t, int> Added;
+  for (unsigned Entry : After.Changed.set_bits())
+    if (After.P.Listing[Entry].Is == ListingEntry::Wait)
+      ++Added[After.P.Listing[Entry].Shape];
+  for (unsigned Entry : Before.Changed.set_bits()) {
+    const ListingEntry &Old = Before.P.Listing[Entry];
+    if (Old.Is == ListingEntry::Wait && Before.Reached[Entry] &&
+        --Added[Old.Shape] < 0)
+      return formatv("{0} at {1} is gone, and timing is not modelled",
+                     opcodeTable().getName(Old.Opcode), Before.placeOf(Entry));
+  }
+  return std::nullopt;
+}
+
+Verdict Trial::conclude() {
+  if (DiffersByGuess)
+    return {Verdict::Unknown, describeDoubt()};
+  if (!NumEnded)
+    return {Verdict::Unknown, formatv("no run ended, of {0}", NumRuns)};
+  if (OnlyBeforeEnded)
+    return {Verdict::Unknown,
+            "a run ended before the change, but not after it"};
+  if (!NumAgreed)
+    return {Verdict::Unknown, "every run took a branch on an undefined value"};
+  if (std::optional<std::string> Wait = findRemovedWait())
+    return {Verdict::Unknown, *Wait};
+  if (percentReached() < RequiredPercent)
+    excuseDeadCode();
+  unsigned Percent = percentReached();
+  std::string Figures =
+      formatv("{0} run{1} reached {2}{3}% of the changed instructions",
+              NumAgreed, NumAgreed == 1 ? "" : "s",
+              Percent < RequiredPercent ? "only " : "", Percent);
+  return {Percent < RequiredPercent ? Verdict::Unknown : Verdict::Agrees,
+          Figures};
+}
+
+Verdict Trial::run() {
+  for (; wantsAnotherRun(); ++NumRuns) {
+    Inputs Given =
+        NumRuns >= MinRuns && NumRuns % 2 ? Steer.steered() : Steer.fresh();
+    if (std::optional<Difference> Found = tryInputs(Given))
+      return describe(*Found, Given);
+  }
+  return conclude();
+}
+
+} // namespace
+
+Verdict runTrial(const Program &Before, const Program &After,
+                 const Changes &Changed, const ValidateOptions &With) {
+  return Trial(Before, After, Changed, With).run();
+}
+
+} // namespace mirfix

@@ -1,0 +1,75 @@
+#include "tool/validate/Validate.h"
+
+#include "tool/cli/Command.h"
+#include "tool/mir/SourceMap.h"
+#include "tool/validate/Trial.h"
+
+namespace mirfix {
+
+void ValidateOptions::addTo(Options &O) {
+  O.value("seed", "N", Seed, "Vary the validator's inputs");
+  O.value("runs", "N", Runs,
+          "Run each changed function this many times (default: 32 or more)");
+}
+
+StringRef Verdict::name() const {
+  constexpr StringLiteral Names[] = {"identical", "agrees", "differs",
+                                     "unknown"};
+  return Names[Is];
+}
+
+std::string Verdict::text() const {
+  return name().str() + (Summary.empty() ? "" : ": " + Summary) +
+         (Details.empty() ? "" : "\n" + Details);
+}
+
+ExitCode Verdict::exitCode() const {
+  return passes()        ? ExitCode::Done
+         : Is == Differs ? ExitCode::Differs
+                         : ExitCode::Unjudged;
+}
+
+Snapshot takeSnapshot(const MachineFunction &MF, const SourceMap &Map,
+                      StringRef Path) {
+  auto Decoded = std::make_shared<Program>(decodeFunction(MF, {.Map = &Map}));
+  Decoded->Path = Path;
+  return Decoded;
+}
+
+Snapshot takeSnapshot(const MachineFunction &MF) {
+  return std::make_shared<Program>(decodeFunction(MF));
+}
+
+Verdict validate(const Snapshot &Before, const Snapshot &After,
+                 const ValidateOptions &With) {
+  if (Before->WaveSize != After->WaveSize)
+    return {Verdict::Unknown, "the wave sizes are not the same"};
+  Changes Changed = findChanges(*Before, *After);
+  if (Changed.none() && Before->Mode == After->Mode)
+    return {Verdict::Identical};
+  for (const Snapshot &Version : {Before, After})
+    if (!Version->Unsupported.empty())
+      return {Verdict::Unknown, "unsupported: " + Version->Unsupported};
+
+  Verdict Result = runTrial(*Before, *After, Changed, With);
+  // These steps of code generation change the events without being wrong.
+  if (Result.Is == Verdict::Differs &&
+      Before->HasFrameLayout != After->HasFrameLayout)
+    return {Verdict::Unknown,
+            "the stack frame is laid out in only one version"};
+  if (Result.Is == Verdict::Differs &&
+      Before->HasLoweredKills != After->HasLoweredKills)
+    return {Verdict::Unknown, "kills are lowered in only one version"};
+  return Result;
+}
+
+Verdict validate(const MirFile &BeforeFile, const ParsedFunction &Before,
+                 const MirFile &AfterFile, const ParsedFunction &After,
+                 const ValidateOptions &With) {
+  return validate(
+      takeSnapshot(Before.MF, SourceMap(BeforeFile, Before), BeforeFile.path()),
+      takeSnapshot(After.MF, SourceMap(AfterFile, After), AfterFile.path()),
+      With);
+}
+
+} // namespace mirfix
