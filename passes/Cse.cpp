@@ -32,7 +32,8 @@ static bool isInterchangeable(Rewriter &R, Point Earlier,
     return false;
   const Block &First = R.order().blockAt(Earlier),
               &Second = R.order().blockAt(P);
-  bool IsConstant = traitsOf(R.at(P)).Move && !R.at(P).getOperand(1).isReg();
+  bool IsConstant = R.at(P).isImplicitDef() ||
+                    (traitsOf(R.at(P)).Move && !R.at(P).getOperand(1).isReg());
   return !isVector(R.bankOf(Kept)) || IsConstant || !First.InCycle ||
          !Second.InCycle ||
          (&First == &Second &&
@@ -91,7 +92,9 @@ static void visit(Rewriter &R, Point P) {
   auto IsInvariant = [](const MachineMemOperand *Access) {
     return Access->isInvariant();
   };
-  if (MI.isImplicitDef() || !R.isRemovable(P) || !hasOnlyDeclaredOperands(MI) ||
+  if ((MI.isImplicitDef() &&
+       !R.defs().isAssignedOnce(MI.getOperand(0).getReg())) ||
+      !R.isRemovable(P) || !hasOnlyDeclaredOperands(MI) ||
       (MI.mayLoad() && !all_of(MI.memoperands(), IsInvariant)))
     return;
   R.expressions().reuseOrRemember(P, [&](Point Earlier) {

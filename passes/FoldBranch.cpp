@@ -31,13 +31,6 @@ static std::optional<bool> isTaken(Rewriter &R, Point P) {
   }
 }
 
-static bool isDirectBranch(const MachineInstr &MI) {
-  Control Steers = traitsOf(MI).Steers;
-  return Steers >= Control::Branch && Steers <= Control::BranchIfExecNonZero &&
-         isRewritable(MI) && hasOnlyDeclaredOperands(MI) &&
-         MI.getOperand(0).isMBB();
-}
-
 static void visit(Rewriter &R, Point P) {
   MachineInstr &MI = R.at(P);
   std::optional<bool> Taken = isDirectBranch(MI) ? isTaken(R, P) : std::nullopt;

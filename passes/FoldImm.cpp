@@ -17,6 +17,15 @@ static bool selectsHalf(const MachineInstr &MI, unsigned Index) {
           MI.getOperand(Index - 1).getImm() > NegAndAbs);
 }
 
+/// A literal fills both halves of a packed operand as a register would. An
+/// inline constant does not.
+static bool isPackedLiteral(const MachineInstr &MI, uint32_t Bits) {
+  constexpr uint16_t InlineHalves[] = {0x3118, 0x3800, 0x3c00, 0x4000, 0x4400};
+  return hasFormat(MI.getDesc(), VOP3P) &&
+         opcodeName(MI).starts_with("V_PK_") && !isInlineConstant32(Bits) &&
+         !is_contained(InlineHalves, Bits & 0x7fff);
+}
+
 static std::optional<int64_t> immediateFor(const MachineInstr &MI,
                                            unsigned Index, uint64_t Bits) {
   int64_t Narrow = int32_t(Bits);
@@ -38,7 +47,11 @@ static std::optional<int64_t> immediateFor(const MachineInstr &MI,
     // A literal would go in the high half.
     Same = isInlineConstant64(Bits);
     break;
-  case SourceType::Packed:
+  case SourceType::Packed16:
+    if (Bits == 0 || isPackedLiteral(MI, Bits))
+      return Narrow;
+    break;
+  case SourceType::Packed32:
     Same = Bits == 0;
     break;
   }
@@ -97,7 +110,10 @@ static void visit(Rewriter &R, Point P) {
     return foldIntoMove(R, P);
 
   Site Read = R.lanes().siteAt(P);
-  for (unsigned I : seq(MI.getNumExplicitDefs(), MI.getNumExplicitOperands()))
+  // There may be room for one literal only. The last source is the one most
+  // likely to need a VGPR otherwise.
+  for (unsigned I :
+       reverse(seq(MI.getNumExplicitDefs(), MI.getNumExplicitOperands())))
     if (MI.getOperand(I).isReg() && foldOperand(R, P, I, Read))
       return;
 }
@@ -107,7 +123,8 @@ extern const RewritePass FoldImm = {
      R"(Replaces a register that holds a known constant by an immediate. To make that
 legal it commutes the instruction, or changes between `_e32`, `_e64` and the
 `V_FMAAK`, `V_FMAMK`, `V_MADAK` and `V_MADMK` forms. A 64-bit operand takes only
-inline constants and, if it is an integer, 0 to 2^31-1. A packed one takes only 0.
+inline constants and, if it is an integer, 0 to 2^31-1. A packed one takes only 0
+and literals.
 )",
      R"(%0:vgpr_32 = COPY $vgpr0
 %1:sreg_32 = S_MOV_B32 1000

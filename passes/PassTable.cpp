@@ -34,6 +34,7 @@ S_ENDPGM 0, implicit %4
   ROW(CopyProp)                                                                \
   ROW(Cse)                                                                     \
   ROW(FoldBranch)                                                              \
+  ROW(DropJump)                                                                \
   ROW(Dce)                                                                     \
   ROW(ImmBank)
 

@@ -162,6 +162,22 @@ Value Values::heldOnEveryPath(DefId Merge, LaneSet Wanted) {
   return HeldAtMerge[Key] = Common;
 }
 
+/// Whether a vector PHI in B has its input's latest value in these lanes. A
+/// lane that missed the edge still has that of an earlier iteration.
+bool Values::takesLatest(Definitions::Input In, const Block &B,
+                         LaneSet Wanted) {
+  LaneSet Taken = Exec.siteOnEdge(*In.From).Lanes;
+  if (Exec.isSetBefore(Taken, B) && Exec.includes(Taken, Wanted))
+    return true;
+  // At a loop's exit it does if each lane that is written goes on to the edge.
+  const Def &Source = Defs[In.Source];
+  return B.MBB->pred_size() == 1 && !B.InCycle && Defs.isSole(In.Source) &&
+         Source.Kind == Def::Result && !Defs.isJoin(In.Source) &&
+         &Order.blockAt(Source.From) == In.From && !Exec.areHidden() &&
+         traitsOf(*Order.at(Source.at())).ReadsOwnLanes &&
+         Exec.activeAt(Source.at()) == Taken;
+}
+
 /// The write that a PHI takes on every edge.
 DefId Values::commonInput(DefId Phi, LaneSet Wanted) {
   const Block &B = Order.blockAt(Defs[Phi].From);
@@ -175,10 +191,7 @@ DefId Values::commonInput(DefId Phi, LaneSet Wanted) {
     if (!In.Source || (Common && In.Source != Common) ||
         !Defs.precedes(In.Source, B))
       return NoDef;
-    // A lane that missed the last edge still has an earlier iteration's value.
-    LaneSet Taken = Exec.siteOnEdge(*In.From).Lanes;
-    if (Vector && Defs.repeats(In.Source) &&
-        !(Exec.isSetBefore(Taken, B) && Exec.includes(Taken, Wanted)))
+    if (Vector && Defs.repeats(In.Source) && !takesLatest(In, B, Wanted))
       return NoDef;
     Common = In.Source;
   }

@@ -58,6 +58,7 @@ private:
   Value findComputed(const Def &Write);
   Value heldOnEveryPath(DefId Merge, LaneSet Wanted);
   DefId copiedFrom(DefId D, LaneSet Wanted);
+  bool takesLatest(Definitions::Input In, const Block &B, LaneSet Wanted);
   DefId commonInput(DefId Phi, LaneSet Wanted);
   Value constantOrUndefined(Value V);
 

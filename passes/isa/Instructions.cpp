@@ -71,6 +71,13 @@ bool isPlainLoad(const MachineInstr &MI) {
          });
 }
 
+bool isDirectBranch(const MachineInstr &MI) {
+  Control Steers = traitsOf(MI).Steers;
+  return Steers >= Control::Branch && Steers <= Control::BranchIfExecNonZero &&
+         isRewritable(MI) && hasOnlyDeclaredOperands(MI) &&
+         MI.getOperand(0).isMBB();
+}
+
 bool isLaneMaskTerminator(const MachineInstr &MI) {
   return MI.getDesc().isTerminator() && opcodeName(MI).ends_with("_term");
 }

@@ -46,6 +46,9 @@ bool isPlainLoad(const MachineInstr &MI);
 /// Whether MI is the `_term` form of a scalar operation.
 bool isLaneMaskTerminator(const MachineInstr &MI);
 
+/// Whether MI is a plain S_BRANCH or S_CBRANCH_* to a block.
+bool isDirectBranch(const MachineInstr &MI);
+
 /// Whether MI is a kill or a demote.
 inline bool isKill(const MachineInstr &MI) {
   return is_contained({Control::KillMask, Control::KillFloat, Control::Demote},

@@ -7,10 +7,6 @@ namespace mirfix {
 // Bits of TargetRegisterClass::TSFlags.
 constexpr uint8_t HasVgpr = 1 << 2, HasAgpr = 1 << 3, HasSgpr = 1 << 4;
 
-bool allowsScalar(const TargetRegisterClass &Class) {
-  return Class.TSFlags & HasSgpr;
-}
-
 Bank bankOf(const TargetRegisterClass &Class) {
   // `vreg_1` claims to be vector, but is a lane mask that has no registers yet.
   if (Class.getNumRegs() == 0)
@@ -32,8 +28,14 @@ Bank bankOf(const TargetRegisterClass &Class) {
 Bank bankOf(Register Reg, const MachineRegisterInfo &MRI) {
   if (Reg.isVirtual()) {
     const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
-    return Class && !MRI.getType(Reg).isValid() ? bankOf(*Class)
-                                                : Bank::Unknown;
+    // With a type narrower than its class, it is a lane mask or has unused
+    // bits.
+    LLT Type = MRI.getType(Reg);
+    bool Whole =
+        Class && (!Type.isValid() ||
+                  Type.getSizeInBits() ==
+                      MRI.getTargetRegisterInfo()->getRegSizeInBits(*Class));
+    return Whole ? bankOf(*Class) : Bank::Unknown;
   }
   WordRange Words = physicalWords(Reg);
   return Words.Count ? bankOfPhysicalWord(Words.First) : Bank::Unknown;
@@ -43,14 +45,6 @@ Bank bankOfPhysicalWord(unsigned Word) {
   if (Word >= word::Vgpr0)
     return Word >= word::Agpr0 ? Bank::Agpr : Bank::Vgpr;
   return Word == word::Scc || Word == word::Mode ? Bank::Unknown : Bank::Scalar;
-}
-
-const TargetRegisterClass *classNamed(StringRef Name,
-                                      const TargetRegisterInfo &TRI) {
-  for (const TargetRegisterClass *Class : TRI.regclasses())
-    if (Name == TRI.getRegClassName(Class))
-      return Class;
-  reportFatalInternalError("LLVM has no register class " + Name);
 }
 
 const SpecialRegisters &specialRegisters() {

@@ -23,12 +23,12 @@ inline bool isVector(Bank B) { return B >= Bank::Vgpr; }
 Bank bankOf(const TargetRegisterClass &Class);
 Bank bankOf(Register Reg, const MachineRegisterInfo &MRI);
 
-/// Whether some register of the class is an SGPR.
-bool allowsScalar(const TargetRegisterClass &Class);
-
-/// The class with this name, such as "SReg_32". It must exist.
-const TargetRegisterClass *classNamed(StringRef Name,
-                                      const TargetRegisterInfo &TRI);
+/// Whether the verifier lets a COPY join the two. Selected code may keep the
+/// types of GlobalISel on some registers.
+inline bool mayCopy(Register A, Register B, const MachineRegisterInfo &MRI) {
+  LLT First = MRI.getType(A), Second = MRI.getType(B);
+  return !First.isValid() || !Second.isValid() || First == Second;
+}
 
 struct SpecialRegisters {
   MCRegister Exec, ExecLo, Vcc, VccLo, Scc, M0, Mode;

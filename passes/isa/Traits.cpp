@@ -157,9 +157,10 @@ SourceType sourceTypeOf(const MCOperandInfo &Operand) {
     return SourceType::Float64;
   case 21: // two f16
   case 23: // two int16
+    return SourceType::Packed16;
   case 25: // two int32
   case 26: // two f32
-    return SourceType::Packed;
+    return SourceType::Packed32;
   default:
     return SourceType::None;
   }

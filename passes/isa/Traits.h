@@ -95,7 +95,8 @@ enum class SourceType : uint8_t {
   Bits32,
   Int64,
   Float64,
-  Packed,
+  Packed16,
+  Packed32,
 };
 
 SourceType sourceTypeOf(const MCOperandInfo &Operand);

@@ -62,7 +62,13 @@ bool Change::keepEarlierValue(Point P, Register Reg, unsigned SubReg) {
 
 bool Change::rename(Register From, Register To) {
   const TargetRegisterInfo &TRI = *R.MRI.getTargetRegisterInfo();
-  if (!all_of(R.MRI.use_instructions(From), isRewritable) ||
+  auto Accepts = [&](const MachineInstr &User) {
+    if (User.isPreISelOpcode())
+      return R.MRI.getType(From) == R.MRI.getType(To);
+    return isRewritable(User) &&
+           (!User.isCopy() || mayCopy(User.getOperand(0).getReg(), To, R.MRI));
+  };
+  if (!all_of(R.MRI.use_instructions(From), Accepts) ||
       !Classes.narrow(To, TRI.getCommonSubClass(R.MRI.getRegClass(From),
                                                 R.MRI.getRegClass(To))))
     return false;
@@ -198,10 +204,8 @@ void Change::applyRemoveEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
 bool Change::commit(const Twine &What) {
   if (!isPermitted())
     return false;
-  R.G.record(R.Pass, Anchor, What);
+  Classes.keep([&] { R.G.record(R.Pass, Anchor, What); });
   ++R.NumRewrites;
-
-  Classes.keep();
   Fixes.apply();
   for (auto [P, Flags] : NewFlags)
     R.at(P).setFlags(Flags);

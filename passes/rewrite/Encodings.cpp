@@ -165,16 +165,15 @@ bool tryEncodings(const Draft &D, Freedom Allowed, bool Wave32,
 SourceType sourceTypeInAnyEncoding(unsigned Opcode, unsigned Operand) {
   const MCInstrDesc &Desc = opcodeTable().get(Opcode);
   SourceType Type = sourceTypeOf(Desc.operands()[Operand]);
-  if (Type != SourceType::None || !hasFormat(Desc, VOP2 | VOPC))
-    return Type;
   SmallVector<unsigned, 4> Sources = sourceOperands(Desc);
   size_t Position = find(Sources, Operand) - Sources.begin();
-  for (unsigned Other : equivalentsOf(Opcode)) {
-    const MCInstrDesc &Wide = opcodeTable().get(Other);
-    if (hasFormat(Wide, VOP3) && Position < Sources.size())
-      return sourceTypeOf(Wide.operands()[sourceOperands(Wide)[Position]]);
+  for (unsigned Equivalent : equivalentsOf(Opcode)) {
+    const MCInstrDesc &Other = opcodeTable().get(Equivalent);
+    if (SmallVector<unsigned, 4> Places = sourceOperands(Other);
+        Type == SourceType::None && Position < Places.size())
+      Type = sourceTypeOf(Other.operands()[Places[Position]]);
   }
-  return SourceType::None;
+  return Type;
 }
 
 } // namespace mirfix

@@ -2,6 +2,7 @@
 
 #include "passes/isa/Gpu.h"
 #include "passes/isa/Registers.h"
+#include "passes/rewrite/PeepholeTraps.h"
 
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -32,6 +33,16 @@ void ClassTrial::undoAfter(size_t Size) {
     auto [Reg, Class] = Before.pop_back_val();
     MRI.setRegClass(Reg, Class);
   }
+}
+
+void ClassTrial::keep(function_ref<void()> Announce) {
+  auto After = to_vector(map_range(registers(), [&](Register Reg) {
+    return std::pair(Reg, MRI.getRegClass(Reg));
+  }));
+  undoAfter(0);
+  Announce();
+  for (auto [Reg, Class] : After)
+    MRI.setRegClass(Reg, Class);
 }
 
 Legality::Legality(MachineFunction &MF,
@@ -147,8 +158,10 @@ bool Legality::allows(const Draft &D, MachineInstr &Old,
   if (D.Opcode != Old.getOpcode() && Families & ~familiesWith(D.Opcode))
     return false;
   if (D.Opcode <= TargetOpcode::GENERIC_OP_END)
-    return true;
-  if (overloadsConstantBus(D) ||
+    return D.Opcode != TargetOpcode::COPY ||
+           mayCopy(D.Operands[0].getReg(), D.Operands[1].getReg(),
+                   MF.getRegInfo());
+  if (overloadsConstantBus(D) || setsPeepholeTrap(D, Old, Families & AnyGfx9) ||
       (hasFormat(D.desc(), VALU) && readsTwoParts(D, MF.getRegInfo())))
     return false;
 

@@ -25,7 +25,8 @@ public:
   auto registers() const { return make_first_range(Before); }
   size_t size() const { return Before.size(); }
   void undoAfter(size_t Size);
-  void keep() { Before.clear(); }
+  /// Keeps the classes. Announce is called first, and still sees the old ones.
+  void keep(function_ref<void()> Announce);
 
 private:
   MachineRegisterInfo &MRI;
