@@ -86,6 +86,9 @@ void DefinitionsBuilder::add(WordRange Words, Point P, Def::KindType Kind) {
 static Def::KindType kindOfWrite(const MachineInstr &MI,
                                  const MachineOperand &MO) {
   const Traits &T = traitsOf(MI);
+  // Within a bundle, a later instruction may still read the old value.
+  if (MI.isBundled())
+    return Def::Clobber;
   if (MO.isImplicit() && !isDeclared(MO))
     return T.Move && isSuperRegisterHint(MO) && !readsIndex(MI) ? Def::Alias
                                                                 : Def::Clobber;
