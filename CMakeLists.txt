@@ -21,6 +21,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 include(cmake/LinkLLVM.cmake)
 add_subdirectory(passes)
 add_subdirectory(tool)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

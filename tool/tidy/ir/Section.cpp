@@ -87,6 +87,16 @@ static std::string stubFor(const MirFile &File, const IRItem &Function) {
   return "{" + Break + "  " + join(Lines, Break + "  ") + Break + "}";
 }
 
+/// YAML takes a block's indentation from its first line, so an item that becomes
+/// the first may be indented no deeper than the old one.
+static EditList alignWithFirstLine(const MirFile &File, const IRItem &Item) {
+  StringRef Old = indentOf(wholeLines(File.text(), File.ir().ltrim()));
+  StringRef New = indentOf(wholeLines(File.text(), Item.Text));
+  if (New.size() <= Old.size())
+    return {};
+  return {File.replace(New.drop_front(Old.size()), "")};
+}
+
 SectionShrinker::SectionShrinker(TextRewriter &R, const IRUses &Uses)
     : R(R), File(R.file()), Uses(Uses), RunTargets(runLineTargets(File.text())),
       Items(splitItems(File.ir())), HasMachineCode(Items.size()),
@@ -228,6 +238,8 @@ void SectionShrinker::eraseUnused() {
       ErasedOne = true;
       continue;
     }
+    if (!KeptOne && ErasedOne)
+      append_range(Edits, alignWithFirstLine(File, Item));
     EndGap(KeptOne);
     KeptOne = true;
     for (StringRef Part : inertParts(Item))

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# Bash completion for gcn-mirfix. Options and passes come from the program
+# itself, so they always match the installed version.
+
+# Prints the options of the command that the arguments name.
+_gcn_mirfix_options() {
+  "$@" --help 2>/dev/null | grep -oE '^  -[^ ]*' |
+    grep -oE -- '--?[a-z][a-z-]*'
+}
+
+# Prints the pass names, each after the names that the list $2 already holds.
+_gcn_mirfix_passes() {
+  local earlier=${2%"${2##*,}"} name
+  "$1" --list-passes 2>/dev/null | while read -r name _; do
+    printf '%s\n' "$earlier$name"
+  done
+}
+
+_gcn_mirfix() {
+  local command=("$1") word=${COMP_WORDS[COMP_CWORD]} words
+  local option=${COMP_WORDS[COMP_CWORD - 1]}
+  # Bash splits --name=value into three words.
+  if [[ $word == = ]]; then
+    word=
+  elif [[ $option == = ]]; then
+    option=${COMP_WORDS[COMP_CWORD - 2]}
+  fi
+  if [[ ${COMP_WORDS[1]} =~ ^(validate|run|reduce)$ ]]; then
+    command+=("${COMP_WORDS[1]}")
+  fi
+
+  COMPREPLY=()
+  case ${option/#--/-} in
+    -passes | -explain) words=$(_gcn_mirfix_passes "$1" "$word") ;;
+    -output-format) words='text json github' ;;
+    -mcpu) words='gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030' ;;
+    -o | -test | -test-arg | -stdin-filename) return ;;
+    *)
+      if [[ $word == -* ]]; then
+        words=$(_gcn_mirfix_options "${command[@]}")
+        # Each long option takes one dash or two: follow what was typed.
+        words=$(sed -E 's/^-+(..)/--\1/' <<<"$words"; sed -E 's/^-+/-/' <<<"$words")
+      else
+        compopt -o filenames -o plusdirs 2>/dev/null
+        mapfile -t COMPREPLY < <(compgen -f -X '!*.mir' -- "$word")
+        ((COMP_CWORD > 1)) || words='validate run reduce'
+      fi
+      ;;
+  esac
+  mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "${words:-}" -- "$word")
+}
+
+complete -o default -F _gcn_mirfix gcn-mirfix
