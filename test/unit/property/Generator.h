@@ -1,0 +1,37 @@
+// Makes random valid functions, full of what the passes look for and of the
+// traps that they must avoid.
+
+#ifndef MIRFIX_TEST_UNIT_PROPERTY_GENERATOR_H
+#define MIRFIX_TEST_UNIT_PROPERTY_GENERATOR_H
+
+#include "passes/LLVM.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace mirfix::property {
+
+struct Gpu {
+  StringRef Name;
+  unsigned WaveSize;
+
+  bool isGfx10() const { return Name.starts_with("gfx10"); }
+  bool alignsTuples() const { return Name == "gfx90a" || Name == "gfx942"; }
+  bool hasAgprs() const { return Name == "gfx908" || alignsTuples(); }
+};
+
+enum class Form { SSA, NonSSA, Allocated };
+
+/// A seed for the function as a whole, then one for each step of its code. Any
+/// steps may be left out, which is how a failing function shrinks.
+using Recipe = std::pair<uint32_t, std::vector<uint32_t>>;
+
+/// A file with a RUN line for the GPU, and one function for each recipe.
+std::string generateFile(const Gpu &Target, ArrayRef<Recipe> Recipes);
+
+} // namespace mirfix::property
+
+#endif

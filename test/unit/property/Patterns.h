@@ -1,0 +1,42 @@
+// The instructions that generated functions are made of. Builder.h explains the
+// notation.
+
+#ifndef MIRFIX_TEST_UNIT_PROPERTY_PATTERNS_H
+#define MIRFIX_TEST_UNIT_PROPERTY_PATTERNS_H
+
+#include "passes/LLVM.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace mirfix::property {
+
+/// What a pattern needs of the function and the GPU.
+enum Need : unsigned {
+  SSA = 1,
+  Virtual = 2,
+  Allocated = 4,
+  Gfx9 = 8,
+  Gfx10 = 16,
+  Agprs = 32,
+  ClassWithoutM0 = 64,
+  /// Virtual registers, with several definitions.
+  NotSSA = 128,
+  Wave64 = 256,
+  /// Only a few functions have these, as they blunt the validator.
+  Undefined = 512,
+  WholeWave = 1024,
+};
+
+struct Pattern {
+  unsigned Weight;
+  /// `<a|b>` stands for `a` or `b`.
+  StringRef Text;
+  unsigned Needs = 0;
+};
+
+ArrayRef<Pattern> patterns();
+
+} // namespace mirfix::property
+
+#endif
