@@ -45,7 +45,8 @@ libclc_mir() {
 }
 
 # milliseconds [HYPERFINE-OPTION...] -- COMMAND...: prints the median wall time.
-# Exit codes above 1 count as failure, except for the validator's 4.
+# Exit codes above 1 count as failure, except for the validator's 4. Set $runs
+# for fewer than 7 runs of a slow command.
 milliseconds() {
   local options=() status=0
   while [[ $1 != -- ]]; do
@@ -59,7 +60,7 @@ milliseconds() {
     echo "bench: exit code $status from: $*" >&2
     return 1
   fi
-  hyperfine --shell=none --ignore-failure --min-runs 7 --max-runs 100 --style none \
+  hyperfine --shell=none --ignore-failure --min-runs "${runs:-7}" --max-runs 100 --style none \
     --export-csv "$work/times.csv" --command-name run "${options[@]}" "${*@Q}" 2>/dev/null
   awk -F, 'NR == 2 { printf "%.1f\n", $4 * 1000 }' "$work/times.csv"
 }

@@ -71,23 +71,23 @@ compare_modes() {
 
 # compare_file WHAT FILE FLAG...
 compare_file() {
-  local what=$1 input=$work/input.mir arguments
+  local what=$1 input=$work/input.mir arguments peer
   "$mirfix" -passes=repair "${@:3}" "$2" -o "$input"
   shift 2
   read -ra arguments < <(llc_arguments "$input" "$@")
-  compare_modes "$what, $(wc -l <"$input") lines" "$input" \
-    "$(milliseconds -- llc "${arguments[@]}")" "$@"
+  peer=$(milliseconds -- llc "${arguments[@]}")
+  compare_modes "$what, $(wc -l <"$input") lines" "$input" "$peer" "$@"
   row "$what" "$(peak_megabytes "$mirfix" "$@" "$input")" \
     "$(peak_megabytes llc "${arguments[@]}")" >>"$work/memory-rows"
 }
 
 compare_directory() {
-  local file
+  local file peer
   for file in "$work"/tests/*.mir; do
     llc_arguments "$file"
   done >"$work/llc-calls"
-  compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" \
-    "$(milliseconds --min-runs 3 -- xargs -a "$work/llc-calls" -P "$(nproc)" -L 1 llc)"
+  peer=$(runs=3 milliseconds -- xargs -a "$work/llc-calls" -P "$(nproc)" -L 1 llc)
+  compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" "$peer"
 }
 
 # synthetic FUNCTIONS STEPS STEPS-PER-BLOCK: each step is four instructions, of
@@ -115,7 +115,7 @@ synthetic() {
 compare_growth() {
   local input times=() sizes=()
   for input in "$2" "$3"; do
-    times+=("$(milliseconds --min-runs 3 -- "$mirfix" --check "$input")")
+    times+=("$(runs=3 milliseconds -- "$mirfix" --check "$input")")
     sizes+=("$(peak_megabytes "$mirfix" --check "$input")")
   done
   row "$1" "${times[0]} to ${times[1]}" "$(ratio "${times[1]}" "${times[0]}")" \
@@ -136,9 +136,9 @@ table "Time" Input Mode "gcn-mirfix (ms)" "llc (ms)" "Times faster"
   synthetic 1 9 3
 } >"$work/test.mir"
 compare_file "Small test" "$work/test.mir"
-large='sinh|cosh|tanh|asinh|acosh|atanh|tgamma|erf|sinpi|cospi|tanpi|asin|acos|atan|expm1|log2'
+large='sinh|cosh|tanh|asinh|acosh|atanh|erf|sinpi|asin|acos|atan|expm1'
 compare_file "Large, SSA" "$(libclc_mir "$large" gfx900 ssa)" -mcpu=gfx900
-compare_file "Large, allocated" "$(libclc_mir "$large|sin|cos|tan|pow" gfx1030 allocated)" -mcpu=gfx1030
+compare_file "Large, allocated" "$(libclc_mir "$large|cospi|tanpi|log2|log10|sin|powr" gfx1030 allocated)" -mcpu=gfx1030
 compare_directory
 
 table "Peak memory of one process" Input "gcn-mirfix (MB)" "llc (MB)"

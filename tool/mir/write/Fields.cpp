@@ -74,15 +74,6 @@ void FieldEditor::editList(StringRef Key, ArrayRef<StringRef> Removed,
   replaceLines(List->Text.take_back(0), Lines, indentOf(Entries.front()));
 }
 
-void FieldEditor::forget(StringRef Register) {
-  for (auto [Key, ValueKey] : {std::pair("liveins", "virtual-reg"),
-                               std::pair("registers", "preferred-register")})
-    if (const Field *List = Function.field(Key))
-      for (StringRef Entry : splitEntries(*List))
-        if (StringRef Value = entryValue(Entry, ValueKey); Value == Register)
-          replace(Value, "");
-}
-
 /// Whether the field holds a block mapping, as opposed to a list or a word.
 static bool isMapping(const Field *F) {
   StringRef Nested = F ? F->Nested.ltrim() : "";

@@ -26,9 +26,6 @@ public:
   void editList(StringRef Key, ArrayRef<StringRef> Removed,
                 ArrayRef<std::string> Added);
 
-  /// Empties each value in `liveins:` and `registers:` that is this register.
-  void forget(StringRef Register);
-
   /// Before and After are the fields as LLVM printed them. Whatever differs
   /// between the two is changed in the author's text.
   void update(StringRef Before, StringRef After);

@@ -188,6 +188,7 @@ bool RegisterStater::updateEntries() {
         MRI.getSimpleHint(Reg) != (Then ? Then->Hint : Register()) ||
         (!Flags.empty() && !Entry.contains(Flags)) ||
         (Entry.empty() && !InBody[Index]);
+    // A named register can have no entry.
     if (NeedsNewEntry && MRI.getVRegName(Reg).empty()) {
       if (!Entry.empty())
         Removed.push_back(Entry);
@@ -196,9 +197,6 @@ bool RegisterStater::updateEntries() {
       AnyKept = true;
       if (Stale[Index])
         Fields.replace(entryValue(Entry, "class"), classOf(Reg));
-    } else if (!InBody[Index]) {
-      // A named register can have no entry, so its last mentions must go.
-      Fields.forget("%" + C.Spell.name(Reg));
     }
   }
   Fields.editList("registers", Removed, Added);

@@ -1,0 +1,131 @@
+#include "test/unit/support/ParsedMir.h"
+#include "tool/mir/Parts.h"
+#include "tool/mir/SourceMap.h"
+
+#include "llvm/CodeGen/MIRParser/MIRParser.h"
+#include "llvm/CodeGen/MIRPrinter.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <gtest/gtest.h>
+
+using namespace mirfix;
+
+static const GpuTarget Gfx900 = {"amdgcn", "gfx900"};
+
+static std::string errorFor(const std::string &Text) {
+  return toString(
+      ParsedFile::parse(MirFile("t.mir", Text), Gfx900).takeError());
+}
+
+TEST(ParsedFile, ErrorsNameTheLineAndTheCause) {
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0\nS_NOPE 0")),
+            "t.mir:7:3: error: unknown machine instruction name 'S_NOPE'");
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0\n$vgpr0 = COPY $vgpr1")),
+            "t.mir:7:3: error: function 'f' fails the machine verifier: Using "
+            "an undefined physical register");
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0", "colour: red\n")),
+            "t.mir:3:1: error: unknown key 'colour'");
+}
+
+TEST(ParsedFile, TheShortcutsDropNoCheck) {
+  auto Listed = [](const std::string &Entries) {
+    return errorFor(
+        mirWithBody("%0:vgpr_32 = IMPLICIT_DEF", "registers:\n" + Entries));
+  };
+  std::string Entry = "  - { id: 0, class: vgpr_32 }\n";
+  EXPECT_EQ(Listed(Entry), "");
+  EXPECT_TRUE(StringRef(Listed(Entry + Entry))
+                  .contains("redefinition of virtual register"));
+  EXPECT_TRUE(StringRef(Listed("  - { id: 0, class: sreg_32 }\n"))
+                  .contains("conflicting register classes"));
+  for (StringRef Body : {"S_NOP 0\n}", "BUNDLE {\nS_NOP 0",
+                         "S_NOP 0 bb.1:", "bb.0:\nbb.0:", "S_NOP 0 ~"})
+    EXPECT_NE(errorFor(mirWithBody(Body)), "") << Body.str();
+}
+
+TEST(ParsedFile, TheShortcutsGiveWhatThePlainParserGives) {
+  ParsedMir Ours(mirWithBody(
+      "liveins: $vgpr0\n%5:vgpr_32 = COPY $vgpr0\n%4 = COPY %5\n"
+      "undef %1.sub0:vreg_64 = COPY %4\n%0:vgpr_32 = COPY %1.sub0",
+      "registers:\n"
+      "  - { id: 1, class: vreg_64, preferred-register: '', flags: [  ] }\n"
+      "  - { id: 2, class: sreg_32, preferred-register: '', flags: [  ] }\n"
+      "  - { id: 4, class: vgpr_32 }\n"
+      "  - { id: 5, class: vgpr_32, preferred-register: '$vgpr3' }\n"));
+  LLVMContext Context;
+  auto Parser = createMIRParser(MemoryBuffer::getMemBuffer(Ours.Text), Context);
+  std::unique_ptr<Module> IR = Parser->parseIRModule();
+  MachineModuleInfo Info(&targetMachine(Gfx900));
+  ASSERT_FALSE(Parser->parseMachineFunctions(*IR, Info));
+  std::string Expected, Actual;
+  raw_string_ostream ExpectedOS(Expected), ActualOS(Actual);
+  printMIR(ExpectedOS, Info, *Info.getMachineFunction(*IR->getFunction("f")));
+  printMIR(ActualOS, Ours.Parsed.moduleInfo(), Ours.mf());
+  EXPECT_EQ(Actual, Expected);
+}
+
+TEST(ParsedFile, ReadsWhatLlcPrintsAndCannotRead) {
+  std::string Text = mirWithBody(
+      "bb.0.a,b (align 4):\n"
+      "V_CMP_EQ_U32_e32 0, undef $vgpr0, implicit-def $vcc_lo, implicit $exec\n"
+      "S_CBRANCH_VCCZ %bb.1, implicit killed $vcc_lo\n"
+      "bb.1:\nATOMIC_FENCE 4, 1, mmra !5",
+      "stack:\n  - { id: 9, size: 4 }\nmachineFunctionInfo:\n  scavengeFI: "
+      "'%stack.9'\n");
+  EXPECT_EQ(ParsedMir(Text, "gfx1030").mf().getInstructionCount(), 3U);
+  EXPECT_EQ(errorFor(Text),
+            "t.mir:9:50: error: in wave64 this operand must be '$vcc'");
+}
+
+TEST(ParsedFile, AFunctionsOwnAttributesDecide) {
+  ParsedMir Mir("--- |\n  define void @f() \"target-cpu\"=\"gfx1010\" { ret "
+                "void }\n...\n" +
+                mirWithBody("S_NOP 0"));
+  EXPECT_EQ(Mir.mf().getSubtarget().getCPU(), "gfx1010");
+}
+
+TEST(SourceMap, GivesLinesAndTheAuthorsNames) {
+  ParsedMir Mir(
+      mirWithBody("; %3\n%40:vgpr_32 = COPY $vgpr0\n\n%lane:vgpr_32 = COPY %40",
+                  "liveins:\n  - { reg: '$vgpr0', virtual-reg: '%7' }\n"
+                  "registers:\n  - { id: 7, class: vgpr_32 }\n"));
+  SourceMap Source(Mir.File, Mir.function());
+  const MachineInstr &Last = Mir.mf().front().back();
+  EXPECT_EQ(Source.lineOf(Last), 12U);
+  EXPECT_EQ(Source.nameOf(Last.getOperand(0).getReg()), "lane");
+  EXPECT_EQ(Source.nameOf(Last.getOperand(1).getReg()), "40");
+}
+
+static std::string manyFunctions(StringRef LastBody) {
+  std::string Text;
+  for (int I = 0; I < 40; ++I)
+    Text +=
+        formatv("---\nname: f{0}\nbody: |\n  bb.0:\n    ; {1}\n    {2}\n...\n",
+                I, std::string(3000, 'x'), I == 39 ? LastBody : "S_NOP 0");
+  return Text;
+}
+
+static Expected<std::vector<std::string>> readInParts(const std::string &Text) {
+  return mapParts(MirFile("t.mir", Text), Gfx900, 4, [](ParsedFile &Part) {
+    return std::to_string(Part.functions().size());
+  });
+}
+
+TEST(Parts, ALargeFileIsSplitUnlessItsPartsNeedEachOther) {
+  EXPECT_EQ(cantFail(readInParts(manyFunctions("S_NOP 0"))),
+            std::vector<std::string>(4, "10"));
+  EXPECT_EQ(cantFail(readInParts(manyFunctions("$sgpr0 = S_MOV_B32 @f0"))),
+            std::vector<std::string>{"40"});
+}
+
+TEST(Parts, AnErrorHasItsLineInTheWholeFile) {
+  EXPECT_EQ(toString(readInParts(manyFunctions("NOPE")).takeError()),
+            "t.mir:279:5: error: unknown machine instruction name 'NOPE'");
+  std::string Twice = manyFunctions("S_NOP 0") + "---\nname: f0\n...\n";
+  EXPECT_TRUE(StringRef(toString(readInParts(Twice).takeError()))
+                  .contains("redefinition"));
+}

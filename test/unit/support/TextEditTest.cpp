@@ -1,0 +1,49 @@
+#include "tool/support/TextEdit.h"
+
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace mirfix;
+
+static EditList randomEdits(std::mt19937 &Random, size_t Size, char Fill) {
+  EditList Edits;
+  for (size_t At = Random() % 4; At <= Size; At += Random() % 4) {
+    size_t Length = std::min<size_t>(Random() % 4, Size - At);
+    Edits.push_back({At, Length, std::string(Random() % 3, Fill)});
+    At += Length;
+  }
+  return Edits;
+}
+
+TEST(TextEdit, ComposingDoesWhatBothListsDo) {
+  std::mt19937 Random(1);
+  const std::string Text = "abcdefghijklmnopqrst";
+  for (int Round = 0; Round < 2000; ++Round) {
+    EditList First = randomEdits(Random, Text.size(), '1');
+    std::string Middle = applyEdits(Text, First);
+    EditList Second = randomEdits(Random, Middle.size(), '2');
+    ASSERT_EQ(applyEdits(Text, composeEdits(First, Middle, Second)),
+              applyEdits(Middle, Second));
+  }
+}
+
+TEST(TextEdit, ComposingKeepsDistantEditsApart) {
+  EditList Both = composeEdits({{1, 1, "BB"}}, "aBBcde", {{5, 1, "E"}});
+  EXPECT_EQ(Both, (EditList{{1, 1, "BB"}, {4, 1, "E"}}));
+}
+
+TEST(TextEdit, SortingKeepsInsertionsInOrderAndDropsInnerEdits) {
+  EditList Edits = {
+      {2, 1, "inner"}, {1, 1, "inner"}, {1, 3, "_"}, {1, 0, "1"}, {1, 0, "2"}};
+  sortEdits(Edits);
+  EXPECT_EQ(applyEdits("abcde", Edits), "a12_e");
+}
+
+TEST(TextEdit, OffsetsMapBack) {
+  EditList Edits = {{1, 2, "XYZ"}, {4, 1, ""}}; // abcdef -> aXYZdf
+  OffsetMap Map(Edits);
+  std::vector<size_t> Originals;
+  for (size_t Offset = 0; Offset < 6; ++Offset)
+    Originals.push_back(Map.original(Offset));
+  EXPECT_EQ(Originals, (std::vector<size_t>{0, 1, 1, 1, 3, 5}));
+}
