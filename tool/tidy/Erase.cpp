@@ -25,9 +25,11 @@ static StringRef commentOn(StringRef Line, char Marker) {
 
 SmallVector<StringRef, 2> commentsIn(StringRef Text, char Marker) {
   SmallVector<StringRef, 2> Comments;
-  while (Text.contains(Marker))
+  for (size_t At; (At = Text.find(Marker)) != StringRef::npos;) {
+    Text = Text.drop_front(Text.rfind('\n', At) + 1);
     if (StringRef Comment = commentOn(takeLine(Text), Marker); !Comment.empty())
       Comments.push_back(Comment);
+  }
   return Comments;
 }
 

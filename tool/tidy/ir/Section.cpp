@@ -24,10 +24,12 @@ private:
   size_t indexOf(const IRItem &Item) const { return &Item - Items.data(); }
 
   void stubBodies(bool AllSelected);
+  bool flagMatters(StringRef Name) const;
   bool isRoot(const IRItem &Item) const;
   void markLive();
   bool matters(StringRef Attribute, const IRItem &Holder) const;
-  SmallVector<StringRef> inertParts(const IRItem &Item) const;
+  EditList eraseInertSuffixes(const IRItem &Item) const;
+  EditList eraseInertParts(const IRItem &Item) const;
   void eraseUnused();
   bool isAssumed(const IRItem &Item) const;
   void eraseSection();
@@ -45,6 +47,8 @@ private:
 
 } // namespace
 
+constexpr StringRef ModuleFlags = "!llvm.module.flags";
+
 static bool isGenerated(StringRef Comment) {
   return Comment.starts_with("; ModuleID = ") ||
          Comment.starts_with("; Function Attrs:") ||
@@ -59,9 +63,13 @@ static SmallVector<StringRef, 2> authorsComments(StringRef Text) {
   return Comments;
 }
 
-static SmallVector<StringRef, 16> attributesIn(const IRItem &Group) {
-  return splitWords(
-      Group.Text.slice(Group.Text.find('{') + 1, Group.Text.rfind('}')));
+/// The attributes of a group, or the elements of a metadata list.
+static SmallVector<StringRef, 16> elementsOf(const IRItem &Item) {
+  auto Words = splitWords(
+      Item.Text.slice(Item.Text.find('{') + 1, Item.Text.rfind('}')));
+  for (StringRef &Word : Words)
+    Word.consume_back(",");
+  return Words;
 }
 
 /// Whether a body is as small as a stub already.
@@ -87,8 +95,8 @@ static std::string stubFor(const MirFile &File, const IRItem &Function) {
   return "{" + Break + "  " + join(Lines, Break + "  ") + Break + "}";
 }
 
-/// YAML takes a block's indentation from its first line, so an item that becomes
-/// the first may be indented no deeper than the old one.
+/// YAML takes a block's indentation from its first line, so an item that
+/// becomes the first may be indented no deeper than the old one.
 static EditList alignWithFirstLine(const MirFile &File, const IRItem &Item) {
   StringRef Old = indentOf(wholeLines(File.text(), File.ir().ltrim()));
   StringRef New = indentOf(wholeLines(File.text(), Item.Text));
@@ -127,6 +135,11 @@ void SectionShrinker::stubBodies(bool AllSelected) {
   }
 }
 
+bool SectionShrinker::flagMatters(StringRef Name) const {
+  const IRItem *Flag = find(Name);
+  return HasDebugInfo || !Flag || !isInertModuleFlag(Flag->Text);
+}
+
 bool SectionShrinker::isRoot(const IRItem &Item) const {
   StringRef Name = Item.Name;
   if (HasMachineCode[indexOf(Item)] || Uses.Names.contains(Name))
@@ -134,14 +147,9 @@ bool SectionShrinker::isRoot(const IRItem &Item) const {
   // A block may say that its address is taken only while something takes it.
   if (!Uses.Bodies.empty() && Item.Text.contains("blockaddress("))
     return true;
-  if (Name == "!llvm.module.flags") {
-    StringRef List = Item.Text.split('=').second;
-    for (StringRef Token; !(Token = takeToken(List)).empty();)
-      if (const IRItem *Flag = find(Token))
-        if (HasDebugInfo || !isInertModuleFlag(Flag->Text))
-          return true;
-    return false;
-  }
+  if (Name == ModuleFlags)
+    return any_of(elementsOf(Item),
+                  [&](StringRef F) { return flagMatters(F); });
   if (Name == "!llvm.dbg.cu")
     return HasDebugInfo;
   if (Item.Kind == IRItem::Metadata)
@@ -164,24 +172,39 @@ bool SectionShrinker::matters(StringRef Attribute, const IRItem &Holder) const {
   return !isInertAttribute(Attribute);
 }
 
-/// The attachments and attribute groups that a function or variable can lose,
-/// each with the blanks and the comma before it.
-SmallVector<StringRef> SectionShrinker::inertParts(const IRItem &Item) const {
-  SmallVector<StringRef> Parts;
-  if (Item.Kind > IRItem::Variable)
-    return Parts;
+/// The attachments and attribute groups that a function or variable can lose.
+EditList SectionShrinker::eraseInertSuffixes(const IRItem &Item) const {
+  EditList Edits;
   StringRef Rest = Item.head();
   for (StringRef Token; !(Token = takeToken(Rest)).empty();) {
-    const IRItem *Group = Token.starts_with("#") ? find(Token) : nullptr;
     StringRef Before = between(Item.Text.begin(), Token.begin()).rtrim(" ,");
-    if (Group && none_of(attributesIn(*Group), [&](StringRef Attribute) {
-          return matters(Attribute, *Group);
-        }))
-      Parts.push_back(between(Before.end(), Token.end()));
-    else if (isInertMetadata(Token) || (Token == "!dbg" && !HasDebugInfo))
-      Parts.push_back(between(Before.end(), takeToken(Rest).end()));
+    const IRItem *Group = Token.starts_with("#") ? find(Token) : nullptr;
+    if (isInertMetadata(Token) || (Token == "!dbg" && !HasDebugInfo))
+      Token = takeToken(Rest);
+    else if (!Group || any_of(elementsOf(*Group), [&](StringRef Attribute) {
+               return matters(Attribute, *Group);
+             }))
+      continue;
+    Edits.push_back(File.replace(between(Before.end(), Token.end()), ""));
   }
-  return Parts;
+  return Edits;
+}
+
+/// Removes what does not matter from an item that stays.
+EditList SectionShrinker::eraseInertParts(const IRItem &Item) const {
+  if (Item.Kind <= IRItem::Variable)
+    return eraseInertSuffixes(Item);
+  bool IsGroup = Item.Kind == IRItem::Attributes;
+  if (!IsGroup && Item.Name != ModuleFlags)
+    return {};
+  auto Elements = elementsOf(Item);
+  auto IsInert = [&](size_t I) {
+    return IsGroup ? !matters(Elements[I], Item) : !flagMatters(Elements[I]);
+  };
+  EditList Edits;
+  if (!all_of(seq(Elements.size()), IsInert))
+    eraseItems(File, Elements, IsInert, Edits);
+  return Edits;
 }
 
 void SectionShrinker::markLive() {
@@ -199,16 +222,17 @@ void SectionShrinker::markLive() {
 
   while (!Work.empty()) {
     const IRItem &Item = *Work.pop_back_val();
-    SmallVector<StringRef> Inert = inertParts(Item);
-    StringRef Rest = IsStub[indexOf(Item)] ? Item.head() : Item.Text;
-    for (StringRef Token; !(Token = takeToken(Rest)).empty();) {
+    StringRef Kept = IsStub[indexOf(Item)] ? Item.head() : Item.Text;
+    EditList Inert = eraseInertParts(Item);
+    for (TextEdit &Edit : Inert)
+      Edit.Offset -= File.offsetOf(Kept);
+    std::string Text = applyEdits(Kept, Inert);
+    StringRef Rest = Text;
+    for (StringRef Token; !(Token = takeToken(Rest)).empty();)
       if (Token == "comdat")
         Mark(find("$" + Item.Name.substr(1)));
-      else if (!isAlnum(Token.front()) && none_of(Inert, [&](StringRef Part) {
-                 return Part.end() == Token.end();
-               }))
+      else if (!isAlnum(Token.front()))
         Mark(find(canonicalName(Token)));
-    }
   }
 }
 
@@ -242,14 +266,7 @@ void SectionShrinker::eraseUnused() {
       append_range(Edits, alignWithFirstLine(File, Item));
     EndGap(KeptOne);
     KeptOne = true;
-    for (StringRef Part : inertParts(Item))
-      Edits.push_back(File.replace(Part, ""));
-    if (Item.Kind == IRItem::Attributes) {
-      auto Words = attributesIn(Item);
-      auto IsInert = [&](size_t W) { return !matters(Words[W], Item); };
-      if (!all_of(seq(Words.size()), IsInert))
-        eraseItems(File, Words, IsInert, Edits);
-    }
+    append_range(Edits, eraseInertParts(Item));
   }
   EndGap(false);
   if (!Edits.empty())
@@ -277,7 +294,7 @@ bool SectionShrinker::isAssumed(const IRItem &Item) const {
   case IRItem::TypeOrComdat:
     return true;
   case IRItem::Attributes:
-    return all_of(attributesIn(Item), IsAssumedAttribute);
+    return all_of(elementsOf(Item), IsAssumedAttribute);
   case IRItem::Definition: {
     auto Words = splitWords(Item.head());
     auto Before = ArrayRef(Words).take_until(
