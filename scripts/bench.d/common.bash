@@ -35,9 +35,12 @@ compile_mir() {
 # libclc_mir 'sin|cos' GPU STAGE: prints the path of the MIR for the scalar and
 # four-element forms of these libclc functions.
 libclc_mir() {
-  local file=$corpus/${1//|/-}.$2.$3.mir
+  local file=$corpus/${1//|/-}.$2.$3.mir name patterns=()
   if [[ ! -f $file ]]; then
-    llvm-extract --recursive -rfunc="^_Z[0-9]+($1)([a-z]|Dv4_)" "$libclc" -o "$work/library.bc"
+    for name in ${1//|/ }; do
+      patterns+=(-rfunc="^_Z${#name}$name([a-z]|Dv4_)")
+    done
+    llvm-extract --recursive "${patterns[@]}" "$libclc" -o "$work/library.bc"
     compile_mir "$work/library.bc" "$2" "$3" "$work/library.mir"
     mv "$work/library.mir" "$file"
   fi

@@ -136,9 +136,9 @@ table "Time" Input Mode "gcn-mirfix (ms)" "llc (ms)" "Times faster"
   synthetic 1 9 3
 } >"$work/test.mir"
 compare_file "Small test" "$work/test.mir"
-large='sinh|cosh|tanh|asinh|acosh|atanh|erf|sinpi|asin|acos|atan|expm1'
+large='sinh|cosh|tanh|asinh|acosh|atanh|erf|sinpi|asin|acos|atan|expm1|cospi|tanpi|log2|log10|powr'
 compare_file "Large, SSA" "$(libclc_mir "$large" gfx900 ssa)" -mcpu=gfx900
-compare_file "Large, allocated" "$(libclc_mir "$large|cospi|tanpi|log2|log10|sin|powr" gfx1030 allocated)" -mcpu=gfx1030
+compare_file "Large, allocated" "$(libclc_mir "$large|sin|cos|tan|pow|tgamma" gfx1030 allocated)" -mcpu=gfx1030
 compare_directory
 
 table "Peak memory of one process" Input "gcn-mirfix (MB)" "llc (MB)"

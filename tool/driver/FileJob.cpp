@@ -64,11 +64,10 @@ Expected<Outcome> JobRun::rewriteUnderTest(PipelineOptions Options) const {
   if (!All || All->accepted().empty())
     return All;
   auto InFile = [&](Error E) {
-    return errorIn(File.path(), toString(std::move(E)));
-  };
+    return errorIn(File.path(), causeOf(std::move(E))); };
   setActivity("running the test");
   Expected<std::unique_ptr<Test>> Command =
-      createSuccessTest({*Settings.Test, Settings.TestArguments, Job.Name});
+      createSuccessTest({*Settings.Test, Settings.TestArguments, Job.Name, std::nullopt, Options.Jobs});
   if (!Command)
     return InFile(Command.takeError());
   Expected<bool> PassedBefore = (*Command)->passes(File.text());

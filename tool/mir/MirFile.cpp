@@ -220,6 +220,26 @@ void MirFile::addDocument(StringRef Document, StringRef Content, bool IsIR) {
   Functions.push_back(std::move(Function));
 }
 
+ArrayRef<IRFunctionText> MirFile::irFunctions() const {
+  if (IRFunctions)
+    return *IRFunctions;
+  IRFunctions.emplace();
+  StringRef Name;
+  const char *Start = nullptr;
+  for (StringRef Rest = IR; !Rest.empty();) {
+    StringRef Line = takeLine(Rest);
+    StringRef Content = Line.drop_front(indentOf(Line).size());
+    if (Content.starts_with("define ")) {
+      Name = Content.split('@').second.split('(').first.trim('"');
+      Start = Content.rtrim().ends_with("{") ? Line.end() : nullptr;
+    } else if (Start && Content.starts_with("}")) {
+      IRFunctions->push_back({Name, between(Start, Line.begin())});
+      Start = nullptr;
+    }
+  }
+  return *IRFunctions;
+}
+
 const FunctionText *MirFile::functionAt(size_t Offset) const {
   auto Found = partition_point(Functions, [&](const FunctionText &Function) {
     return offsetOf(Function.Text) + Function.Text.size() <= Offset;

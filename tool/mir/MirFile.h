@@ -51,6 +51,14 @@ struct FunctionText {
   StringRef place() const { return Fields.front().Key; }
 };
 
+/// A function in the IR section that is laid out as LLVM prints one.
+struct IRFunctionText {
+  /// Less its quotes.
+  StringRef Name;
+  /// The lines between its braces.
+  StringRef Body;
+};
+
 class MirFile {
 public:
   /// Text must outlive this. Path is for messages.
@@ -62,6 +70,7 @@ public:
   StringRef irDocument() const { return IRDocument; }
   /// The lines of IR in it.
   StringRef ir() const { return IR; }
+  ArrayRef<IRFunctionText> irFunctions() const;
   /// Everything before the first document.
   StringRef preamble() const { return Preamble; }
   ArrayRef<FunctionText> functions() const { return Functions; }
@@ -83,7 +92,8 @@ private:
   std::string Path;
   StringRef Text, Preamble, IRDocument, IR;
   std::vector<FunctionText> Functions;
-  mutable std::optional<LineTable> Lines;
+  mutable std::optional<std::vector<IRFunctionText>> IRFunctions;
+ mutable std::optional<LineTable> Lines;
 };
 
 } // namespace mirfix

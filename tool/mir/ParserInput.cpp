@@ -7,54 +7,42 @@
 
 namespace mirfix {
 
-/// Visits the name and the inner lines of each IR function that is laid out as
-/// LLVM prints one.
-static void forEachIRBody(StringRef IR,
-                          function_ref<void(StringRef, StringRef)> Visit) {
-  StringRef Name;
-  const char *Start = nullptr;
-  while (!IR.empty()) {
-    StringRef Line = takeLine(IR);
-    StringRef Content = Line.drop_front(indentOf(Line).size());
-    if (Content.starts_with("define ")) {
-      Name = Content.split('@').second.split('(').first.trim('"');
-      Start = Content.rtrim().ends_with("{") ? Line.end() : nullptr;
-    } else if (Start && Content.starts_with("}")) {
-      Visit(Name, between(Start, Line.begin()));
-      Start = nullptr;
-    }
-  }
-}
-
 size_t sharedIRSize(const MirFile &File) {
   size_t Size = File.ir().size();
-  forEachIRBody(File.ir(),
-                [&](StringRef, StringRef Body) { Size -= Body.size(); });
+  for (const IRFunctionText &Function : File.irFunctions())
+    Size -= Function.Body.size();
   return Size;
 }
 
-static void dropOtherFunctions(const MirFile &File, ArrayRef<unsigned> Only,
-                               EditList &Edits) {
-  StringSet<> Dropped;
-  for (auto [Index, Function] : enumerate(File.functions())) {
-    if (binary_search(Only, Index))
-      continue;
-    Edits.push_back(File.replace(Function.Text, ""));
-    Dropped.insert(Function.Name);
-  }
-  if (Dropped.empty())
-    return;
-  // An IR function with no machine function is checked with the first.
-  StringSet<> Kept;
+static void dropOtherFunctions(const MirFile &File, ArrayRef<unsigned> Only, EditList &Edits) {
+  ArrayRef<FunctionText> All = File.functions();
+  unsigned First = 0;
+  auto DropUpTo = [&](unsigned End) {
+    if (First < End)
+      Edits.push_back(File.replace(between(All[First].Text.begin(), All[End - 1].Text.end()), ""));
+    First = End + 1;
+  };
+  for (unsigned Index : Only)
+    DropUpTo(Index);
+  DropUpTo(All.size());
+}
+
+static void dropOtherIRBodies(const MirFile &File, ArrayRef<unsigned> Only, EditList &Edits) {
+  StringSet<> Kept, WithMachineFunction;
   for (unsigned Index : Only)
     Kept.insert(File.functions()[Index].Name);
-  forEachIRBody(File.ir(), [&](StringRef Name, StringRef Body) {
-    bool IsOther = Dropped.contains(Name) ||
-                   (!binary_search(Only, 0U) && !Name.contains('\\'));
-    if (IsOther && !Kept.contains(Name))
-      Edits.push_back(File.replace(
-          Body, (indentOf(File.ir().ltrim("\r\n")) + "unreachable\n").str()));
-  });
+  // An IR function with no machine function is checked with the first.
+  bool HasFirst = !Only.empty() && Only.front() == 0;
+  if (HasFirst)
+    for (const FunctionText &Function : File.functions())
+      WithMachineFunction.insert(Function.Name);
+  for (const auto &[Name, Body] : File.irFunctions()) {
+    // A name with an escape is spelled differently in YAML.
+    bool IsNeeded = Kept.contains(Name) || Name.contains('\\') ||
+                    (HasFirst && !WithMachineFunction.contains(Name));
+    if (!IsNeeded && !Body.empty())
+      Edits.push_back(File.replace(Body, (indentOf(Body.ltrim("\r\n")) + "unreachable\n").str()));
+  }
 }
 
 bool isVerificationDeferred(const FunctionText &Function) {
@@ -74,7 +62,10 @@ static TextEdit deferVerification(const MirFile &File,
 
 ParserInput prepareParserInput(const MirFile &File, ArrayRef<unsigned> Only) {
   ParserInput Input;
-  dropOtherFunctions(File, Only, Input.Edits);
+  if (Only.size() < File.functions().size()) {
+ dropOtherFunctions(File, Only, Input.Edits);
+ dropOtherIRBodies(File, Only, Input.Edits);
+ }
   for (unsigned Index : Only) {
     const FunctionText &Function = File.functions()[Index];
     if (isVerificationDeferred(Function))
