@@ -20,7 +20,7 @@ file(GLOB shortcuts CONFIGURE_DEPENDS speed/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shortcuts})
 foreach(source ${shortcuts})
   file(STRINGS ${source} defines REGEX "^#define [A-Z_]+ \"")
-  list(TRANSFORM defines REPLACE ".*\"(.*)\"" 
+  list(TRANSFORM defines REPLACE ".*\"(.*)\""
        "LINKER:--wrap=\\1,--undefined=__wrap_\\1")
   target_link_options(mirfix-tool INTERFACE ${defines})
 endforeach()

@@ -18,6 +18,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
@@ -123,8 +124,12 @@ Error ParsedFile::State::parserError() const {
   }
   size_t Offset = LineTable(applyEdits(File.text(), Input.Edits)).offset(Where);
   Offset = OffsetMap(Input.Edits).original(Offset);
-  return File.errorAt(
-      File.text().substr(std::min(Offset, File.text().size() - 1)), Message);
+  StringRef Place =
+      File.text().substr(std::min(Offset, File.text().size() - 1));
+  // LLVM's words for this are "Got empty plain scalar".
+  if (!isLegalUTF8Sequence(Place.bytes_begin(), Place.bytes_end()))
+    Message = "this byte is not UTF-8, in which MIR is written";
+  return File.errorAt(Place, Message);
 }
 
 Error ParsedFile::State::failureError(const Failure &Failed) const {
@@ -144,8 +149,9 @@ Error ParsedFile::State::failureError(const Failure &Failed) const {
 Error ParsedFile::State::read(const GpuTarget &Target, bool WithShortcuts) {
   std::optional<ParserShortcuts> Shortcuts;
   std::string Plain;
-  StringRef Text = WithShortcuts ? Shortcuts.emplace(File, Only, Input.Edits).Text
-                                 : Plain = applyEdits(File.text(), Input.Edits);
+  StringRef Text = WithShortcuts
+                       ? Shortcuts.emplace(File, Only, Input.Edits).Text
+                       : Plain = applyEdits(File.text(), Input.Edits);
   std::optional<Failure> Failed =
       runRecoverably([&] { runParser(Target, Text); });
   if (!Cause.empty())
@@ -208,7 +214,7 @@ Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
   };
   auto S = std::make_unique<State>(File, Only);
   Error E = S->read(Target, ParserShortcuts::areAvailable());
- if (E && ParserShortcuts::areAvailable()) {
+  if (E && ParserShortcuts::areAvailable()) {
     consumeError(std::move(E));
     Discard(S);
     S = std::make_unique<State>(File, Only);

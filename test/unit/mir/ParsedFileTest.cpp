@@ -27,6 +27,9 @@ TEST(ParsedFile, ErrorsNameTheLineAndTheCause) {
   EXPECT_EQ(errorFor(mirWithBody("S_NOP 0\n$vgpr0 = COPY $vgpr1")),
             "t.mir:7:3: error: function 'f' fails the machine verifier: Using "
             "an undefined physical register");
+  EXPECT_EQ(
+      errorFor(mirWithBody("S_NOP 0 ; caf\xE9")),
+      "t.mir:6:16: error: this byte is not UTF-8, in which MIR is written");
   EXPECT_EQ(errorFor(mirWithBody("S_NOP 0", "colour: red\n")),
             "t.mir:3:1: error: unknown key 'colour'");
 }
