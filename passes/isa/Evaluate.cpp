@@ -147,6 +147,10 @@ void IntegerEvaluator::computeResults() const {
   case Min3:      return each([&](U A, U B, U C) { return min(min(A, B), C); });
   case Max3:      return each([&](U A, U B, U C) { return max(max(A, B), C); });
   // clang-format on
+  case PackLowHigh:
+    return each([](U A, U B) { return A | (B & 0xffff0000); });
+  case PackHighHigh:
+    return each([](U A, U B) { return A >> 16 | (B & 0xffff0000); });
   case Med3:
     return each(
         [&](U A, U B, U C) { return max(min(A, B), min(max(A, B), C)); });

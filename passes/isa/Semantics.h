@@ -62,13 +62,15 @@ enum class Operation : uint8_t {
   Shl,
   LShr,
   AShr,
-  Bfe,       ///< C bits of A from bit B.
-  BfePacked, ///< As Bfe, with the offset in B[5:0] and the width in B[22:16].
-  Bfm,       ///< A ones from bit B.
-  Bfi,       ///< (A & B) | (~A & C)
-  AlignBit,  ///< A:B >> C
-  Perm,      ///< The bytes of A:B that C picks.
-  Pack,      ///< A in the low half and B in the high half.
+  Bfe,         ///< C bits of A from bit B.
+  BfePacked,   ///< As Bfe, with the offset in B[5:0] and the width in B[22:16].
+  Bfm,         ///< A ones from bit B.
+  Bfi,         ///< (A & B) | (~A & C)
+  AlignBit,    ///< A:B >> C
+  Perm,        ///< The bytes of A:B that C picks.
+  Pack,        ///< A in the low half and B in the high half.
+  PackLowHigh, ///< The low half of A and the high half of B.
+  PackHighHigh, ///< The high halves of A and B.
   BitReverse,
   PopCount,     ///< The ones in A, plus B if there is one.
   FirstHighBit, ///< Leading zeros, or sign bits if signed; -1 if all are.

@@ -76,6 +76,7 @@ constexpr Definition Definitions[] = {
     {"V_ASHR_I64", AShr, I64, {I64, U32}, NoFold},
     {"V_LSHL_OR_B32", ShlOr, U32, {U32, U32, U32}},
     {"V_LSHL_ADD_U32", ShlAdd, U32, {U32, U32, U32}},
+    {"V_LSHL_ADD_U64", ShlAdd, U64, {U64, U32, U64}, NoFold},
     {"V_ADD_LSHL_U32", AddShl, U32, {U32, U32, U32}},
     {"S_BFE_U32", BfePacked, U32, {U32, U32}},
     {"S_BFE_U64", BfePacked, U64, {U64, U32}, NoFold},
@@ -89,6 +90,8 @@ constexpr Definition Definitions[] = {
     {"V_ALIGNBIT_B32", AlignBit, U32, {U32, U32, U32}},
     {"V_PERM_B32", Perm, U32, {U32, U32, U32}},
     {"S_PACK_LL_B32_B16", Pack, U32, {U16, U16}},
+    {"S_PACK_LH_B32_B16", PackLowHigh, U32, {U16, U32}},
+    {"S_PACK_HH_B32_B16", PackHighHigh, U32, {U32, U32}},
     {"S_SEXT_I32_I8", Convert, I32, {I8}},
     {"S_SEXT_I32_I16", Convert, I32, {I16}},
     {"S_BREV_B32", BitReverse, U32, {U32}},
@@ -109,9 +112,9 @@ constexpr Definition Definitions[] = {
     {"S_WQM_B32", WholeQuads, U32, {U32}, NoFold},
     {"S_WQM_B64", WholeQuads, U64, {U64}, NoFold},
     {"S_BITCMP0_B32", BitTest, None, {U32, U32}, 0, Equal},
-    {"S_BITCMP0_B64", BitTest, None, {U64, U32}, 0, Equal},
+    {"S_BITCMP0_B64", BitTest, None, {U64, U32}, NoFold, Equal},
     {"S_BITCMP1_B32", BitTest, None, {U32, U32}, 0, Greater},
-    {"S_BITCMP1_B64", BitTest, None, {U64, U32}, 0, Greater},
+    {"S_BITCMP1_B64", BitTest, None, {U64, U32}, NoFold, Greater},
     // Integer arithmetic.
     {"S_ADD_U32", Add, U32, {U32, U32}},
     {"V_ADD_U32", Add, U32, {U32, U32}},
@@ -308,8 +311,9 @@ std::optional<Definition> defineCompare(StringRef Stem) {
   std::optional<uint8_t> Relations = relationsNamed(Condition);
   if (!Relations)
     return std::nullopt;
-  // llc never selects the compares that are always true or always false.
-  if (Condition == "F" || Condition == "T")
+  // llc never selects these.
+  if (Condition == "F" || Condition == "T" ||
+      (Traits == ShortImmediate && (Condition == "GE" || Condition == "LE")))
     Traits |= NoFold;
   return Definition{"", Compare, None, {Type, Type}, Traits, *Relations};
 }

@@ -29,6 +29,8 @@ unsigned bitwiseSources(const Semantics &S) {
   case Bfi:
   case Select:
   case Pack:
+  case PackLowHigh:
+  case PackHighHigh:
   case BitReverse:
     return A | B | C;
   case Shl:
@@ -47,6 +49,14 @@ unsigned bitwiseSources(const Semantics &S) {
   default:
     return 0;
   }
+}
+
+/// Whether a bit of a source affects only the result's bits from there up.
+bool carriesUpward(const step::Compute &Step) {
+  using enum Operation;
+  return !isFloat(Step.Does->Result) && !Step.Clamp &&
+         is_contained({Add, Sub, AddCarry, SubBorrow, Add3, Mul, Mad, XorAdd},
+                      Step.Does->Op);
 }
 
 /// The bits of a source that can affect the result.
@@ -176,7 +186,15 @@ void Computation::runWithUndefinedInput(uint64_t Affected) {
   WideLanes Undefined = {}, Other;
   unsigned ToFlip =
       S.Op == Operation::Select && FlagIn.Undefined ? 1 << FlagSource : 0;
-  uint64_t Lost = S.Op == Operation::Select ? 0 : FlagIn.Undefined & Lanes;
+  const bool Carries = carriesUpward(Step);
+  uint64_t Lost = 0;
+  auto Lose = [&](unsigned Lane, uint64_t ResultBits) {
+    Lost |= uint64_t(1) << Lane;
+    Undefined[Lane] |= ResultBits;
+  };
+  if (S.Op != Operation::Select)
+    forEachLane(FlagIn.Undefined & Lanes,
+                [&](unsigned Lane) { Lose(Lane, ~0ULL); });
   for (unsigned I = 0; I < S.NumSources; ++I) {
     SlotPair From = Step.Sources[I].From;
     uint64_t Counts = bitsThatCount(S, I);
@@ -186,7 +204,7 @@ void Computation::runWithUndefinedInput(uint64_t Affected) {
       if (Gaps[I][Lane] && (Bitwise >> I & 1))
         ToFlip |= 1 << I;
       else if (Gaps[I][Lane])
-        Lost |= uint64_t(1) << Lane;
+        Lose(Lane, Carries ? Gaps[I][Lane] | -Gaps[I][Lane] : ~0ULL);
     });
   }
 
@@ -209,8 +227,7 @@ void Computation::runWithUndefinedInput(uint64_t Affected) {
   writeResults();
   uint64_t Mask = maskTrailingOnes<uint64_t>(bitWidth(S.Result));
   forEachLane(Affected, [&](unsigned Lane) {
-    WideBits Value{Results[Lane] & Mask,
-                   (hasLane(Lost, Lane) ? Mask : Undefined[Lane]) & Mask};
+    WideBits Value{Results[Lane] & Mask, Undefined[Lane] & Mask};
     Registers.setLane(Step.Result.Lo, Lane,
                       {Lo_32(Value.Value), Lo_32(Value.Undefined)});
     Registers.setLane(Step.Result.Hi, Lane,

@@ -78,9 +78,9 @@ void clobberRegisters(Builder &B, const MachineOperand &Mask) {
   }();
   const MachineRegisterInfo &MRI = B.MF.getRegInfo();
   for (auto [Word, Reg] : enumerate(Registers)) {
-    bool IsKept =
-        !Reg ||
-        is_contained({+word::ExecLo, +word::ExecHi, StackPointer}, Word);
+    bool IsKept = !Reg || is_contained<unsigned>({word::ExecLo, word::ExecHi,
+                                                  word::Mode, StackPointer},
+                                                 Word);
     // Skipping the registers that go unused keeps a call to a few steps.
     if (!IsKept && Mask.clobbersPhysReg(Reg) &&
         MRI.isPhysRegUsed(Reg, /*SkipRegMaskTest=*/true))

@@ -31,6 +31,8 @@ void InputSource::fillPools() {
     int Exponent = I % 4 ? int(Random % 10) - 4 : int(Random % 128) - 64;
     double Power = std::ldexp(Sign, Exponent);
     Pools[Noise][I] = 0;
+    Pools[Halves][I] =
+        (I & 1 ? 0x3000 : 0x4000) | (I & 2 ? 0x30000000 : 0x40000000);
     Pools[Small][I] = I < 24 ? I % 8 : Random % 67;
     Pools[Edge][I] = Edges[I];
     Pools[Favourite][I] = From.Favourites.empty()
@@ -47,8 +49,8 @@ void InputSource::fillPools() {
 
 uint32_t InputSource::drawWith(uint64_t Random, unsigned Theme,
                                bool IsHigh) const {
-  constexpr uint32_t NoisyBits[NumKinds] = {~0U,      0, 0,       0,
-                                            0x7fffff, 0, 0xfffff, 0};
+  constexpr uint32_t NoisyBits[NumKinds] = {
+      ~0U, 0, 0, 0, 0x7fffff, 0, 0xfffff, 0, 0x8fff8fff};
   unsigned Which = Random % 4 < Loyalty ? Theme : (Random >> 2) % NumKinds;
   if (Which == Double && !IsHigh)
     Which = Noise;

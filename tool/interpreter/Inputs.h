@@ -49,6 +49,7 @@ private:
     WholeFloat,
     Double,
     WholeDouble,
+    Halves,
     NumKinds
   };
   static constexpr unsigned PoolSize = 32;
