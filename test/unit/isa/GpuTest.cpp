@@ -1,0 +1,104 @@
+// Shows that each opcode which a pass can create assembles on each family that
+// the table lists for it.
+
+#include "passes/isa/Gpu.h"
+#include "passes/isa/Names.h"
+#include "passes/isa/Registers.h"
+#include "passes/isa/Traits.h"
+#include "test/unit/support/ParsedMir.h"
+
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Program.h"
+
+#include <gtest/gtest.h>
+
+using namespace mirfix;
+
+/// Some register for the operand, spelled as in MIR.
+static std::string registerIn(const TargetRegisterClass &Class) {
+  for (StringRef Name :
+       {"VGPR0", "VGPR0_VGPR1", "AGPR0", "SGPR0", "SGPR0_SGPR1"})
+    if (Class.contains(registerNamed(Name)))
+      return "$" + Name.lower();
+  throw std::runtime_error("unexpected register class");
+}
+
+static std::string exampleOf(unsigned Opcode, const TargetInstrInfo &TII) {
+  const MCInstrDesc &Desc = TII.get(Opcode);
+  std::vector<std::string> Results, Operands;
+  for (unsigned I : seq(Desc.getNumOperands())) {
+    const TargetRegisterClass *Class = TII.getRegClass(Desc, I);
+    (I < Desc.getNumDefs() ? Results : Operands)
+        .push_back(Class ? registerIn(*Class) : "0");
+  }
+  auto Spell = [](MCRegister Reg) {
+    return " $" + StringRef(registerTable().getName(Reg)).lower();
+  };
+  for (MCRegister Reg : Desc.implicit_defs())
+    Operands.push_back("implicit-def" + Spell(Reg));
+  for (MCRegister Reg : Desc.implicit_uses())
+    Operands.push_back("implicit" + Spell(Reg));
+  return join(Results, ", ") + (Results.empty() ? "" : " = ") +
+         TII.getName(Opcode).str() + " " + join(Operands, ", ") + "\n";
+}
+
+/// Whether llc makes an object file of the body, starting at this pass.
+static bool assembles(StringRef Body, StringRef CPU, StringRef From) {
+  SmallString<64> Path;
+  int Descriptor = 0;
+  if (sys::fs::createTemporaryFile("opcodes", "mir", Descriptor, Path))
+    throw std::runtime_error("can't make a temporary file");
+  FileRemover Remover(Path);
+  raw_fd_ostream(Descriptor, /*shouldClose=*/true)
+      << "--- |\n  define amdgpu_ps void @f() { ret void }\n...\n"
+      << mirWithBody(Body);
+  std::string Gpu = ("-mcpu=" + CPU).str();
+  std::string Start = ("-start-before=" + From).str();
+  return sys::ExecuteAndWait(MIRFIX_LLVM_BIN_DIR "/llc",
+                             {"llc", "-mtriple=amdgcn", Gpu, Start,
+                              "-filetype=obj", "-o", "/dev/null", Path},
+                             std::nullopt, {"", "", ""}) == 0;
+}
+
+class Opcodes : public testing::TestWithParam<const char *> {};
+
+TEST_P(Opcodes, ThatPassesCreateAssemble) {
+  StringRef CPU = GetParam();
+  ParsedMir Mir(mirWithBody("S_ENDPGM 0"), CPU);
+  const TargetInstrInfo &TII = *Mir.mf().getSubtarget().getInstrInfo();
+  std::string Body = "liveins: $sgpr0_sgpr1, $vgpr0_vgpr1, $agpr0, $vcc\n";
+  unsigned Listed = 0;
+  for (unsigned Opcode : seq(TII.getNumOpcodes()))
+    if (familiesWith(Opcode) & *familyOf(CPU) && traitsOf(Opcode).Pure &&
+        Opcode != TargetOpcode::COPY) {
+      Body += exampleOf(Opcode, TII);
+      ++Listed;
+    }
+  EXPECT_GT(Listed, 200U);
+  EXPECT_TRUE(assembles(Body + "S_ENDPGM 0", CPU, "postrapseudos"));
+
+  // The rest are lowered earlier.
+  EXPECT_TRUE(assembles(R"(bb.0:
+    %0:vgpr_32 = IMPLICIT_DEF
+    %1:vgpr_32 = COPY %0
+    SI_KILL_I1_PSEUDO 0, 0, implicit-def $exec, implicit-def $scc, implicit $exec
+    SI_KILL_I1_TERMINATOR 0, 0, implicit-def $exec, implicit-def $scc, implicit $exec
+    S_BRANCH %bb.1
+  bb.1:
+    S_ENDPGM 0, implicit %1)",
+                        CPU, "finalize-isel"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Gpu, Opcodes,
+                         testing::Values("gfx900", "gfx906", "gfx908", "gfx90a",
+                                         "gfx942", "gfx950", "gfx1010",
+                                         "gfx1030"));
+
+TEST(Gpu, AnOpcodeThatTheTableLeavesOutDoesNotAssemble) {
+  EXPECT_FALSE(familiesWith(opcodeNamed("V_FMAAK_F32")) & Gfx900);
+  StringRef Body = "liveins: $vgpr0\n$vgpr0 = V_FMAAK_F32 $vgpr0, $vgpr0, 0, "
+                   "implicit $mode, implicit $exec\nS_ENDPGM 0";
+  EXPECT_FALSE(assembles(Body, "gfx900", "postrapseudos"));
+  EXPECT_TRUE(assembles(Body, "gfx1030", "postrapseudos"));
+}
