@@ -145,11 +145,11 @@ static void visit(Rewriter &R, Point P) {
 
 extern const RewritePass CopyProp = {
     {"copy-prop", "Read values from where they were copied",
-     R"(Sees through copies, moves, subregister copies, `REG_SEQUENCE`,
-`INSERT_SUBREG` and PHIs whose inputs are all the same, and deletes those that
-lose their last reader. The source must be unchanged, fit the operand's class,
-and be equal in every lane that is read. A move of what its destination already
-holds is deleted.
+     R"(Sees through copies, moves, subregister copies, `REG_SEQUENCE`, `INSERT_SUBREG`
+and PHIs whose inputs are all the same, and deletes those that lose their last
+reader. The source must be unchanged, fit the operand's class, and be equal in
+every lane that is read. A move of what its destination already holds is
+deleted.
 )",
      R"(%0:vgpr_32 = COPY $vgpr0
 %1:sreg_32 = COPY $sgpr0

@@ -104,8 +104,8 @@ static void visit(Rewriter &R, Point P) {
 
 extern const RewritePass Cse = {
     {"cse", "Remove repeated computations",
-     R"(Removes a pure instruction or invariant load that repeats one that dominates
-it, also with its sources commuted. The earlier one must have had the same `$mode`
+     R"(Removes a pure instruction or invariant load that repeats one that dominates it,
+also with its sources commuted. The earlier one must have had the same `$mode`
 and SCC, and have written all the lanes of the later one. A compare, a carry or
 a read of other lanes needs the very same EXEC.
 )",

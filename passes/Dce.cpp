@@ -15,8 +15,8 @@ static void finish(Rewriter &R) {
 
 extern const RewritePass Dce = {
     {"dce", "Delete unused instructions",
-     R"(Deletes pure instructions and plain loads whose results nothing needs, with
-dead PHI cycles and physical registers that are overwritten in all their lanes.
+     R"(Deletes pure instructions and plain loads whose results nothing needs, with dead
+PHI cycles and physical registers that are overwritten in all their lanes.
 Writes to reserved registers stay, and so do those that a caller can see. In
 late code, loads and moves of a register to itself stay too.
 )",

@@ -123,8 +123,8 @@ extern const RewritePass FoldImm = {
      R"(Replaces a register that holds a known constant by an immediate. To make that
 legal it commutes the instruction, or changes between `_e32`, `_e64` and the
 `V_FMAAK`, `V_FMAMK`, `V_MADAK` and `V_MADMK` forms. A 64-bit operand takes only
-inline constants and, if it is an integer, 0 to 2^31-1. A packed one takes only 0
-and literals.
+inline constants and, if it is an integer, 0 to 2^31-1. A packed one takes only
+0 and literals.
 )",
      R"(%0:vgpr_32 = COPY $vgpr0
 %1:sreg_32 = S_MOV_B32 1000

@@ -176,8 +176,8 @@ static void finish(Rewriter &R) {
 
 extern const RewritePass ImmBank = {
     {"imm-bank", "Put each constant in the register bank that suits it",
-     R"(A constant goes in a VGPR only if some user needs one even after commuting,
-and no user needs an SGPR or has an unknown class. Otherwise it goes in an SGPR,
+     R"(A constant goes in a VGPR only if some user needs one even after commuting, and
+no user needs an SGPR or has an unknown class. Otherwise it goes in an SGPR,
 with its users commuted as needed and the constant-bus limit respected.
 Allocated registers keep their bank.
 )",

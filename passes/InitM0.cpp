@@ -42,9 +42,9 @@ static void visit(Rewriter &R, Point P) {
 
 extern const RewritePass InitM0 = {
     {"init-m0", "Write $m0 directly, and only when it changes",
-     R"(`SI_INIT_M0`, and a copy to `$m0` of a known constant, become
-`$m0 = S_MOV_B32`. A write of the value that `$m0` already holds on every path
-is deleted. Calls and inline assembly count as changing `$m0`.
+     R"(`SI_INIT_M0`, and a copy to `$m0` of a known constant, become `$m0 = S_MOV_B32`.
+A write of the value that `$m0` already holds on every path is deleted. Calls
+and inline assembly count as changing `$m0`.
 )",
      R"(%0:sreg_32 = S_MOV_B32 -1
 $m0 = COPY %0

@@ -7,8 +7,8 @@ namespace mirfix {
 
 static const RewritePass Cleanup = {
     {"cleanup", "Run all the rewriting passes until nothing changes",
-     R"(Each pass exposes work for the others, so this runs them in turn. A second
-run changes nothing. It is the default.
+     R"(Each pass exposes work for the others, so this runs them in turn. A second run
+changes nothing. It is the default.
 )",
      R"(%0:vgpr_32 = COPY $vgpr0
 %1:sreg_32 = S_MOV_B32 3
