@@ -87,7 +87,7 @@ void requireSameBehaviour(const Gpu &Target, const std::string &Old,
         validate(Before.File, B, After.File, A, {.Runs = RunsEach});
     ++Seen.Verdicts[Result.name().str()];
     if (Result.Is == Verdict::Differs)
-      RC_FAIL(Result.text() + "\nBefore:\n" + Old + "After:\n" + New);
+      RC_FAIL(join_items("\n", Result.text(), "Before:", Old, "After:", New));
   }
 }
 

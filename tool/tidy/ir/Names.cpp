@@ -174,7 +174,7 @@ void NameDropper::dropMemoryNames(StringRef Memory,
       Edits.push_back(File.replace(between(Size.end(), Access.end()), ""));
     }
     if (Text.needsAddressSpace())
-      if (unsigned Space = Spaces.lookup(Operand.data()))
+      if (unsigned Space = Spaces.lookup(Operand.begin()))
         Edits.push_back(File.replace(Operand.take_back(),
                                      ", addrspace " + utostr(Space) + ")"));
   }
@@ -273,7 +273,7 @@ static Expected<AddressSpaces> findAddressSpaces(const TextRewriter &R,
       if (!MI->memoperands_empty())
         for (auto [Operand, MMO] :
              zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
-          Spaces[Operand.data()] = MMO->getAddrSpace();
+          Spaces[Operand.begin()] = MMO->getAddrSpace();
   }
   return Spaces;
 }
