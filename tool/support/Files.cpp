@@ -27,6 +27,7 @@ static Error tooLarge() {
 static Error checkIsText(StringRef Bytes) {
   if (Bytes.contains('\0'))
     return createStringError("it holds a NUL byte, so it is not MIR text");
+  if (!Bytes.contains('\n') && Bytes.contains('\r')) return createStringError("its lines end in a lone CR; save it with LF or CRLF");
   return Error::success();
 }
 
@@ -40,10 +41,9 @@ static Expected<Buffer> readStream(fs::file_t File) {
     Expected<size_t> Read = fs::readNativeFile(File, {&Bytes[Size], Chunk});
     if (!Read)
       return Read.takeError();
-    if (Error E = checkIsText({&Bytes[Size], *Read}))
-      return E;
     Bytes.truncate(Size + *Read);
-    if (*Read == 0)
+    // One NUL byte is enough to refuse it.
+    if (*Read == 0 || StringRef(Bytes.data() + Size, *Read).contains('\0'))
       return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes));
   }
   return tooLarge();
@@ -59,20 +59,14 @@ static Expected<Buffer> readPath(StringRef Path) {
     return readStream(*File);
   if (Status.getSize() > MaxInputBytes)
     return tooLarge();
-  Expected<Buffer> Contents = errorOrToExpected(
-      MemoryBuffer::getOpenFile(*File, Path, Status.getSize()));
-  if (Contents)
-    if (Error E = checkIsText((*Contents)->getBuffer()))
-      return E;
-  return Contents;
+  return errorOrToExpected(MemoryBuffer::getOpenFile(*File, Path, Status.getSize()));
 }
 
 Expected<Buffer> readInput(StringRef Path) {
   Expected<Buffer> Contents =
       Path == "-" ? readStream(fs::getStdinHandle()) : readPath(Path);
-  if (!Contents)
-    return errorIn(Path == "-" ? "<stdin>" : Path,
-                   "cannot read: " + toString(Contents.takeError()));
+  if (Error E = Contents ? checkIsText((*Contents)->getBuffer()) : Contents.takeError())
+    return errorIn(Path == "-" ? "<stdin>" : Path, "cannot read: " + toString(std::move(E)));
   return Contents;
 }
 
