@@ -5,6 +5,7 @@
 #include "tool/driver/OffRegions.h"
 #include "tool/driver/TextPass.h"
 #include "tool/mir/FunctionWriter.h"
+#include "tool/mir/Repair.h"
 #include "tool/reduce/Mend.h"
 #include "tool/support/Wire.h"
 #include "tool/support/Workers.h"
@@ -58,6 +59,12 @@ std::string runLineFor(const GpuTarget &Target) {
 
 } // namespace
 
+bool needsRepair(const MirFile &File) {
+  return any_of(File.functions(), [&](const FunctionText &Function) {
+    return !findRepairs(File, Function).empty();
+  });
+}
+
 Expected<EditList> Candidates::changeFunctions(FunctionReduction &Change,
                                                Oracle &O) const {
   EditList Edits;
@@ -107,7 +114,8 @@ std::optional<std::string> Candidates::finish(EditList Edits) const {
   }
 
   MirFile NewFile(File.path(), New);
-  if (NewFile.functions().empty())
+  if (NewFile.functions().empty() ||
+      (needsRepair(NewFile) && !needsRepair(File)))
     return std::nullopt;
   std::optional<ParsedFile> Read =
       expectedToOptional(ParsedFile::parse(NewFile, Target));

@@ -40,6 +40,9 @@ private:
   std::optional<ParsedFile> Parsed;
 };
 
+/// Whether the file has one of the forms that we read and llc does not.
+bool needsRepair(const MirFile &File);
+
 } // namespace mirfix
 
 #endif

@@ -130,7 +130,7 @@ public:
 
 private:
   bool judge(const Ending &End, StringRef Output) override {
-    if (End.succeeded() || End.How == Ending::TimedOut)
+    if (End.succeeded())
       return false;
     std::string Signature = crashSignature(End, Output);
     if (!Wanted)

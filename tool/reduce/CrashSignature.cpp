@@ -95,6 +95,8 @@ SmallVector<StringRef> topFrames(ArrayRef<StringRef> Lines) {
 } // namespace
 
 std::string crashSignature(const Ending &End, StringRef Output) {
+  if (End.How == Ending::TimedOut)
+    return End.describe();
   SmallVector<StringRef, 0> Lines;
   Output.split(Lines, '\n');
   if (std::optional<std::string> Line = errorLine(Lines))

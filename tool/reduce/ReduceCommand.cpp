@@ -4,6 +4,7 @@
 #include "tool/reduce/ReduceCommand.h"
 
 #include "tool/mir/Parts.h"
+#include "tool/reduce/Candidates.h"
 #include "tool/reduce/CommandTest.h"
 #include "tool/reduce/MiscompileTest.h"
 #include "tool/reduce/Reducer.h"
@@ -164,6 +165,10 @@ Error ReduceCommand::reduceInput() const {
     return Target.takeError();
   if (File.functions().empty())
     return errorIn(Input, "there is no machine function to reduce");
+
+  if (!Miscompile && needsRepair(File))
+    errs() << Input << ": note: llc cannot read this file as it is; "
+           << "gcn-mirfix -passes=repair mends it\n";
 
   ReductionProgress Progress(**T);
   if (Error Failure = checkTest(File, **T))

@@ -45,7 +45,10 @@ ArrayRef<Reduction> repeatedReductions() {
 }
 
 ArrayRef<Reduction> finalReductions() {
-  static const Reduction Table[] = {{"numbers", &RenumberPass}};
+  static const Reduction Table[] = {
+      {"numbers", &RenumberPass},
+      {"padding", removePadding},
+  };
   return Table;
 }
 

@@ -1,5 +1,5 @@
 // Removes what a body can do without: flags, memory operands and metadata on
-// instructions, and the attributes and successor lists of blocks.
+// instructions, the attributes and successor lists of blocks, and padding.
 
 #include "tool/mir/BodyText.h"
 #include "tool/reduce/reductions/Reductions.h"
@@ -73,6 +73,33 @@ EditList removeAnnotations(const MirFile &File, Oracle &O) {
     for (const Slices &Change : O.choose(*Kind))
       for (StringRef Slice : Change)
         Edits.push_back(File.replace(Slice, ""));
+  return Edits;
+}
+
+/// Removes llc's padding of fields, and the indent left by an opened bundle.
+EditList removePadding(const MirFile &File, Oracle &O) {
+  EditList Edits;
+  auto Shorten = [&](StringRef Blanks, size_t Wanted) {
+    if (Blanks.size() > Wanted && O.agrees())
+      Edits.push_back(File.replace(Blanks.drop_front(Wanted), ""));
+  };
+  for (const FunctionText &Function : File.functions()) {
+    for (const Field &F : Function.Fields)
+      if (!F.Value.empty())
+        Shorten(indentOf(F.Text.split(':').second), 1);
+    size_t Indent = 0;
+    for (const Statement &S : splitStatements(Function.Body)) {
+      StringRef Line = wholeLines(Function.Body, S.Text);
+      if (S.Kind == Statement::Label)
+        Indent = indentOf(Line).size() + 2;
+      else if (S.Kind == Statement::BundleEnd)
+        Indent -= 2;
+      else if (S.Kind == Statement::Instruction)
+        Shorten(indentOf(Line), Indent);
+      if (between(S.Text.end(), Line.end()).ltrim().starts_with("{"))
+        Indent += 2;
+    }
+  }
   return Edits;
 }
 

@@ -96,23 +96,29 @@ static bool liesIn(StringRef Part, StringRef Whole) {
   return Part.begin() >= Whole.begin() && Part.end() <= Whole.end();
 }
 
+/// The part of a line that says nothing: a comment, or all of a blank line.
+static StringRef commentPart(StringRef Line, char Marker) {
+  auto Comments = commentsIn(Line, Line.starts_with("#") ? '#' : Marker);
+  if (Comments.empty())
+    return Line.trim().empty() ? Line : "";
+  if (isTestDirective(Comments.front()))
+    return "";
+  StringRef Code = between(Line.begin(), Comments.front().begin()).rtrim();
+  return Code.empty() ? Line : between(Code.end(), Comments.front().end());
+}
+
 EditList removeComments(const MirFile &File, Oracle &O) {
   EditList Edits;
-  ArrayRef<FunctionText> Ahead = File.functions();
   for (StringRef Rest = withoutByteOrderMark(File.text()); !Rest.empty();) {
     StringRef Line = takeLine(Rest);
-    Ahead = Ahead.drop_while(
-        [&](const FunctionText &F) { return F.Text.end() <= Line.begin(); });
-    bool IsCode = liesIn(Line, File.ir()) ||
-                  (!Ahead.empty() && liesIn(Line, Ahead.front().Body));
-    auto Comments = commentsIn(Line, IsCode && Line[0] != '#' ? ';' : '#');
-    StringRef Comment = Comments.empty() ? Line.take_back(0) : Comments.front();
-    StringRef Code = between(Line.begin(), Comment.begin()).rtrim();
-    if ((Comment.empty() && !Code.empty()) || isTestDirective(Comment) ||
-        !O.agrees())
-      continue;
-    Edits.push_back(File.replace(
-        Code.empty() ? Line : between(Code.end(), Comment.end()), ""));
+    const FunctionText *Function = File.functionAt(File.offsetOf(Line));
+    bool IsCode = liesIn(Line, Function ? Function->Body : File.ir());
+    bool IsStrayMarker = !Function && !liesIn(Line, File.irDocument()) &&
+                         is_contained({"---", "..."}, Line.rtrim());
+    StringRef Part =
+        IsStrayMarker ? Line : commentPart(Line, IsCode ? ';' : '#');
+    if (!Part.empty() && O.agrees())
+      Edits.push_back(File.replace(Part, ""));
   }
   return Edits;
 }

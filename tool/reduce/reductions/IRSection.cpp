@@ -74,6 +74,9 @@ static void removeUnusedLines(const MirFile &File, StringRef Body, Oracle &O,
     if ((IsUnused || is_contained(Effects, First)) && O.agrees()) {
       Count(Line, -1);
       Edits.push_back(eraseLines(File, Line, {}));
+    } else if (First == "ret" && Rest.trim() != "void" && O.agrees()) {
+      Count(Line, -1);
+      Edits.push_back(File.replace(Line.trim(), "unreachable"));
     }
   }
 }

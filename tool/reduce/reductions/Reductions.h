@@ -36,7 +36,7 @@ TextReduction removeIRSection, removeIRItems, simplifyIRFunctions,
     removeIRAttributes;
 
 // Annotations.cpp
-TextReduction removeAnnotations;
+TextReduction removeAnnotations, removePadding;
 
 // Blocks.cpp
 FunctionReduction straightenBranches, removeBlocks;
