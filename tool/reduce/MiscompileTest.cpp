@@ -13,7 +13,7 @@ namespace mirfix {
 /// The error says what happened instead.
 Error MiscompileTest::requireDifference(StringRef Text) const {
   MirFile File(Path, Text);
-  PipelineOptions Options = {.Target = {With.Flags}};
+  PipelineOptions Options = {.Target = {Flags}};
   Expected<PipelineResult> Result = runPipeline(File, Passes, Options);
   if (!Result)
     return createStringError("the passes fail, which --crash can reduce:\n" +

@@ -13,10 +13,11 @@ namespace mirfix {
 /// functions does. A pass that crashes or hangs on it does not count.
 class MiscompileTest : public Test {
 public:
-  MiscompileTest(StringRef Path, Pipeline Passes, ValidateOptions With,
-                 unsigned Jobs, std::optional<Seconds> Timeout)
+  MiscompileTest(StringRef Path, Pipeline Passes, GpuTarget Flags,
+                 ValidateOptions With, unsigned Jobs,
+                 std::optional<Seconds> Timeout)
       : Test(Jobs, Timeout), Path(Path), Passes(std::move(Passes)),
-        With(std::move(With)) {}
+        Flags(std::move(Flags)), With(With) {}
 
   std::string describeLastRun() const override { return LastRun; }
 
@@ -26,6 +27,7 @@ private:
 
   std::string Path;
   Pipeline Passes;
+  GpuTarget Flags;
   ValidateOptions With;
   std::string LastRun;
 };

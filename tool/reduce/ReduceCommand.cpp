@@ -40,6 +40,7 @@ private:
   bool Miscompile = false, PreserveDebugEnvironment = false;
   std::optional<double> Timeout;
   unsigned Jobs = 1;
+  GpuTarget Flags;
   ValidateOptions Validating;
 };
 
@@ -60,7 +61,7 @@ void ReduceCommand::addOptions(Options &O) {
   O.value("j", "N", Jobs, "Test N candidates at once (default: 1)");
   O.flag("preserve-debug-environment", PreserveDebugEnvironment,
          "Let LLVM's tools symbolize stack traces and dump core");
-  O.target(Validating.Flags);
+  O.target(Flags);
   Validating.addTo(O);
 }
 
@@ -90,7 +91,7 @@ TestCommand ReduceCommand::testCommand() const {
 /// The first of the file's targets that can read it. An llc call in the test
 /// command counts for more than the file, and the flags for more than that.
 Expected<GpuTarget> ReduceCommand::chooseTarget(const MirFile &File) const {
-  GpuTarget Given = Validating.Flags;
+  GpuTarget Given = Flags;
   for (const GpuTarget &Called :
        runLineTargets("RUN: " + join(testCommand().words(), " ")))
     for (auto Part :
@@ -115,7 +116,8 @@ Expected<std::unique_ptr<Test>> ReduceCommand::createTest() const {
     Expected<Pipeline> Parsed = parsePipeline(*Passes);
     if (!Parsed)
       return Parsed.takeError();
-    return std::make_unique<MiscompileTest>(Input, *Parsed, Validating, Jobs,
+    return std::make_unique<MiscompileTest>(Input, *Parsed, Flags, Validating,
+                                            Jobs,
                                             std::optional<Seconds>(Timeout));
   }
   // As llvm-reduce does: symbolizing a crash takes far longer than the crash.

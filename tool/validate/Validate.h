@@ -22,7 +22,6 @@ struct ValidateOptions {
   /// changes that are hard to reach.
   unsigned Runs = 0;
   /// The user's target flags.
-  GpuTarget Flags;
   /// Whether the `run` command that shows a difference can be given for the
   /// second version too.
   bool AfterIsOnDisk = false;

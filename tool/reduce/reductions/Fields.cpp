@@ -18,16 +18,24 @@ static void forEachOptionalField(const MirFile &File,
         Visit(F);
 }
 
-/// The last member goes with its mapping, one level up.
-static void removeMembers(const MirFile &File, const Mapping &Map, Oracle &O,
-                          EditList &Edits) {
+static bool isList(const Field &F) {
+  StringRef Value = F.Value.empty() ? F.Nested.ltrim() : F.Value;
+  return Value.starts_with("-") || Value.starts_with("[");
+}
+
+/// Owner is the field or entry that holds the mapping, and goes with its last
+/// member.
+static void removeMembers(const MirFile &File, StringRef Owner,
+                          const Mapping &Map, Oracle &O, EditList &Edits) {
   static constexpr StringRef Required[] = {"id", "class", "reg", "size"};
   SmallVector<StringRef> Keys;
   for (const Field &Member : Map.members())
     if (Map.members().size() > 1 && !is_contained(Required, Member.Key))
       Keys.push_back(Member.Key);
   Keys = O.choose(Keys);
-  if (Keys.size() < Map.members().size())
+  if (!Keys.empty() && Keys.size() == Map.members().size())
+    Edits.push_back(eraseYaml(File, Owner));
+  else
     Map.erase(
         File, [&](const Field &F) { return is_contained(Keys, F.Key); }, Edits);
 }
@@ -87,10 +95,10 @@ EditList removeFields(const MirFile &File, Oracle &O) {
 EditList removeNestedFields(const MirFile &File, Oracle &O) {
   EditList Edits;
   forEachOptionalField(File, [&](const Field &F) {
-    if (splitEntries(F).empty())
-      removeMembers(File, Mapping::valueOf(F), O, Edits);
-    else
+    if (isList(F))
       removeEntries(File, F, O, Edits);
+    else
+      removeMembers(File, F.Text, Mapping::valueOf(F), O, Edits);
   });
   return Edits;
 }
@@ -98,15 +106,15 @@ EditList removeNestedFields(const MirFile &File, Oracle &O) {
 EditList removeInnermostFields(const MirFile &File, Oracle &O) {
   EditList Edits;
   forEachOptionalField(File, [&](const Field &F) {
-    std::vector<StringRef> Entries = splitEntries(F);
-    for (StringRef Entry : Entries)
-      removeMembers(File, Mapping::ofEntry(Entry), O, Edits);
-    if (!Entries.empty())
+    if (isList(F)) {
+      for (StringRef Entry : splitEntries(F))
+        removeMembers(File, Entry, Mapping::ofEntry(Entry), O, Edits);
       return;
+    }
     Mapping Outer = Mapping::valueOf(F);
     for (const Field &Member : Outer.members())
-      if (splitEntries(Member).empty())
-        removeMembers(File, Mapping::valueOf(Member), O, Edits);
+      if (!isList(Member))
+        removeMembers(File, Member.Text, Mapping::valueOf(Member), O, Edits);
   });
   return Edits;
 }
