@@ -98,7 +98,7 @@ static void moveToScalar(Rewriter &R, Point P, Register Reg) {
   for (const MachineInstr *User : Users) {
     Draft D(*User);
     for (MachineOperand &MO : D.Operands)
-      if (Scalar && MO.isReg() && MO.getReg() == Reg) {
+      if (Scalar && MO.isReg() && is_contained({Reg, Scalar}, MO.getReg())) {
         MO.setReg(Scalar);
         MO.setIsKill(false);
       }

@@ -7,14 +7,10 @@ namespace mirfix {
 Definitions::Definitions(const MachineFunction &MF, const ProgramOrder &Order)
     : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Order(Order) {
   DefinitionsBuilder(*this).build();
+  Latest.resize(Words.size());
 }
 
-WordRange Definitions::wordsOf(Register Reg, unsigned SubReg) const {
-  if (!Reg.isVirtual())
-    return physicalWords(Reg);
-  WordRange Whole = VirtualWords[Reg.virtRegIndex()];
-  if (!SubReg)
-    return Whole;
+WordRange Definitions::wordsOfPart(WordRange Whole, unsigned SubReg) const {
   WordRange Part = subRegisterWords(SubReg, TRI);
   Part.First += Whole.First;
   // A register without a class has one word, whatever its size.
@@ -62,17 +58,27 @@ DefId Definitions::skipErased(DefId D) const {
   return Kept;
 }
 
-DefId Definitions::reaching(unsigned Word, Point P) const {
+DefId Definitions::findReaching(unsigned Word, Point P) const {
   const WordInfo &Info = Words[Word];
+  Point From = 0, Until = NoPoint;
+  DefId Held = NoDef;
   if (Info.NumDefs == 1) {
-    DefId Only = ByWord[Info.FirstDef];
-    return !Defs[Only].Erased && Order.dominates(Defs[Only].From, P) ? Only
-                                                                     : NoDef;
+    Held = ByWord[Info.FirstDef];
+    From = Defs[Held].From;
+    Until = Order.blockAt(From).DominatesUntil;
+    if (P < From || P >= Until)
+      return NoDef;
+  } else {
+    auto History = ArrayRef(Changes).slice(Info.FirstChange, Info.NumChanges);
+    const Change *Next =
+        partition_point(History, [&](const Change &C) { return C.From <= P; });
+    if (Next != History.begin())
+      std::tie(From, Held) = std::pair(Next[-1].From, Next[-1].Held);
+    if (Next != History.end())
+      Until = Next->From;
   }
-  auto History = ArrayRef(Changes).slice(Info.FirstChange, Info.NumChanges);
-  const Change *Next =
-      partition_point(History, [&](const Change &C) { return C.From <= P; });
-  return Next == History.begin() ? NoDef : skipErased(Next[-1].Held);
+  Latest[Word] = {From, Until - From, skipErased(Held)};
+  return Latest[Word].Held;
 }
 
 DefId Definitions::madeAt(Point P, unsigned Word) const {

@@ -46,7 +46,12 @@ public:
   const Def &operator[](DefId D) const { return Defs[D]; }
   unsigned size() const { return Defs.size(); }
 
-  WordRange wordsOf(Register Reg, unsigned SubReg = 0) const;
+  WordRange wordsOf(Register Reg, unsigned SubReg = 0) const {
+    if (!Reg.isVirtual())
+      return physicalWords(Reg);
+    WordRange Whole = VirtualWords[Reg.virtRegIndex()];
+    return SubReg ? wordsOfPart(Whole, SubReg) : Whole;
+  }
   /// There are none for an operand that is no register.
   WordRange wordsOf(const MachineOperand &MO) const {
     return MO.isReg() ? wordsOf(MO.getReg(), MO.getSubReg()) : WordRange();
@@ -58,7 +63,10 @@ public:
   Bank bankOfWord(unsigned Word) const;
 
   /// The write that the word holds at P.
-  DefId reaching(unsigned Word, Point P) const;
+  DefId reaching(unsigned Word, Point P) const {
+    const Span &Last = Latest[Word];
+    return P - Last.From < Last.Length ? Last.Held : findReaching(Word, P);
+  }
 
   /// The writes of the instruction at P, erased ones included.
   auto madeAt(Point P) const { return seq(FirstDefAt[P], FirstDefAt[P + 1]); }
@@ -97,7 +105,10 @@ public:
   bool isJoin(DefId D) const;
   SmallVector<Input, 4> inputsOf(DefId Join) const;
 
-  void noteErased(DefId D) { Defs[D].Erased = true; }
+  void noteErased(DefId D) {
+    Defs[D].Erased = true;
+    Latest[Defs[D].Word] = {};
+  }
 
 private:
   friend class DefinitionsBuilder;
@@ -113,6 +124,15 @@ private:
     DefId Held;
   };
 
+  /// Points at which a word holds one write.
+  struct Span {
+    Point From = 0;
+    unsigned Length = 0;
+    DefId Held = NoDef;
+  };
+
+  WordRange wordsOfPart(WordRange Whole, unsigned SubReg) const;
+  DefId findReaching(unsigned Word, Point P) const;
   DefId skipErased(DefId D) const;
 
   const MachineRegisterInfo &MRI;
@@ -123,6 +143,8 @@ private:
   std::vector<WordRange> VirtualWords;
   std::vector<WordInfo> Words;
   std::vector<Change> Changes;
+  /// The last answer for each word. The next question is usually close by.
+  mutable std::vector<Span> Latest;
 };
 
 } // namespace mirfix

@@ -11,29 +11,24 @@ constexpr unsigned SearchBudget = 256;
 
 Lanes::Lanes(const ProgramOrder &Order, const Definitions &Defs, bool Wave32)
     : Order(Order), Defs(Defs), Wave32(Wave32) {
-  Active.reserve(Order.numPoints());
+  Active.resize(Order.numPoints());
+  Read.resize(Order.numPoints());
   for (Point P : seq(Order.numPoints())) {
-    Active.push_back({Defs.reaching(word::ExecLo, P),
-                      Wave32 ? NoDef : Defs.reaching(word::ExecHi, P)});
-    if (const MachineInstr *MI = Order.at(P))
-      Hidden |= traitsOf(*MI).WidensLanes;
+    Active[P] = {Defs.reaching(word::ExecLo, P),
+                 Wave32 ? NoDef : Defs.reaching(word::ExecHi, P)};
+    const MachineInstr *MI = Order.at(P);
+    if (!MI)
+      continue;
+    Hidden |= traitsOf(*MI).WidensLanes;
+    // Liveness sees to the inactive lanes that a caller reads.
+    if (traitsOf(*MI).ReadsOwnLanes ||
+        (MI->getDesc().isReturn() && !MI->getDesc().isCall()))
+      Read[P] = Active[P];
   }
 }
 
-Site Lanes::siteAt(Point P) const {
-  const MachineInstr &MI = *Order.at(P);
-  // Liveness sees to the inactive lanes that a caller reads.
-  bool Own = traitsOf(MI).ReadsOwnLanes ||
-             (MI.getDesc().isReturn() && !MI.getDesc().isCall());
-  return {P, Own ? activeAt(P) : LaneSet()};
-}
-
-std::optional<Site> Lanes::siteOf(const MachineOperand &Use, Point P) const {
-  const MachineInstr &MI = *Use.getParent();
-  if (!MI.isPHI())
-    return siteAt(P);
-  if (const Block *From =
-          Order.find(*MI.getOperand(Use.getOperandNo() + 1).getMBB()))
+std::optional<Site> Lanes::siteOfPhiInput(const MachineOperand &Use) const {
+  if (const Block *From = Order.find(*(&Use + 1)->getMBB()))
     return siteOnEdge(*From);
   return std::nullopt;
 }

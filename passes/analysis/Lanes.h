@@ -12,7 +12,7 @@ namespace mirfix {
 
 /// A set of lanes: the value of EXEC after these writes. The default stands for
 /// all lanes, active or not.
-struct LaneSet {
+struct alignas(8) LaneSet {
   DefId Low = NoDef, High = NoDef;
 
   bool isAll() const { return Low == NoDef; }
@@ -37,14 +37,18 @@ public:
   LaneSet activeAt(Point P) const { return Active[P]; }
 
   /// How the instruction at P reads its operands, unless it is a PHI.
-  Site siteAt(Point P) const;
+  Site siteAt(Point P) const { return {P, Read[P]}; }
   /// How a PHI reads what comes from this predecessor.
   Site siteOnEdge(const Block &From) const {
     return {From.End, activeAt(Order.beforeTerminators(From))};
   }
   /// How the instruction at P reads this operand. Nothing for a PHI's input
   /// from a block that can't be reached.
-  std::optional<Site> siteOf(const MachineOperand &Use, Point P) const;
+  std::optional<Site> siteOf(const MachineOperand &Use, Point P) const {
+    if (Use.getParent()->isPHI())
+      return siteOfPhiInput(Use);
+    return siteAt(P);
+  }
 
   /// Whether every lane of Inner is in Outer. Both are as of their latest
   /// writes, which must dominate the point that asks.
@@ -74,6 +78,7 @@ private:
     SmallVector<Value, 4> Terms;
     bool Each = false;
   };
+  std::optional<Site> siteOfPhiInput(const MachineOperand &Use) const;
   Bound boundOf(DefId D) const;
   Bound boundOfControl(const MachineInstr &MI, const Def &Write) const;
   Bound boundOfOperation(const MachineInstr &MI, const Def &Write) const;
@@ -85,7 +90,8 @@ private:
   const ProgramOrder &Order;
   const Definitions &Defs;
   bool Wave32, Hidden = false;
-  std::vector<LaneSet> Active;
+  /// For each point, EXEC and the lanes that its instruction reads.
+  std::vector<LaneSet> Active, Read;
 
   using Question = std::pair<uint64_t, uint64_t>;
   DenseSet<Question> Proven, Refuted;

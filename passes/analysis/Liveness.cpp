@@ -153,16 +153,15 @@ void Liveness::readAnyWrite(WordRange Words) {
 /// Widens Lanes to include what was asked of D before, so that each write is
 /// followed three times at most.
 bool Liveness::isNew(DefId D, Demand &Lanes) {
-  if (!isVector(Defs.bankOfWord(Defs[D].Word))) {
-    bool WasFollowed = Followed[D];
-    Followed.set(D);
-    return !WasFollowed;
-  }
-  auto [Entry, IsFirst] = Demands.try_emplace(D, Lanes);
-  Demand &Before = Entry->second;
-  if (Lanes.Wanted != Before.Wanted)
+  bool IsFirst = !Followed[D];
+  Followed.set(D);
+  if (!isVector(Defs.bankOfWord(Defs[D].Word)))
+    return IsFirst;
+  Demands.resize(Defs.size());
+  Demand &Before = Demands[D];
+  if (!IsFirst && Lanes.Wanted != Before.Wanted)
     Lanes.Wanted = {};
-  if (Lanes.Except != Before.Except)
+  if (!IsFirst && Lanes.Except != Before.Except)
     Lanes.Except.reset();
   return std::exchange(Before, Lanes) != Lanes || IsFirst;
 }

@@ -49,7 +49,7 @@ private:
   BitVector Read, Needed, Followed;
   /// The physical words that some instruction writes.
   SmallVector<unsigned> Written;
-  DenseMap<DefId, Demand> Demands;
+  std::vector<Demand> Demands;
   DenseSet<unsigned> WhollyRead;
   SmallVector<Point> PendingInstructions;
   struct PendingRead {

@@ -1,6 +1,7 @@
 #include "passes/isa/Gpu.h"
 
 #include "passes/isa/Names.h"
+#include "passes/isa/Remembered.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -68,7 +69,8 @@ static unsigned familiesWithBothForms(StringRef Stem) {
       .Default(0);
 }
 
-static unsigned findFamilies(StringRef Name) {
+static uint8_t findFamilies(unsigned Opcode) {
+  StringRef Name = opcodeTable().getName(Opcode);
   unsigned Families =
       StringSwitch<unsigned>(Name)
           .Cases({"COPY", "S_BRANCH", "S_MOV_B32", "S_MOV_B64"}, Everywhere)
@@ -86,11 +88,7 @@ static unsigned findFamilies(StringRef Name) {
 }
 
 unsigned familiesWith(unsigned Opcode) {
-  static DenseMap<unsigned, unsigned> Known;
-  auto [Entry, IsNew] = Known.try_emplace(Opcode);
-  if (IsNew)
-    Entry->second = findFamilies(opcodeTable().getName(Opcode));
-  return Entry->second;
+  return remembered<findFamilies>(Opcode);
 }
 
 } // namespace mirfix

@@ -41,12 +41,6 @@ Bank bankOf(Register Reg, const MachineRegisterInfo &MRI) {
   return Words.Count ? bankOfPhysicalWord(Words.First) : Bank::Unknown;
 }
 
-Bank bankOfPhysicalWord(unsigned Word) {
-  if (Word >= word::Vgpr0)
-    return Word >= word::Agpr0 ? Bank::Agpr : Bank::Vgpr;
-  return Word == word::Scc || Word == word::Mode ? Bank::Unknown : Bank::Scalar;
-}
-
 const SpecialRegisters &specialRegisters() {
   static const SpecialRegisters Registers = {
       registerNamed("EXEC"),     registerNamed("EXEC_LO"),
@@ -79,7 +73,9 @@ static ArrayRef<RegisterFile> registerFiles() {
   return Files;
 }
 
-static WordRange findWords(MCRegister Reg) {
+WordRange findPhysicalWords(unsigned Reg) {
+  if (!Reg)
+    return {};
   if (Reg == specialRegisters().Scc)
     return {word::Scc, 1};
   if (Reg == specialRegisters().Mode)
@@ -96,15 +92,6 @@ static WordRange findWords(MCRegister Reg) {
               NumUnits == 1};
   }
   return {};
-}
-
-WordRange physicalWords(MCRegister Reg) {
-  static std::vector<std::optional<WordRange>> Known(
-      registerTable().getNumRegs());
-  std::optional<WordRange> &Entry = Known[Reg];
-  if (!Entry)
-    Entry = Reg ? findWords(Reg) : WordRange();
-  return *Entry;
 }
 
 MCRegister physicalRegister(WordRange Words) {

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_PASSES_ISA_REGISTERS_H
 #define MIRFIX_PASSES_ISA_REGISTERS_H
 
-#include "passes/LLVM.h"
+#include "passes/isa/Remembered.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -74,8 +74,15 @@ struct WordRange {
   bool operator==(const WordRange &) const = default;
 };
 
-WordRange physicalWords(MCRegister Reg);
-Bank bankOfPhysicalWord(unsigned Word);
+WordRange findPhysicalWords(unsigned Reg);
+inline WordRange physicalWords(MCRegister Reg) {
+  return remembered<findPhysicalWords>(Reg);
+}
+inline Bank bankOfPhysicalWord(unsigned Word) {
+  if (Word >= word::Vgpr0)
+    return Word >= word::Agpr0 ? Bank::Agpr : Bank::Vgpr;
+  return Word == word::Scc || Word == word::Mode ? Bank::Unknown : Bank::Scalar;
+}
 
 /// Whether a copy between these gives each lane the source's value. One from a
 /// vector register to a scalar one does not.

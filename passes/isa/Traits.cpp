@@ -2,7 +2,6 @@
 
 #include "passes/isa/Names.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/TargetOpcodes.h"
 
@@ -83,7 +82,7 @@ static Traits targetIndependentTraits(unsigned Opcode) {
   return T;
 }
 
-static Traits classify(unsigned Opcode) {
+Traits findTraits(unsigned Opcode) {
   if (Opcode <= TargetOpcode::GENERIC_OP_END)
     return targetIndependentTraits(Opcode);
 
@@ -126,16 +125,6 @@ static Traits classify(unsigned Opcode) {
       startsWithAny(Name, {"WQM", "SOFT_WQM", "STRICT_W", "V_SET_INACTIVE",
                            "SI_INIT_WHOLE_WAVE", "SI_WHOLE_WAVE_FUNC"});
   return T;
-}
-
-const Traits &traitsOf(unsigned Opcode) {
-  // A run meets a few hundred of the tens of thousands of opcodes.
-  static std::vector<std::optional<Traits>> Known(
-      opcodeTable().getNumOpcodes());
-  std::optional<Traits> &Entry = Known[Opcode];
-  if (!Entry)
-    Entry = classify(Opcode);
-  return *Entry;
 }
 
 SourceType sourceTypeOf(const MCOperandInfo &Operand) {
@@ -236,11 +225,7 @@ static std::optional<unsigned> findCommuted(unsigned Opcode) {
 }
 
 std::optional<unsigned> commutedOpcode(unsigned Opcode) {
-  static DenseMap<unsigned, std::optional<unsigned>> Known;
-  auto [Entry, IsNew] = Known.try_emplace(Opcode);
-  if (IsNew)
-    Entry->second = findCommuted(Opcode);
-  return Entry->second;
+  return remembered<findCommuted>(Opcode);
 }
 
 } // namespace mirfix

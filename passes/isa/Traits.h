@@ -5,7 +5,7 @@
 #ifndef MIRFIX_PASSES_ISA_TRAITS_H
 #define MIRFIX_PASSES_ISA_TRAITS_H
 
-#include "passes/LLVM.h"
+#include "passes/isa/Remembered.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/MC/MCInstrDesc.h"
@@ -86,7 +86,11 @@ struct Traits {
 };
 
 /// The default traits, which promise nothing, are those of an unknown opcode.
-const Traits &traitsOf(unsigned Opcode);
+Traits findTraits(unsigned Opcode);
+
+inline const Traits &traitsOf(unsigned Opcode) {
+  return remembered<findTraits>(Opcode);
+}
 
 /// How an operand reads an immediate.
 enum class SourceType : uint8_t {

@@ -52,7 +52,42 @@ void Draft::substitute(unsigned Index, const MachineOperand &New) {
       MO = New;
 }
 
+bool Draft::hasShapeOf(const MachineInstr &MI) const {
+  auto Alike = [](const MachineOperand &New, const MachineOperand &Old) {
+    if (New.isReg() && Old.isReg())
+      return New.isDef() == Old.isDef() && New.isImplicit() == Old.isImplicit();
+    return (New.isImm() && (Old.isImm() || (Old.isReg() && !Old.isTied()))) ||
+           (New.isReg() && Old.isImm()) || New.isIdenticalTo(Old);
+  };
+  return Opcode == MI.getOpcode() && equal(Operands, MI.operands(), Alike);
+}
+
+/// Changes a register or an immediate in place, which keeps any tie.
+static void assign(MachineOperand &MO, const MachineOperand &New) {
+  if (New.isImm())
+    return MO.ChangeToImmediate(New.getImm(), New.getTargetFlags());
+  if (!New.isReg())
+    return;
+  if (MO.isReg())
+    MO.setReg(New.getReg());
+  else
+    MO.ChangeToRegister(New.getReg(), /*isDef=*/false);
+  MO.setSubReg(New.getSubReg());
+  MO.setIsUndef(New.isUndef());
+  if (MO.isUse())
+    MO.setIsKill(New.isKill());
+  else
+    MO.setIsDead(New.isDead());
+  if (New.getReg().isPhysical())
+    MO.setIsRenamable(New.isRenamable());
+}
+
 void Draft::writeTo(MachineInstr &MI) const {
+  if (hasShapeOf(MI)) {
+    for (auto [MO, New] : zip_equal(MI.operands(), Operands))
+      assign(MO, New);
+    return;
+  }
   MachineFunction &MF = *MI.getMF();
   while (MI.getNumOperands())
     MI.removeOperand(MI.getNumOperands() - 1);

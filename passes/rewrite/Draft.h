@@ -41,7 +41,11 @@ struct Draft {
   /// of that register. Some opcodes need a repeated source to stay repeated.
   void substitute(unsigned Index, const MachineOperand &New);
 
-  /// Gives MI this opcode and these operands.
+  /// Whether it differs from MI in registers and immediates at most.
+  bool hasShapeOf(const MachineInstr &MI) const;
+
+  /// Gives MI this opcode and these operands. Unless the shape is the same,
+  /// they move, and only the ties that the opcode declares survive.
   void writeTo(MachineInstr &MI) const;
 };
 

@@ -112,12 +112,8 @@ static SmallVector<unsigned, 4> findEquivalents(unsigned Opcode) {
   return Found;
 }
 
-static SmallVector<unsigned, 4> equivalentsOf(unsigned Opcode) {
-  static DenseMap<unsigned, SmallVector<unsigned, 4>> Known;
-  auto [Entry, IsNew] = Known.try_emplace(Opcode);
-  if (IsNew)
-    Entry->second = findEquivalents(Opcode);
-  return Entry->second;
+static ArrayRef<unsigned> equivalentsOf(unsigned Opcode) {
+  return remembered<findEquivalents>(Opcode);
 }
 
 /// The opcode that takes the first two sources the other way round.

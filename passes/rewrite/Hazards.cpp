@@ -11,19 +11,6 @@ namespace mirfix {
 using InstructionSet = DenseSet<const MachineInstr *>;
 
 namespace {
-/// Refuses everything, and notes whether anything was asked.
-struct ProbeGate : Gate {
-  explicit ProbeGate(const Gate &Outer) : Outer(Outer) {}
-
-  bool permits(StringRef Pass, const MachineInstr &MI) const override {
-    Wanted |= !Outer.isProtected(MI) && Outer.permits(Pass, MI);
-    return false;
-  }
-
-  const Gate &Outer;
-  mutable bool Wanted = false;
-};
-
 /// The caller's gate, which also keeps the pinned instructions as they are.
 struct PinningGate : Gate {
   explicit PinningGate(Gate &Outer) : Outer(Outer) {}
@@ -119,43 +106,41 @@ static void pinSuspects(const MachineFunction &MF,
     }
 }
 
-/// Pins instructions until the pass adds no hazard to a copy. Returns false if
-/// it should not run on the function at all.
-static bool pinUntilSafe(FunctionCopy &Copy, const MachineFunction &MF,
-                         const RewritePass &Pass, PinningGate &Pins,
-                         ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
-  for (unsigned Reach : {1, 1, 2, 4, 16, 256}) {
+/// Pins instructions until the pass adds no hazard to a copy. Returns how many
+/// rewrites it then makes.
+static unsigned pinUntilSafe(FunctionCopy &Copy, const MachineFunction &MF,
+                             const RewritePass &Pass, PinningGate &Pins,
+                             ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
+  for (unsigned Reach : {1, 1, 1, 2, 4, 16, 256}) {
     MachineFunction &Scratch = Copy.refresh();
     TrialGate Trial(Pins, Copy);
-    if (!PassRunner(Scratch, Trial, AlsoFor).run(Pass))
-      return false;
-    InstructionSet Hazards = findHazards(Scratch, Copy, SIZE_MAX);
-    if (Hazards.empty())
-      return true;
+    unsigned Rewrites = PassRunner(Scratch, Trial, AlsoFor).run(Pass);
+    if (Rewrites == 0)
+      return 0;
+    // One hazard is enough to show that the original must be looked at too.
+    bool IsFirst = Pins.Pinned.empty();
+    InstructionSet Hazards = findHazards(Scratch, Copy, IsFirst ? 1 : SIZE_MAX);
+    // A function that has a hazard already has yet to get its waits.
+    if (Hazards.empty() ||
+        (IsFirst && !findHazards(Copy.refresh(), Copy, 1).empty()))
+      return Rewrites;
     pinSuspects(MF, Hazards, Trial.Rewritten, Reach, Pins.Pinned);
+    if (Pins.Pinned.empty())
+      break;
   }
-  return false;
+  return 0;
 }
 
 bool runWithoutNewHazards(MachineFunction &MF, const RewritePass &Pass, Gate &G,
                           ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
-  ProbeGate Probe(G);
-  PassRunner(MF, Probe, AlsoFor).run(Pass);
-  if (!Probe.Wanted)
-    return false;
-
-  // A function with a hazard has yet to get its waits.
-  FunctionCopy Copy(MF);
-  if (!findHazards(Copy.refresh(), Copy, 1).empty())
-    return PassRunner(MF, G, AlsoFor).run(Pass);
-
   // After some rewrites others may have become safe, and a second `cleanup`
   // must find none.
+  FunctionCopy Copy(MF);
   bool Changed = false, Pinned = false;
   do {
     PinningGate Pins(G);
-    if (!pinUntilSafe(Copy, MF, Pass, Pins, AlsoFor) ||
-        !PassRunner(MF, Pins, AlsoFor).run(Pass))
+    unsigned Rewrites = pinUntilSafe(Copy, MF, Pass, Pins, AlsoFor);
+    if (!Rewrites || !PassRunner(MF, Pins, AlsoFor).run(Pass, Rewrites))
       break;
     Changed = true;
     Pinned = !Pins.Pinned.empty();

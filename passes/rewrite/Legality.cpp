@@ -123,19 +123,44 @@ bool Legality::overloadsConstantBus(const Draft &D) const {
   return false;
 }
 
+/// The hook wants an instruction that is in a block.
 bool Legality::verifies(const Draft &D, MachineInstr &Old) const {
-  // The hook wants an instruction that is in a block.
+  auto Verify = [&](MachineInstr &Trial) {
+    D.writeTo(Trial);
+    StringRef Reason;
+    return all_of(Targets, [&](const TargetInstrInfo *TII) {
+      return TII->verifyInstruction(Trial, Reason);
+    });
+  };
+  // Borrowing the old one is quicker, if its operands can stay where they are.
+  if (D.hasShapeOf(Old)) {
+    Draft Saved(Old);
+    bool Legal = Verify(Old);
+    Saved.writeTo(Old);
+    return Legal;
+  }
   MachineInstr *Trial =
       MF.CreateMachineInstr(D.desc(), DebugLoc(), /*NoImplicit=*/true);
-  for (const MachineOperand &MO : D.Operands)
-    Trial->addOperand(MF, MO);
   Old.getParent()->insert(Old.getIterator(), Trial);
-  StringRef Reason;
-  bool Legal = all_of(Targets, [&](const TargetInstrInfo *TII) {
-    return TII->verifyInstruction(*Trial, Reason);
-  });
+  bool Legal = Verify(*Trial);
   Trial->eraseFromParent();
   return Legal;
+}
+
+/// Whether D only reads other VGPRs than Old. Then its classes say it all.
+static bool onlySwapsVgprs(const Draft &D, const MachineInstr &Old) {
+  const MachineRegisterInfo &MRI = Old.getMF()->getRegInfo();
+  auto IsVgpr = [&](const MachineOperand &MO) {
+    return MO.isReg() && bankOf(MO.getReg(), MRI) == Bank::Vgpr;
+  };
+  auto Alike = [&](const MachineOperand &New, const MachineOperand &Was) {
+    return isSameRegister(New, Was) || (IsVgpr(New) && IsVgpr(Was)) ||
+           (New.isImm() && Was.isImm() && New.getImm() == Was.getImm());
+  };
+  return D.Opcode == Old.getOpcode() && traitsOf(Old).RealAlu &&
+         Old.getNumExplicitDefs() == 1 && traitsOf(Old).ReadsOwnLanes &&
+         !hasFormat(Old.getDesc(), VOP3P | SDWA) &&
+         equal(D.Operands, Old.operands(), Alike);
 }
 
 /// Whether the constant bus is read by two parts of one register. The verifier
@@ -157,6 +182,11 @@ bool Legality::allows(const Draft &D, MachineInstr &Old,
                       ClassTrial &Classes) const {
   if (D.Opcode != Old.getOpcode() && Families & ~familiesWith(D.Opcode))
     return false;
+  auto IsTied = [](const MachineOperand &MO) {
+    return MO.isReg() && MO.isTied();
+  };
+  if (any_of(Old.implicit_operands(), IsTied) && !D.hasShapeOf(Old))
+    return false;
   if (D.Opcode <= TargetOpcode::GENERIC_OP_END)
     return D.Opcode != TargetOpcode::COPY ||
            mayCopy(D.Operands[0].getReg(), D.Operands[1].getReg(),
@@ -170,7 +200,7 @@ bool Legality::allows(const Draft &D, MachineInstr &Old,
              [&](const TargetInstrInfo *TII) {
                return fitsOperands(D, *TII, Classes);
              }) &&
-      verifies(D, Old))
+      ((Classes.size() == 0 && onlySwapsVgprs(D, Old)) || verifies(D, Old)))
     return true;
   Classes.undoAfter(Before);
   return false;

@@ -44,30 +44,29 @@ void PassRunner::runAlone(const RewritePass &Pass) {
     eraseUnneeded(R, [&](Point P) { return Orphans[P]; });
 }
 
-/// Every rewrite makes the code smaller or reads an earlier value, so it ends.
-void PassRunner::runUntilSettled(ArrayRef<const RewritePass *> Passes) {
-  auto Visitors = to_vector(make_filter_range(
-      Passes, [](const RewritePass *Pass) { return Pass->Visit; }));
-  unsigned Before = 0;
-  do {
-    Before = R.NumRewrites;
-    refreshFacts();
-    visitAll(Visitors);
-    for (const RewritePass *Pass : Passes)
-      if (Pass->Finish) {
-        R.Pass = Pass->Help.Name;
-        Pass->Finish(R);
-      }
-  } while (R.NumRewrites != Before);
+void PassRunner::runEachOnce(ArrayRef<const RewritePass *> Passes) {
+  refreshFacts();
+  visitAll(to_vector_of<const RewritePass *, 16>(make_filter_range(
+      Passes, [](const RewritePass *Pass) { return Pass->Visit; })));
+  for (const RewritePass *Pass : Passes)
+    if (Pass->Finish) {
+      R.Pass = Pass->Help.Name;
+      Pass->Finish(R);
+    }
 }
 
-bool PassRunner::run(const RewritePass &Pass) {
-  unsigned Before = R.NumRewrites;
-  if (Pass.isCleanup())
-    runUntilSettled(rewritePasses().drop_back());
-  else
+unsigned PassRunner::run(const RewritePass &Pass, unsigned Expected) {
+  unsigned Start = R.NumRewrites, Before = 0;
+  if (!Pass.isCleanup()) {
     runAlone(Pass);
-  return R.NumRewrites != Before;
+    return R.NumRewrites - Start;
+  }
+  // Every rewrite makes the code simpler or reads an earlier value, so it ends.
+  do {
+    Before = R.NumRewrites;
+    runEachOnce(rewritePasses().drop_back());
+  } while (R.NumRewrites != Before && R.NumRewrites - Start != Expected);
+  return R.NumRewrites - Start;
 }
 
 } // namespace mirfix

@@ -14,13 +14,14 @@ public:
              ArrayRef<const TargetSubtargetInfo *> AlsoFor)
       : R(MF, G, AlsoFor) {}
 
-  /// Returns whether the function changed.
-  bool run(const RewritePass &Pass);
+  /// Returns the number of rewrites. A caller that knows it from a trial can
+  /// save `cleanup` the last round, which finds nothing.
+  unsigned run(const RewritePass &Pass, unsigned Expected = 0);
 
 private:
   void refreshFacts();
   void runAlone(const RewritePass &Pass);
-  void runUntilSettled(ArrayRef<const RewritePass *> Passes);
+  void runEachOnce(ArrayRef<const RewritePass *> Passes);
   void visitAll(ArrayRef<const RewritePass *> Passes);
 
   Rewriter R;

@@ -119,3 +119,8 @@ TEST(Registers, WordsAndRegistersCorrespond) {
   EXPECT_EQ(physicalWords(registerNamed("SGPR_NULL")).Count, 0);
   EXPECT_FALSE(physicalRegister({word::Sgpr0 + 1, 2}));
 }
+
+TEST(Traits, OpcodesAndRegistersFitTheRememberedTables) {
+  EXPECT_LE(opcodeTable().getNumOpcodes(), 1U << 16);
+  EXPECT_LE(registerTable().getNumRegs(), 1U << 16);
+}

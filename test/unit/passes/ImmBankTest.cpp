@@ -49,6 +49,10 @@ TEST(ImmBank, LeavesAVgprThatHoldsAMix) {
 }
 
 TEST(ImmBank, RespectsTheConstantBus) {
+  EXPECT_TRUE(Check.on("gfx1030")(R"(
+    %0:vgpr_32 = V_MOV_B32_e32 1000, ^
+    %1:vgpr_32 = V_ADD3_U32_e64 %s, %t, %0, ^
+    S_ENDPGM 0, implicit %1)"));
   EXPECT_TRUE(Check(R"(
     %0:vgpr_32 = V_MOV_B32_e32 1000, ^
     %1:vgpr_32 = V_ADD_U32_e64 %s, %0, 0, ^

@@ -1,0 +1,27 @@
+// Tables by opcode or register that are filled in on demand. There are tens of
+// thousands of each, and a run meets a few hundred.
+
+#ifndef MIRFIX_PASSES_ISA_REMEMBERED_H
+#define MIRFIX_PASSES_ISA_REMEMBERED_H
+
+#include "passes/LLVM.h"
+
+#include "llvm/Support/Compiler.h"
+
+#include <type_traits>
+
+namespace mirfix {
+
+/// Find(Number), worked out once. Number is below 65,536, as TraitsTest checks.
+template <auto Find> const auto &remembered(unsigned Number) {
+  using Answer = std::invoke_result_t<decltype(Find), unsigned>;
+  // Only the pages that are touched cost anything.
+  static const Answer *Known[1 << 16];
+  if (LLVM_UNLIKELY(!Known[Number]))
+    Known[Number] = new Answer(Find(Number));
+  return *Known[Number];
+}
+
+} // namespace mirfix
+
+#endif
