@@ -1,6 +1,7 @@
 #include "tool/mir/Verifier.h"
 
 #include "tool/mir/ParsedFile.h"
+#include "tool/speed/VirtualLiveness.h"
 #include "tool/support/Recovery.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
@@ -43,6 +44,8 @@ std::optional<VerifierError> verifyFunction(const MachineFunction &MF) {
   std::string Report;
   raw_string_ostream OS(Report);
   bool Valid = false;
+  // It puts back the flags that it changes.
+  HiddenVirtualLiveness Hidden(const_cast<MachineFunction &>(MF));
   // Having found one fault, the verifier often crashes on its consequences.
   std::optional<Failure> Failed = runRecoverably([&] {
     Valid = MF.verify(nullptr, nullptr, &OS, /*AbortOnError=*/false);
