@@ -21,6 +21,19 @@ static bool stillHolds(Rewriter &R, Point Earlier, const MachineOperand &Result,
   });
 }
 
+/// Whether some use takes the result around a loop, without a PHI. The verifier
+/// rules that out, but only if the function tracks liveness.
+static bool isReadBeforeWritten(Rewriter &R, Point P, Register Reg) {
+  if (R.MRI.tracksLiveness() || !R.order().blockAt(P).InCycle)
+    return false;
+  return any_of(R.MRI.use_nodbg_operands(Reg), [&](const MachineOperand &Use) {
+    Point At = R.order().pointOf(*Use.getParent());
+    std::optional<Site> Read =
+        At == NoPoint ? std::nullopt : R.lanes().siteOf(Use, At);
+    return Read && !R.order().dominates(P + 1, Read->At);
+  });
+}
+
 /// Whether Kept can stand for Dropped everywhere. In a loop, a lane that has
 /// left keeps the value of its last iteration, which must be the same for both.
 static bool isInterchangeable(Rewriter &R, Point Earlier,
@@ -28,7 +41,8 @@ static bool isInterchangeable(Rewriter &R, Point Earlier,
                               const MachineOperand &Dropped) {
   if (!R.defs().isAssignedOnce(Kept.getReg()) ||
       !R.defs().isAssignedOnce(Dropped.getReg()) ||
-      R.bankOf(Kept) == Bank::Unknown)
+      R.bankOf(Kept) == Bank::Unknown ||
+      isReadBeforeWritten(R, P, Dropped.getReg()))
     return false;
   const Block &First = R.order().blockAt(Earlier),
               &Second = R.order().blockAt(P);

@@ -158,7 +158,28 @@ static void moveToVector(Rewriter &R, Point P, Register Reg, uint64_t Bits) {
   C.commit("keep this constant in a VGPR, which a user needs");
 }
 
+/// An SGPR that takes a constant from a VGPR gets its own move.
+static void moveScalarReader(Rewriter &R, Point P) {
+  static const unsigned ReadFirstLane = opcodeNamed("V_READFIRSTLANE_B32");
+  const MachineInstr *MI = R.order().at(P);
+  if (!MI || !(MI->isCopy() || MI->getOpcode() == ReadFirstLane) ||
+      !hasOnlyDeclaredOperands(*MI) || R.order().blockAt(P).CutOff)
+    return;
+  const MachineOperand &Result = MI->getOperand(0), &Source = MI->getOperand(1);
+  if (R.bankOf(Result) != Bank::Scalar || !isVector(R.bankOf(Source)) ||
+      !Source.getReg().isVirtual() ||
+      R.defs().wordsOf(Result).Count != R.defs().wordsOf(Source).Count)
+    return;
+  Change C(R, P);
+  // With no lane active it reads lane 0, so ask about all lanes.
+  if (std::optional<uint64_t> Bits = R.values().constant(Source, {P, {}});
+      Bits && moveConstant(R, C, P, *Bits))
+    C.commit("keep this constant in an SGPR, which a user needs");
+}
+
 static void finish(Rewriter &R) {
+  for (Point P : seq(R.order().numPoints()))
+    moveScalarReader(R, P);
   for (Bank From : {Bank::Vgpr, Bank::Scalar}) {
     DenseSet<Register> Seen;
     for (Point P : seq(R.order().numPoints())) {

@@ -49,9 +49,12 @@ ArrayRef<const RewritePass *> rewritePasses() {
 
 /// Whether the operands say what each instruction reads and writes.
 static bool isUnderstood(const MachineFunction &MF) {
-  // Outside a bundle, GPR indexing can redirect any vector instruction.
+  // Outside a bundle, GPR indexing can redirect any vector instruction. An
+  // indexed move can reach any register, unless it names the tuple.
   auto Indexes = [](const MachineInstr &MI) {
-    return traitsOf(MI).Steers == Control::IndexRegisters;
+    Control Steers = traitsOf(MI).Steers;
+    return Steers == Control::IndexRegisters ||
+           (Steers == Control::MoveIndexed && hasOnlyDeclaredOperands(MI));
   };
   return !MF.empty() && !MF.getProperties().hasFailsVerification() &&
          none_of(MF, [&](const MachineBasicBlock &MBB) {

@@ -1,4 +1,4 @@
-// Removes the implicit operands that an earlier rewrite left on a move or copy.
+// Removes the implicit operands that an earlier rewrite left behind.
 //
 // Most extra operands mean something: a super-register carries liveness, `$m0`
 // means GPR indexing, and one `$exec` on a COPY marks a snapshot for each lane.
@@ -11,7 +11,8 @@ namespace mirfix {
 
 static void visit(Rewriter &R, Point P) {
   const MachineInstr &MI = R.at(P);
-  if (!(traitsOf(MI).Move || traitsOf(MI).Pure) || hasOnlyDeclaredOperands(MI))
+  if (hasOnlyDeclaredOperands(MI) ||
+      !(MI.isCopy() || isTargetSpecificOpcode(MI.getOpcode())))
     return;
 
   Draft Stripped(MI);

@@ -85,7 +85,6 @@ public:
   }
 
   /// Whether one operand defines all of this virtual register, and none again.
-  /// The verifier has checked that it dominates every use.
   bool isAssignedOnce(Register Reg) const;
 
   /// Whether the write can happen more than once in a run of the function.

@@ -92,8 +92,10 @@ static Def::KindType kindOfWrite(const MachineInstr &MI,
   if (MO.isImplicit() && !isDeclared(MO))
     return T.Move && isSuperRegisterHint(MO) && !readsIndex(MI) ? Def::Alias
                                                                 : Def::Clobber;
-  bool Overwrites = T.Pure || T.Steers != Control::None ||
-                    MI.getDesc().mayLoad() || isLaneMaskTerminator(MI);
+  bool Overwrites =
+      T.Pure ||
+      (T.Steers != Control::None && T.Steers != Control::MoveIndexed) ||
+      MI.getDesc().mayLoad() || isLaneMaskTerminator(MI);
   bool KeepsPart = T.KeepsPartOfResult && MO.getOperandNo() == 0 &&
                    isVector(bankOf(MO.getReg(), MI.getMF()->getRegInfo()));
   return Overwrites && !KeepsPart && !(T.Move && readsIndex(MI)) ? Def::Result
@@ -119,6 +121,8 @@ void DefinitionsBuilder::addUndeclaredWrites(const MachineInstr &MI, Point P) {
     add(ExecWords, P, Def::Result);
     add({word::Scc, 1}, P, Def::Clobber);
   }
+  if (traitsOf(MI).Steers == Control::AdjustStack)
+    add({word::StackPointer, 1}, P, Def::Clobber);
   // A generic intrinsic may be selected to anything, control flow included.
   if (MI.isInlineAsm() ||
       (MI.getDesc().isPreISelOpcode() && MI.hasUnmodeledSideEffects()))

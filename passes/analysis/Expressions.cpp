@@ -107,7 +107,8 @@ bool Expressions::gaveSame(Point Earlier, Point P, const Key &K) {
     return isVector(bankOf(MO.getReg(), MRI));
   };
   return none_of(Order.at(P)->all_defs(), IsVector) ||
-         Exec.includes(Exec.activeAt(Earlier), Exec.activeAt(P));
+         (!Exec.areHidden() &&
+          Exec.includes(Exec.activeAt(Earlier), Exec.activeAt(P)));
 }
 
 void Expressions::reuseOrRemember(Point P, function_ref<bool(Point)> Reuse) {

@@ -112,7 +112,7 @@ void Liveness::readOnReturn(const MachineInstr &MI, Point P) {
         read(Words, P);
 
   // The return address, and the stack, frame and base pointers.
-  read({word::Sgpr0 + 30, 5}, P);
+  read({word::ReturnAddress, 5}, P);
 
   // The caller keeps values of its own in the inactive lanes, and the target of
   // a tail call may run with any lanes.

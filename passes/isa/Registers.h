@@ -42,6 +42,8 @@ const SpecialRegisters &specialRegisters();
 namespace word {
 enum : unsigned {
   Sgpr0 = 0,
+  ReturnAddress = 30,
+  StackPointer = 32,
   VccLo = 106,
   VccHi,
   ExecLo,

@@ -34,6 +34,10 @@ static Control controlOf(StringRef Name) {
       .Case("S_CBRANCH_EXECNZ", Control::BranchIfExecNonZero)
       .Case("S_ENDPGM", Control::EndProgram)
       .Case("S_SET_GPR_IDX_ON", Control::IndexRegisters)
+      .StartsWith("ADJCALLSTACK", Control::AdjustStack)
+      .StartsWith("S_MOVREL", Control::MoveIndexed)
+      .StartsWith("V_MOVREL", Control::MoveIndexed)
+      .StartsWith("V_SWAPREL", Control::MoveIndexed)
       .Default(Control::None);
 }
 
@@ -115,8 +119,10 @@ Traits findTraits(unsigned Opcode) {
   bool Memory = hasFormat(Desc, MUBUF | MTBUF | SMEM | MIMG | FLAT | DS);
   // Tests keep values alive with implicit operands on S_NOP and S_ENDPGM.
   T.ReadsOwnLanes =
-      !CrossesLanes && (T.Pure || Memory || hasFormat(Desc, EXPORT) ||
-                        T.Steers != Control::None || Name == "S_NOP");
+      !CrossesLanes &&
+      (T.Pure || Memory || hasFormat(Desc, EXPORT) ||
+       (T.Steers != Control::None && T.Steers != Control::MoveIndexed) ||
+       Name == "S_NOP");
   // On gfx10 a 16-bit result leaves the other half of its register alone.
   T.KeepsPartOfResult = hasFormat(Desc, SDWA) || Name.contains("D16") ||
                         (hasFormat(Desc, VALU) && Name.contains("16"));

@@ -66,7 +66,9 @@ enum class Control : uint8_t {
   BranchIfExecZero,
   BranchIfExecNonZero,
   EndProgram,
+  AdjustStack,
   IndexRegisters, ///< S_SET_GPR_IDX_ON
+  MoveIndexed,    ///< S_MOVRELS_B32 and its kin
 };
 
 struct Traits {

@@ -40,7 +40,7 @@ findDoomedLiveIns(Rewriter &R, ArrayRef<Point> Unneeded) {
         const Def &Write = R.defs()[R.defs().reaching(Word, B.Begin)];
         return Write.Kind == Def::Result && Goes[Write.at()];
       };
-      if (Words.Count && all_of(Words.words(), WriterGoes))
+      if (Words.Count && !B.CutOff && all_of(Words.words(), WriterGoes))
         Doomed.emplace_back(B.MBB, LiveIn.PhysReg);
     }
   return Doomed;

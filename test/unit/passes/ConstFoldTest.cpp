@@ -157,3 +157,23 @@ TEST(ConstFold, DropsOnlyTheExecThatAMaskIsWithin) {
     early-clobber %2:sreg_64 = STRICT_WWM %0, ^
     S_ENDPGM 0, implicit %1, implicit %2)"));
 }
+
+TEST(ConstFold, CoversEveryLogicOpcode) {
+  EXPECT_TRUE(Check(R"(
+  - %0:vgpr_32 = V_NOT_B32_e32 0, ^
+  - %1:vgpr_32 = V_NOT_B32_e64 0, ^
+  - %2:vgpr_32 = V_XOR_B32_e64 %a, 0, ^
+  - %3:sreg_32 = S_NOT_B32 0, implicit-def $scc
+  - %4:sreg_32 = S_AND_B32 %s, -1, implicit-def $scc
+  - %5:sreg_64 = S_OR_B64 %m, %m, implicit-def $scc
+  - %6:sreg_64 = S_XOR_B64 %m, %m, implicit-def $scc
+  - %7:sreg_64 = S_ANDN2_B64 %m, 0, implicit-def $scc
+  + %0:vgpr_32 = V_MOV_B32_e32 -1, ^
+  + %1:vgpr_32 = V_MOV_B32_e32 -1, ^
+  + %2:vgpr_32 = COPY %a
+  + %3:sreg_32 = S_MOV_B32 -1
+  + %4:sreg_32 = COPY %s
+  + %5:sreg_64 = COPY %m
+  + %6:sreg_64 = S_MOV_B64 0
+  + %7:sreg_64 = COPY %m)"));
+}

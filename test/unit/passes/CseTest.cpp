@@ -90,3 +90,18 @@ TEST(Cse, CopiesBetweenAllocatedRegisters) {
     $sgpr11 = S_MUL_I32 $sgpr0, $sgpr1
     S_ENDPGM 0, implicit $sgpr9, implicit $sgpr10, implicit $sgpr11)"));
 }
+
+TEST(Cse, LeavesWhatMayRunWithOtherLanesOrAnotherStack) {
+  EXPECT_TRUE(Check(R"(
+    %0:vgpr_32 = V_NOT_B32_e32 %a, ^
+    %1:vgpr_32 = V_NOT_B32_e32 %a, ^
+    early-clobber %2:vgpr_32 = STRICT_WWM %1, ^
+    S_ENDPGM 0, implicit %0, implicit %2)"));
+  EXPECT_TRUE(Check.with("frameInfo:\n  adjustsStack: true\n")(R"(
+    $sgpr32 = S_MOV_B32 %s
+    %0:sreg_32 = COPY $sgpr32
+    ADJCALLSTACKUP 16, 0, implicit-def $scc
+    %1:sreg_32 = COPY $sgpr32
+    ADJCALLSTACKDOWN 16, 0, implicit-def $scc
+    S_ENDPGM 0, implicit %0, implicit %1)"));
+}

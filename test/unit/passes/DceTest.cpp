@@ -118,3 +118,10 @@ TEST(Dce, IsNotHeldBackByDebugValues) {
   + DBG_VALUE $noreg, $noreg
     S_ENDPGM 0)"));
 }
+
+TEST(Dce, KeepsWhatAnIndexedMoveMayRead) {
+  EXPECT_TRUE(Check(R"(
+    $sgpr9 = S_MOV_B32 1
+    $sgpr8 = S_MOVRELS_B32 $sgpr7, implicit $m0
+    S_ENDPGM 0, implicit $sgpr8)"));
+}

@@ -64,3 +64,18 @@ TEST(FoldBranch, KeepsUnreachableBlocksThatAreNamedOrProtected) {
     ; mirfix: off
     S_ENDPGM 1)"));
 }
+
+TEST(FoldBranch, KeepsTheLiveInsOfABlockThatMustStay) {
+  EXPECT_TRUE(PassCheck{"cleanup"}(R"(
+  bb.0:
+  - $sgpr17 = S_NOT_B32 1, implicit-def $scc
+  - S_CBRANCH_SCC1 %bb.2, implicit $scc
+  + S_BRANCH %bb.2
+  bb.1:
+    liveins: $sgpr17
+    ; mirfix: off
+    S_NOP 0, implicit $sgpr17
+    ; mirfix: on
+  bb.2:
+    S_ENDPGM 0)"));
+}

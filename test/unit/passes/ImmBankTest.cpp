@@ -111,3 +111,14 @@ TEST(ImmBank, LeavesAllocatedRegisters) {
     $vgpr0 = V_ADD_U32_e32 $vgpr8, $vgpr0, ^
     S_ENDPGM 0, implicit $vgpr0)"));
 }
+
+TEST(ImmBank, GivesAScalarReaderItsOwnMove) {
+  EXPECT_TRUE(Check(R"(
+  - %0:vgpr_32 = V_MOV_B32_e32 1000, ^
+  - %1:sreg_32 = COPY %0
+  - %2:sreg_32_xm0 = V_READFIRSTLANE_B32 %0, ^
+  + %1:sreg_32 = S_MOV_B32 1000
+  + %2:sreg_32_xm0 = S_MOV_B32 1000
+    %3:sreg_32_xm0 = V_READFIRSTLANE_B32 %a, ^
+    S_ENDPGM 0, implicit %1, implicit %2, implicit %3)"));
+}
