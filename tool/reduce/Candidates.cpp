@@ -7,7 +7,6 @@
 #include "tool/mir/FunctionWriter.h"
 #include "tool/mir/Repair.h"
 #include "tool/reduce/Mend.h"
-#include "tool/support/Wire.h"
 #include "tool/support/Workers.h"
 
 namespace mirfix {
@@ -39,15 +38,6 @@ private:
   Oracle &O;
 };
 
-/// Empty if the child crashed.
-std::string inChild(function_ref<std::string()> Work) {
-  std::string Output;
-  runTasks(
-      1, 1, [&](size_t) { return Work(); },
-      [&](size_t, TaskResult Result) { Output = std::move(Result.Output); });
-  return Output;
-}
-
 std::string runLineFor(const GpuTarget &Target) {
   std::string Line = "# RUN: llc -mtriple=" + Target.Triple;
   if (!Target.CPU.empty())
@@ -74,7 +64,7 @@ Expected<EditList> Candidates::changeFunctions(FunctionReduction &Change,
     Mender Damage(Function.MF);
     unsigned AgreedBefore = O.agreements();
     Change(Function.MF, O);
-    if (O.agreements() == AgreedBefore || O.isCounting())
+    if (O.agreements() == AgreedBefore)
       continue;
     Damage.mend();
     adoptInferredProperties(Function);
@@ -127,25 +117,36 @@ std::optional<std::string> Candidates::finish(EditList Edits) const {
 }
 
 unsigned Candidates::count(const Reduction &R) {
-  if (std::holds_alternative<FunctionReduction *>(R.Run) && !Parsed)
+  auto *const *OfFunction = std::get_if<FunctionReduction *>(&R.Run);
+  if (!OfFunction) {
+    // One change to a text may open the way to more.
+    Oracle Willing;
+    consumeError(apply(R, Willing).takeError());
+    return Willing.questions();
+  }
+  if (!Parsed)
     Parsed = cantFail(ParsedFile::parse(File, Target));
-  std::string Count = inChild([&] {
-    Oracle Counter;
-    consumeError(apply(R, Counter).takeError());
-    return encode(Counter.agreements());
-  });
-  return Count.empty() ? 0 : decode<unsigned>(Count);
+  BitVector None;
+  Oracle Refusing(None);
+  for (const ParsedFunction &Function : Parsed->functions())
+    (*OfFunction)(Function.MF, Refusing);
+  return Refusing.questions();
 }
 
 std::optional<std::string> Candidates::build(const Reduction &R,
                                              const BitVector &Changes) {
-  std::string New = inChild([&] {
-    Oracle O(Changes);
-    std::optional<EditList> Edits = expectedToOptional(apply(R, O));
-    return Edits ? finish(std::move(*Edits)).value_or("") : "";
-  });
-  if (New.empty())
-    return std::nullopt;
+  std::optional<std::string> New;
+  runTasks(
+      1, 1,
+      [&](size_t) {
+        Oracle O(Changes);
+        std::optional<EditList> Edits = expectedToOptional(apply(R, O));
+        return Edits ? finish(std::move(*Edits)).value_or("") : "";
+      },
+      [&](size_t, TaskResult Result) {
+        if (!Result.Output.empty())
+          New = std::move(Result.Output);
+      });
   return New;
 }
 

@@ -13,9 +13,9 @@ namespace mirfix {
 
 class Oracle {
 public:
-  /// Agrees to everything, which is how the changes are counted.
+  /// Agrees to everything.
   Oracle() = default;
-  /// Gives these answers in turn.
+  /// Gives these answers in turn, and then refuses.
   explicit Oracle(const BitVector &Answers) : Answers(&Answers) {}
 
   bool agrees() {
@@ -35,7 +35,7 @@ public:
     return Chosen;
   }
 
-  bool isCounting() const { return !Answers; }
+  unsigned questions() const { return Questions; }
   unsigned agreements() const { return Agreements; }
 
 private:

@@ -15,8 +15,9 @@ namespace mirfix {
 /// Returns edits, in any order.
 using TextReduction = EditList(const MirFile &, Oracle &);
 
-/// Changes a function. A Mender runs afterwards, so it may leave uses with
-/// no definition and PHIs that don't match their block's predecessors.
+/// Changes a function, but only as far as the oracle agrees. A Mender runs
+/// afterwards, so it may leave uses with no definition and PHIs that don't
+/// match their block's predecessors.
 using FunctionReduction = void(MachineFunction &, Oracle &);
 
 inline StringRef withoutByteOrderMark(StringRef Text) {
