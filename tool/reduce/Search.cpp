@@ -1,5 +1,9 @@
 // The search tries a stretch of changes at once. If that fails, it bisects down
 // to the first change that the test rejects, and goes on after it.
+//
+// Often the test rejects only one cluster. So while bisecting, the search also
+// tries all the changes after the failing stretch, until that fails once. This
+// takes a few more runs, but on candidates that halve in size.
 
 #include "tool/reduce/Search.h"
 
@@ -12,37 +16,50 @@ namespace {
 class Cursor {
 public:
   Cursor(unsigned Count, SearchOptions With)
-      : Kept(Count), Stride(With.Start == Outlook::MostChangesPass ? Count : 1),
-        Patience(With.Patience) {}
+      : Kept(Count), End(Count),
+        TriesTail(With.Start == Outlook::MostChangesPass),
+        Stride(TriesTail ? Count : 1), Patience(With.Patience) {}
 
-  bool done() const { return Next == Kept.size() || Rejections == Patience; }
+  bool done() const { return Next == End || Rejections == Patience; }
   const BitVector &kept() const { return Kept; }
 
   /// The changes to try next.
-  BitVector trial() const { return BitVector(Kept).set(Next, trialEnd()); }
+  BitVector trial() const {
+    return isTailTrial() ? BitVector(Kept).set(*FailingEnd, End)
+                         : BitVector(Kept).set(Next, stretchEnd());
+  }
 
   void trialPassed() {
-    unsigned End = trialEnd();
-    Kept.set(Next, End);
-    Next = End;
+    Kept = trial();
     Rejections = 0;
+    if (isTailTrial()) {
+      End = *FailingEnd;
+      return;
+    }
+    Next = stretchEnd();
     // Rejected changes are either close neighbours or far apart, so the stride
     // grows steeply: 1, 4, 32, 2048.
     uint64_t Grown = std::max<uint64_t>(4, uint64_t{2} * Stride * Stride);
-    Stride = std::min<uint64_t>(Grown, Kept.size());
+    Stride = std::min<uint64_t>(Grown, End);
     skipRejected();
   }
 
   void trialFailed() {
-    FailingEnd = trialEnd();
+    if (isTailTrial())
+      TriesTail = false;
+    else
+      FailingEnd = stretchEnd();
     skipRejected();
   }
 
 private:
-  unsigned trialEnd() const {
-    if (FailingEnd)
-      return (Next + *FailingEnd) / 2;
-    return std::min(Next + Stride, Kept.size());
+  bool isTailTrial() const {
+    constexpr unsigned ShortestTail = 4;
+    return TriesTail && FailingEnd && End - *FailingEnd >= ShortestTail;
+  }
+
+  unsigned stretchEnd() const {
+    return FailingEnd ? (Next + *FailingEnd) / 2 : std::min(Next + Stride, End);
   }
 
   void skipRejected() {
@@ -55,10 +72,11 @@ private:
   }
 
   BitVector Kept;
-  /// The first change that is undecided.
-  unsigned Next = 0;
+  /// The changes that are undecided.
+  unsigned Next = 0, End;
   /// While bisecting: the changes from Next up to here fail together.
   std::optional<unsigned> FailingEnd;
+  bool TriesTail;
   unsigned Stride;
   /// How many changes just before Next were rejected.
   unsigned Rejections = 0;

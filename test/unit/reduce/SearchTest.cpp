@@ -73,6 +73,16 @@ TEST(Search, FindsTwoAmongThousandsInLogarithmicRuns) {
   EXPECT_LE(T.runs(), 36U);
 }
 
+TEST(Search, ShrinksTheCandidatesWhileItBisects) {
+  size_t Unchanged = 0;
+  PredicateTest T([&](StringRef Text) {
+    Unchanged += Text.count('0');
+    return Text[100] == '0';
+  });
+  EXPECT_EQ(StringRef(search(1000, T)).count('0'), 1U);
+  EXPECT_LE(Unchanged, 2000U);
+}
+
 TEST(Search, TakesOneRunForEachChangeWhenAllAreExpectedToFail) {
   PredicateTest T(rejecting({0, 1, 2, 3, 4, 5}));
   EXPECT_EQ(search(6, T, {Outlook::MostChangesFail}), "000000");
