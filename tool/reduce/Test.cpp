@@ -2,6 +2,8 @@
 
 #include "tool/reduce/Test.h"
 
+#include "tool/support/Workers.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -33,7 +35,8 @@ Expected<std::optional<size_t>> Test::firstPassing(ArrayRef<StringRef> Texts) {
       return Passed.takeError();
     Seconds Taken = std::chrono::steady_clock::now() - Started;
     if (!Timeout)
-      Timeout = std::max(TimeoutFactor * Taken, ShortestTimeout);
+      Timeout = std::max(TimeoutFactor * Taken, ShortestTimeout) *
+                divideCeil(Jobs, availableCores());
     for (auto [Index, Key] : enumerate(NewHashes))
       Verdicts[Key] = (*Passed)[Index];
   }

@@ -1,6 +1,6 @@
 // Removes instructions in two steps. The first puts one stand-in, such as
 //
-//   S_NOP 0, implicit-def %3, implicit %1
+//   S_NOP 0, implicit %1, implicit-def %3
 //
 // in the place of each stretch that goes. The instructions that stay then still
 // have inputs that are defined and results that are used, so a test that needs
@@ -105,11 +105,16 @@ void StandIn::emit(MachineBasicBlock &MBB, MachineBasicBlock::iterator Where) {
     insertBefore(MBB, Where, TargetOpcode::G_IMPLICIT_DEF).addDef(Reg);
     return true;
   });
-  if (!Defs.empty() || !Uses.empty()) {
-    MachineInstrBuilder New = insertBefore(MBB, Where, Nop).addImm(0);
-    for (const auto *Operands : {&Defs, &Uses})
-      for (auto [Part, Flags] : *Operands)
-        New.addReg(Part.first, Flags, Part.second);
+  // The register allocator must fit all of an instruction's operands at once.
+  constexpr unsigned MostValues = 8;
+  MachineInstrBuilder New;
+  unsigned Count = 0;
+  for (const auto *Operands : {&Uses, &Defs}) {
+    for (auto [Part, Flags] : *Operands) {
+      if (Count++ % MostValues == 0)
+        New = insertBefore(MBB, Where, Nop).addImm(0);
+      New.addReg(Part.first, Flags, Part.second);
+    }
   }
   *this = StandIn();
 }
