@@ -17,7 +17,7 @@ using U = uint64_t;
 
 U lowBits(unsigned Count) { return maskTrailingOnes<U>(Count); }
 
-void extend(U *Values, unsigned Count, ValueType Type) {
+MIRFIX_LANE_LOOPS void extend(U *Values, unsigned Count, ValueType Type) {
   U Mask = lowBits(bitWidth(Type));
   U Sign = isSigned(Type) ? Mask / 2 + 1 : 0;
   for (unsigned I = 0; I < Count; ++I)
@@ -52,12 +52,13 @@ public:
       : S(S), Lanes(Lanes), Width(bitWidth(S.Sources[0].Type)),
         Signed(isSigned(S.Sources[0].Type)), Bias(Signed ? U(1) << 63 : 0) {}
 
-  void computeResults() const;
-  U computeFlags() const;
+  MIRFIX_LANE_LOOPS void computeResults() const;
+  MIRFIX_LANE_LOOPS U computeFlags() const;
   void saturate() const;
 
 private:
-  template <typename Formula> void each(Formula Compute) const {
+  template <typename Formula>
+  [[gnu::always_inline]] void each(Formula Compute) const {
     auto [A, B, C] = Lanes.Sources;
     U *Results = Lanes.Results;
     for (unsigned I = 0, Count = Lanes.Count; I < Count; ++I) {
@@ -73,14 +74,16 @@ private:
   /// Makes the incoming flag the source C.
   void spreadFlags() const {
     U Flags = Lanes.FlagsIn;
-    for (unsigned I = 0, Count = Lanes.Count; I < Count; ++I, Flags >>= 1)
-      Lanes.Sources[2][I] = Flags & 1;
+    U *C = Lanes.Sources[2];
+    for (U I = 0, Count = Lanes.Count; I < Count; ++I)
+      C[I] = Flags >> I & 1;
   }
 
-  template <typename Predicate> U lanesWhere(Predicate Holds) const {
+  template <typename Predicate>
+  [[gnu::always_inline]] U lanesWhere(Predicate Holds) const {
     U Flags = 0;
-    for (unsigned I = Lanes.Count; I-- > 0;)
-      Flags = Flags * 2 + (Holds(I) ? 1 : 0);
+    for (U I = 0, Count = Lanes.Count; I < Count; ++I)
+      Flags |= U(Holds(I) ? 1 : 0) << I;
     return Flags;
   }
 
@@ -103,7 +106,7 @@ private:
   const U Bias;
 };
 
-void IntegerEvaluator::computeResults() const {
+MIRFIX_LANE_LOOPS void IntegerEvaluator::computeResults() const {
   const unsigned Wrap = bitWidth(S.Result) - 1;
   if (S.FlagIn)
     spreadFlags();
@@ -188,7 +191,7 @@ void IntegerEvaluator::computeResults() const {
   }
 }
 
-U IntegerEvaluator::computeFlags() const {
+MIRFIX_LANE_LOOPS U IntegerEvaluator::computeFlags() const {
   const U *A = Lanes.Sources[0], *B = Lanes.Sources[1], *C = Lanes.Sources[2];
   const U *Exact = Lanes.Results;
   switch (S.Op) {
@@ -225,15 +228,11 @@ void IntegerEvaluator::saturate() const {
     Lanes.Results[I] = std::clamp<int64_t>(Lanes.Results[I], Lowest, Highest);
 }
 
-} // namespace
-
-uint64_t evaluateLanes(const Semantics &S, const Controls &With,
+U evaluateIntegerLanes(const Semantics &S, const Controls &With,
                        const LaneBatch &Lanes) {
   for (unsigned I = 0; I < S.NumSources; ++I)
     if (bitWidth(S.Sources[I].Type) < 64)
       extend(Lanes.Sources[I], Lanes.Count, S.Sources[I].Type);
-  if (S.Op != Pack && (isFloat(S.Result) || isFloat(S.Sources[0].Type)))
-    return evaluateFloatLanes(S, With, Lanes);
 
   IntegerEvaluator Evaluator(S, Lanes);
   Evaluator.computeResults();
@@ -241,6 +240,15 @@ uint64_t evaluateLanes(const Semantics &S, const Controls &With,
   if (With.Clamp && S.Result != ValueType::None && bitWidth(S.Result) < 64)
     Evaluator.saturate();
   return Flags;
+}
+
+} // namespace
+
+uint64_t evaluateLanes(const Semantics &S, const Controls &With,
+                       const LaneBatch &Lanes) {
+  bool HasFloats = isFloat(S.Result) || isFloat(S.Sources[0].Type);
+  return HasFloats && S.Op != Pack ? evaluateFloatLanes(S, With, Lanes)
+                                   : evaluateIntegerLanes(S, With, Lanes);
 }
 
 Evaluated evaluate(const Semantics &S, std::array<uint64_t, 3> Sources,

@@ -5,6 +5,14 @@
 
 #include "passes/isa/Semantics.h"
 
+/// Marks a function whose loops over lanes should use wide vectors and FMA
+/// where the processor has them.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define MIRFIX_LANE_LOOPS [[gnu::target_clones("arch=x86-64-v3", "default")]]
+#else
+#define MIRFIX_LANE_LOOPS
+#endif
+
 namespace mirfix {
 
 struct Evaluated {

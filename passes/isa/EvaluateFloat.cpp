@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
 #include <cmath>
@@ -69,18 +70,20 @@ public:
       load(Sources[I], Lanes.Sources[I], S.Sources[I].Type);
   }
 
-  void computeResults();
+  MIRFIX_LANE_LOOPS void computeResults();
   void applyOutputModifiers();
-  void storeResults();
-  uint64_t computeFlags() const;
+  MIRFIX_LANE_LOOPS void storeResults();
+  MIRFIX_LANE_LOOPS uint64_t computeFlags() const;
 
 private:
-  template <typename Body> void forLanes(Body Run) const {
+  template <typename Body>
+  [[gnu::always_inline]] void forLanes(Body Run) const {
     for (unsigned I = 0, End = Count; I < End; ++I)
       Run(I);
   }
 
-  template <typename Formula> void each(Formula Compute) {
+  template <typename Formula>
+  [[gnu::always_inline]] void each(Formula Compute) {
     const Doubles &A = Sources[0], &B = Sources[1], &C = Sources[2];
     forLanes([&](unsigned I) {
       if constexpr (std::is_invocable_v<Formula, double>)
@@ -97,7 +100,8 @@ private:
            (S.Op == Mad || (Type == F32 ? With.FlushF32 : With.FlushF64));
   }
 
-  void load(Doubles &To, const uint64_t *Bits, ValueType Type) const;
+  MIRFIX_LANE_LOOPS void load(Doubles &To, const uint64_t *Bits,
+                              ValueType Type) const;
 
   const Semantics &S;
   const Controls &With;
@@ -107,8 +111,8 @@ private:
   Doubles Results;
 };
 
-void FloatEvaluator::load(Doubles &To, const uint64_t *Bits,
-                          ValueType Type) const {
+MIRFIX_LANE_LOOPS void FloatEvaluator::load(Doubles &To, const uint64_t *Bits,
+                                            ValueType Type) const {
   if (Type == F64)
     forLanes([&](unsigned I) { To[I] = bit_cast<double>(Bits[I]); });
   else if (Type == F32)
@@ -116,12 +120,15 @@ void FloatEvaluator::load(Doubles &To, const uint64_t *Bits,
   else if (Type == F16)
     forLanes([&](unsigned I) { To[I] = fromHalf(Bits[I]); });
   else
-    forLanes([&](unsigned I) { To[I] = static_cast<int64_t>(Bits[I]); });
+    forLanes([&](unsigned I) {
+      To[I] = Type == I32 ? double(int32_t(Bits[I]))
+                          : double(Bits[I] & maxUIntN(bitWidth(Type)));
+    });
   if (flushes(Type))
     forLanes([&](unsigned I) { To[I] = flushed(To[I], Type); });
 }
 
-void FloatEvaluator::computeResults() {
+MIRFIX_LANE_LOOPS void FloatEvaluator::computeResults() {
   using D = double;
   // clang-format off
   switch (S.Op) {
@@ -178,9 +185,10 @@ void FloatEvaluator::applyOutputModifiers() {
   });
 }
 
-void FloatEvaluator::storeResults() {
+MIRFIX_LANE_LOOPS void FloatEvaluator::storeResults() {
   uint64_t *Bits = Lanes.Results;
-  auto Store = [&](uint64_t ForNaN, auto Encode) {
+  auto Store = [&](uint64_t ForNaN,
+                   auto Encode) __attribute__((always_inline)) {
     forLanes([&](unsigned I) {
       Bits[I] = std::isnan(Results[I]) ? ForNaN : Encode(Results[I]);
     });
@@ -199,7 +207,7 @@ void FloatEvaluator::storeResults() {
   });
 }
 
-uint64_t FloatEvaluator::computeFlags() const {
+MIRFIX_LANE_LOOPS uint64_t FloatEvaluator::computeFlags() const {
   const Doubles &A = Sources[0], &B = Sources[1];
   uint64_t Flags = 0;
   if (S.Op == Class) {

@@ -79,15 +79,17 @@ public:
         Lanes(S.IsVector ? Active : 1), Count(S.IsVector ? WaveSize : 1),
         FlagIn(Registers.pair(Step.FlagIn)) {}
 
-  void run();
+  /// False, with nothing done, if some input is undefined.
+  bool runIfDefined();
+  void runWithUndefinedInput();
 
 private:
-  void gather(unsigned Source);
-  void applyModifiers(unsigned Source);
+  MIRFIX_LANE_LOOPS void gather(unsigned Source);
+  MIRFIX_LANE_LOOPS void applyModifiers(unsigned Source);
   uint64_t evaluate(uint64_t Flags, WideLanes &Into);
   uint64_t lanesWithUndefinedInput() const;
-  void runWithUndefinedInput(uint64_t Affected);
-  void writeResults();
+
+  MIRFIX_LANE_LOOPS void writeResults();
   void writeFlags(WideBits Flags) {
     Registers.setPair(Step.FlagOut,
                       {Flags.Value & Lanes, Flags.Undefined & Lanes});
@@ -103,7 +105,7 @@ private:
   WideLanes Results;
 };
 
-void Computation::gather(unsigned Source) {
+MIRFIX_LANE_LOOPS void Computation::gather(unsigned Source) {
   auto [Lo, Hi] = Step.Sources[Source].From;
   uint64_t *To = Sources[Source].data();
   const unsigned End = Count;
@@ -122,14 +124,14 @@ void Computation::gather(unsigned Source) {
   }
 }
 
-void Computation::applyModifiers(unsigned Source) {
+MIRFIX_LANE_LOOPS void Computation::applyModifiers(unsigned Source) {
   const step::Compute::Source &From = Step.Sources[Source];
   if (!From.Abs && !From.Neg)
     return;
   uint64_t Sign = uint64_t(1) << (bitWidth(S.Sources[Source].Type) - 1);
   uint64_t Keep = From.Abs ? ~Sign : ~0ULL, Flip = From.Neg ? Sign : 0;
-  for (uint64_t &Value : MutableArrayRef(Sources[Source].data(), Count))
-    Value = (Value & Keep) ^ Flip;
+  for (unsigned Lane = 0, End = Count; Lane < End; ++Lane)
+    Sources[Source][Lane] = (Sources[Source][Lane] & Keep) ^ Flip;
 }
 
 uint64_t Computation::evaluate(uint64_t Flags, WideLanes &Into) {
@@ -150,7 +152,7 @@ uint64_t Computation::evaluate(uint64_t Flags, WideLanes &Into) {
   return Flags;
 }
 
-void Computation::writeResults() {
+MIRFIX_LANE_LOOPS void Computation::writeResults() {
   if (S.Result == ValueType::None)
     return;
   uint64_t Mask = maskTrailingOnes<uint64_t>(bitWidth(S.Result));
@@ -179,7 +181,8 @@ uint64_t Computation::lanesWithUndefinedInput() const {
 
 /// A result bit of a bitwise operation is undefined if it changes when the
 /// undefined bits of some sources are all flipped. Other operations give up.
-void Computation::runWithUndefinedInput(uint64_t Affected) {
+void Computation::runWithUndefinedInput() {
+  const uint64_t Affected = lanesWithUndefinedInput();
   constexpr unsigned FlagSource = 3;
   const unsigned Bitwise = bitwiseSources(S);
   std::array<WideLanes, 3> Gaps = {};
@@ -239,16 +242,15 @@ void Computation::runWithUndefinedInput(uint64_t Affected) {
   writeFlags(Flags);
 }
 
-void Computation::run() {
-  if (!Lanes)
-    return writeFlags({0, 0});
-  if (uint64_t Affected = lanesWithUndefinedInput())
-    return runWithUndefinedInput(Affected);
+bool Computation::runIfDefined() {
+  if (lanesWithUndefinedInput())
+    return false;
   for (unsigned I = 0; I < S.NumSources; ++I)
     gather(I);
   uint64_t Flags = evaluate(FlagIn.Value, Results);
   writeResults();
   writeFlags({Flags, 0});
+  return true;
 }
 
 /// Cheaper than mix(), and it vectorises.
@@ -268,7 +270,11 @@ uint32_t modest(uint32_t Word, ValueType Type) {
 
 void compute(const step::Compute &Step, RegisterFile &Registers, uint64_t Lanes,
              unsigned WaveSize) {
-  Computation(Step, Registers, Lanes, WaveSize).run();
+  if (Step.Does->IsVector && !Lanes)
+    return Registers.setPair(Step.FlagOut, {0, 0});
+  Computation Work(Step, Registers, Lanes, WaveSize);
+  if (!Work.runIfDefined())
+    Work.runWithUndefinedInput();
 }
 
 void guess(const step::Guess &Step, RegisterFile &Registers, uint64_t Lanes) {

@@ -29,17 +29,22 @@ void InputSource::fillPools() {
     double Sign = Random >> 63 ? -1 : 1;
     double Whole = Sign * double(Random % 24) / (I % 4 ? 1 : 2);
     int Exponent = I % 4 ? int(Random % 10) - 4 : int(Random % 128) - 64;
+    uint32_t Liked =
+        From.Favourites.empty()
+            ? -1 - I
+            : From.Favourites[(Random >> 16) % From.Favourites.size()];
+    // Code often compares a float's exponent with a constant.
+    if (I % 4 == 1 && isInt<12>(int32_t(Liked)))
+      Exponent =
+          int32_t(Liked) * (Random >> 62 & 1 ? 1 : -1) + int(Random % 3) - 1;
     double Power = std::ldexp(Sign, Exponent);
-    Pools[Noise][I] = 0;
+    Pools[Noise][I] = Pools[Shifted][I] = 0;
     Pools[Halves][I] =
         (I & 1 ? 0x3000 : 0x4000) | (I & 2 ? 0x30000000 : 0x40000000);
     Pools[Small][I] = I < 24 ? I % 8 : Random % 67;
     Pools[Edge][I] = Edges[I];
-    Pools[Favourite][I] = From.Favourites.empty()
-                              ? -1 - I
-                              : From.Favourites[I % From.Favourites.size()];
-    if (I >= PoolSize * 3 / 4)
-      Pools[Favourite][I] += Random & 1 ? 1 : -1;
+    constexpr uint32_t Nudges[] = {0, 0, 0, 0, 0, 1, -1U, 1U << 31};
+    Pools[Favourite][I] = Liked + Nudges[I % std::size(Nudges)];
     Pools[Float][I] = bit_cast<uint32_t>(float(Power));
     Pools[WholeFloat][I] = bit_cast<uint32_t>(float(Whole));
     Pools[Double][I] = Hi_32(bit_cast<uint64_t>(Power));
@@ -50,12 +55,17 @@ void InputSource::fillPools() {
 uint32_t InputSource::drawWith(uint64_t Random, unsigned Theme,
                                bool IsHigh) const {
   constexpr uint32_t NoisyBits[NumKinds] = {
-      ~0U, 0, 0, 0, 0x7fffff, 0, 0xfffff, 0, 0x8fff8fff};
+      ~0U, 0, 0, 0, 0x7fffff, 0, 0xfffff, 0, 0x8fff8fff, ~0U};
   unsigned Which = Random % 4 < Loyalty ? Theme : (Random >> 2) % NumKinds;
   if (Which == Double && !IsHigh)
     Which = Noise;
   uint32_t Value = Pools[Which][(Random >> 8) % PoolSize] ^
                    (Hi_32(Random) & NoisyBits[Which]);
+  // Long runs of equal bits make denormals, exact results and long carries.
+  if (Which == Shifted)
+    Value = (Random >> 21 & 1 ? Value >> (Random >> 16) % 32
+                              : Value << (Random >> 16) % 32) ^
+            ((Random >> 22) % 4 ? 0 : ~0U);
   // The special values of 64 bits have a low half of 0.
   bool IsLowZero =
       Which == WholeDouble || (Which == Edge && (Random >> 16) % 4 == 0);
@@ -65,10 +75,18 @@ uint32_t InputSource::drawWith(uint64_t Random, unsigned Theme,
 uint32_t InputSource::draw(uint64_t Key, unsigned Lane) const {
   if (IsUniform)
     Lane = 0;
-  // In some lanes all values of 64 bits are equal.
-  if (Lane % 16 == 15 - From.Seed % 31)
-    Key &= 1;
-  return drawWith(noise(Key * MaxLanes + Lane), Themes[Lane], Key & 1);
+  uint64_t Random = noise(Key * MaxLanes + Lane);
+  unsigned Phase = (Lane + Salt) % 16;
+  if (Phase > 2 || (Lane == 0 && From.Seed % 4 != 1))
+    return drawWith(Random, Themes[Lane], Key & 1);
+
+  // In a few lanes, all values of 32 or of 64 bits are equal or nearly so.
+  constexpr uint32_t Nudges[] = {0, 0, 0, 0, 1, 1U << 20, 1U << 23, 1U << 31};
+  bool IsHigh = Phase == 0 || (Key & 1);
+  uint32_t Common =
+      drawWith(noise(IsHigh * MaxLanes + Lane), Themes[Lane], IsHigh);
+  return Common +
+         (IsHigh ? Nudges[Random % std::size(Nudges)] : Random % 8 == 0);
 }
 
 uint32_t InputSource::drawShared(uint64_t Key) const {

@@ -50,6 +50,7 @@ private:
     Double,
     WholeDouble,
     Halves,
+    Shifted,
     NumKinds
   };
   static constexpr unsigned PoolSize = 32;

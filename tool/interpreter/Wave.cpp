@@ -10,7 +10,7 @@ static constexpr SlotPair Exec{physicalSlot(word::ExecLo),
 static constexpr SlotPair Live{slot::LiveLo, slot::LiveHi};
 
 uint64_t defaultStepLimit(const Program &P) {
-  return 10'000 + 16 * P.Steps.size();
+  return 25'000 + 16 * P.Steps.size();
 }
 
 std::vector<SmallVector<SeenWord, 4>>

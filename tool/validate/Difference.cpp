@@ -42,10 +42,13 @@ private:
   const Wave &Before, &After;
   const UndefinedAfter Meaning;
   const unsigned WaveSize;
+  mutable bool LosesDefinition = false;
 };
 
 bool Comparison::agree(Bits Old, Bits New) const {
-  if (Meaning == UndefinedAfter::Differs && (New.Undefined & ~Old.Undefined))
+  LosesDefinition =
+      Meaning == UndefinedAfter::Differs && (New.Undefined & ~Old.Undefined);
+  if (LosesDefinition)
     return false;
   return !((Old.Value ^ New.Value) & ~Old.Undefined & ~New.Undefined) ||
          isAnotherNaN(Old.Value, New.Value);
@@ -136,7 +139,7 @@ std::optional<Difference> Comparison::run() const {
   for (auto [Index, Events] :
        enumerate(zip(Before.trace().Events, After.trace().Events)))
     if (Text Found = compareEvents(std::get<0>(Events), std::get<1>(Events)))
-      return Difference{Index, std::move(*Found)};
+      return Difference{Index, std::move(*Found), LosesDefinition};
   return std::nullopt;
 }
 

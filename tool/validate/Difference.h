@@ -12,6 +12,8 @@ struct Difference {
   size_t Event;
   /// Such as "%1 in lane 3 is 0x00000001 before and 0x00000002 after".
   std::string What;
+  /// Whether a defined value has become undefined.
+  bool LosesDefinition = false;
 };
 
 /// What an undefined bit after the rewrite stands for.

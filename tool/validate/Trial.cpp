@@ -21,6 +21,9 @@ constexpr unsigned MinRuns = 32, MaxRuns = 2048;
 constexpr uint64_t CheapWhenAll = 8'000, CheapWhenEnough = 100'000,
                    CheapWhenTooLittle = 1'000'000;
 
+constexpr unsigned SmallChange = 64;
+constexpr uint64_t CheapWhenThorough = 1'000'000;
+
 /// One version of the function.
 struct Side {
   Side(const Program &P, const BitVector &Changed)
@@ -119,6 +122,10 @@ bool Trial::wantsAnotherRun() {
                    : Percent >= RequiredPercent
                        ? CheapWhenEnough
                        : CheapWhenTooLittle + 128 * Before.P.Steps.size();
+  // A small change has few ways to show, and may need rare inputs for them.
+  if (With.IsThorough &&
+      Before.ToReach.count() + After.ToReach.count() <= SmallChange)
+    Cheap = std::max(Cheap, CheapWhenThorough);
   return NumRuns < MaxRuns && NumSteps < Cheap;
 }
 
@@ -156,7 +163,8 @@ std::optional<Difference> Trial::tryInputs(const Inputs &Given) {
   }
   if (!Found || mayBeChance(*Found, Old, New, UndefinedAfter::Differs))
     return std::nullopt;
-  if (Before.Doubted.none() && After.Doubted.none())
+  // Whatever an unknown opcode gives, it is not undefined.
+  if (After.Doubted.none() && (Before.Doubted.none() || Found->LosesDefinition))
     return Found;
 
   Found = runBoth(Given, UndefinedAfter::MightAgree);
@@ -234,7 +242,9 @@ Verdict Trial::conclude() {
 Verdict Trial::run() {
   for (; wantsAnotherRun(); ++NumRuns) {
     Inputs Given =
-        NumRuns >= MinRuns && NumRuns % 2 ? Steer.steered() : Steer.fresh();
+        NumRuns >= MinRuns && NumRuns % (percentReached() < 100 ? 2 : 4) == 1
+            ? Steer.steered()
+            : Steer.fresh();
     if (std::optional<Difference> Found = tryInputs(Given))
       return describe(*Found, Given);
   }

@@ -25,6 +25,8 @@ struct ValidateOptions {
   /// Whether the `run` command that shows a difference can be given for the
   /// second version too.
   bool AfterIsOnDisk = false;
+  /// Whether a small change gets many more runs than it takes to reach it.
+  bool IsThorough = false;
 
   /// Declares --seed and --runs.
   void addTo(Options &O);

@@ -43,7 +43,7 @@ private:
 
   std::string BeforePath, AfterPath, FormatName = "text";
   GpuTarget Flags;
-  ValidateOptions With{.AfterIsOnDisk = true};
+  ValidateOptions With{.AfterIsOnDisk = true, .IsThorough = true};
   unsigned Jobs = 1;
 
   std::unique_ptr<LoadedFile> Before, After;

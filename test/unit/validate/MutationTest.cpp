@@ -1,0 +1,83 @@
+// Measures how many planted faults the validator finds in compiler output.
+// MIRFIX_MUTATE may list MIR files, separated by colons, to use in place of the
+// test's own; each fault that escapes is then printed.
+
+#include "test/unit/support/ParsedMir.h"
+#include "test/unit/validate/Mutator.h"
+#include "test/unit/validate/Tools.h"
+#include "tool/validate/Validate.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <gtest/gtest.h>
+
+using namespace mirfix;
+
+namespace {
+
+constexpr StringLiteral FaultNames[] = {
+    "Another register", "An immediate plus one", "One bit of an immediate",
+    "Another opcode", "A deletion"};
+
+struct Tally {
+  /// By Fault, then by Verdict::Kind.
+  unsigned Counts[std::size(FaultNames)][4] = {};
+  bool ShowsEscapes;
+  uint64_t NextSeed = 0;
+
+  void addFile(std::string Text);
+};
+
+void Tally::addFile(std::string Text) {
+  std::string Gpu = findTargets(MirFile("", Text))[0].CPU;
+  ParsedMir Parsed(std::move(Text), Gpu);
+  for (const ParsedFunction &Function : Parsed.Parsed.functions()) {
+    Snapshot Before = takeSnapshot(Function.MF);
+    Mutator Faults(Function.MF, NextSeed++);
+    for (unsigned Kind = 0; Kind < std::size(FaultNames); ++Kind)
+      Faults.plant(static_cast<Fault>(Kind), [&](StringRef Was, StringRef Is) {
+        Verdict Result =
+            validate(Before, takeSnapshot(Function.MF), {.IsThorough = true});
+        ++Counts[Kind][Result.Is];
+        if (ShowsEscapes && Result.Is != Verdict::Differs)
+          outs() << Function.Text.Name << ": " << Result.text() << "\n  - "
+                 << Was << "\n  + " << Is << '\n';
+      });
+  }
+}
+
+} // namespace
+
+TEST(Mutation, NineInTenFaultsAreFound) {
+  const char *Files = std::getenv("MIRFIX_MUTATE");
+  Tally Found{.ShowsEscapes = Files != nullptr};
+  if (Files) {
+    for (StringRef Path : split(StringRef(Files), ':'))
+      Found.addFile(contentsOf(Path.str()));
+  } else {
+    std::string IR = runLLVMTool(
+        "llvm-extract",
+        {"--recursive",
+         "-rfunc=^_Z[0-9]+(mad_sat|mul_hi|rotate|sinpi|exp|fmod)[fdijlm]+$",
+         Libclc});
+    for (const char *Stop :
+         {"-stop-after=finalize-isel", "-stop-before=prologepilog"})
+      Found.addFile(runLLVMTool("llc", {"-mcpu=gfx900", Stop}, IR));
+  }
+
+  unsigned Planted = 0, Caught = 0;
+  for (auto [Name, Counts] : zip(FaultNames, Found.Counts)) {
+    unsigned All = std::accumulate(Counts, Counts + 4, 0U);
+    outs() << formatv("| {0} | {1} | {2} | {3} | {4:P1} |\n", Name, All,
+                      Counts[Verdict::Differs], Counts[Verdict::Unknown],
+                      double(Counts[Verdict::Differs]) / All);
+    Planted += All;
+    Caught += Counts[Verdict::Differs];
+  }
+  outs() << formatv("| All | {0} | {1} | | {2:P1} |\n", Planted, Caught,
+                    double(Caught) / Planted);
+  outs().flush();
+  ASSERT_GE(Planted, 100U);
+  EXPECT_GE(Caught * 10, Planted * 9);
+}
