@@ -136,6 +136,8 @@ MIRFIX_LANE_LOOPS void IntegerEvaluator::computeResults() const {
   case AShr:      return each([=](int64_t A, U B) { return A >> (B & Wrap); });
   case Bfi:       return each([](U A, U B, U C) { return (A & B) | (~A & C); });
   case Pack:      return each([](U A, U B) { return A | B << 16; });
+  case SetBit:    return each([](U A, U B) { return A | U(1) << B % 32; });
+  case ClearBit:  return each([](U A, U B) { return A & ~(U(1) << B % 32); });
   case Or3:       return each([](U A, U B, U C) { return A | B | C; });
   case Xor3:      return each([](U A, U B, U C) { return A ^ B ^ C; });
   case ShlAdd:    return each([](U A, U B, U C) { return (A << B % 32) + C; });

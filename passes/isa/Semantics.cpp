@@ -33,6 +33,7 @@ int8_t placeValues(Semantics &S, const Definition &Row,
   else
     S.FlagOut = implicitFlag(Desc.implicit_defs());
 
+  Next += hasFormat(Desc, DPP);
   for (ValueType Type : Row.Sources) {
     if (Type == ValueType::None)
       break;
@@ -92,9 +93,17 @@ std::optional<Semantics> describe(unsigned Opcode) {
   // In SDWA, an accumulator has no selector and takes part in dst_unused.
   if (IsSdwa && Row->Sources[2] != ValueType::None)
     return std::nullopt;
+  bool IsDpp = hasFormat(Desc, DPP);
+  if (IsDpp &&
+      (hasFormat(Desc, VOP3 | VOP3P) || bitWidth(S.Result) != 32 ||
+       Row->Sources[2] != ValueType::None || !Desc.implicit_defs().empty()))
+    return std::nullopt;
   bool HasFloats = isFloat(S.Result) || isFloat(Row->Sources[0]);
   int8_t Next = placeValues(S, *Row, Desc);
-  placeControls(S, Next, Desc.getNumOperands(), IsSdwa, HasFloats);
+  if (IsDpp)
+    S.DppControl = Next;
+  else
+    placeControls(S, Next, Desc.getNumOperands(), IsSdwa, HasFloats);
   if (Row->Traits & Definition::Reversed)
     std::swap(S.Sources[0], S.Sources[1]);
   for (auto [Source, Type] : zip(S.Sources, Row->Sources))
@@ -102,7 +111,7 @@ std::optional<Semantics> describe(unsigned Opcode) {
 
   ValueType Main = S.Result == ValueType::None ? Row->Sources[0] : S.Result;
   S.IsFoldable = !(Row->Traits & Definition::NoFold) && !HasFloats && !IsSdwa &&
-                 !S.IsPacked && bitWidth(Main) >= 32;
+                 !IsDpp && !S.IsPacked && bitWidth(Main) >= 32;
   return S;
 }
 
@@ -138,7 +147,7 @@ const Semantics *foldableSemantics(const MachineInstr &MI) {
 StringRef opcodeStem(unsigned Opcode) {
   StringRef Name = opcodeTable().getName(Opcode);
   for (StringRef Suffix :
-       {"_term", "_e32", "_e64", "_sdwa", "_opsel", "_nosdst"})
+       {"_term", "_dpp", "_e32", "_e64", "_sdwa", "_opsel", "_nosdst"})
     Name.consume_back(Suffix);
   return Name;
 }

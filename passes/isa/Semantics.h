@@ -71,6 +71,8 @@ enum class Operation : uint8_t {
   Pack,        ///< A in the low half and B in the high half.
   PackLowHigh, ///< The low half of A and the high half of B.
   PackHighHigh, ///< The high halves of A and B.
+  SetBit,       ///< A with bit B set.
+  ClearBit,     ///< A with bit B cleared.
   BitReverse,
   PopCount,     ///< The ones in A, plus B if there is one.
   FirstHighBit, ///< Leading zeros, or sign bits if signed; -1 if all are.
@@ -155,6 +157,10 @@ struct Semantics {
   int8_t Clamp = NoOperand, Omod = NoOperand;
   /// SDWA's dst_sel. The next operand is dst_unused.
   int8_t ResultSelector = NoOperand;
+
+  /// DPP's dpp_ctrl. After it come row_mask, bank_mask and bound_ctrl, and
+  /// operand 1 is the old value.
+  int8_t DppControl = NoOperand;
 
   bool IsVector = false;
   /// Runs once on each half of its operands; the types are those of one half.

@@ -92,6 +92,8 @@ constexpr Definition Definitions[] = {
     {"S_PACK_LL_B32_B16", Pack, U32, {U16, U16}},
     {"S_PACK_LH_B32_B16", PackLowHigh, U32, {U16, U32}},
     {"S_PACK_HH_B32_B16", PackHighHigh, U32, {U32, U32}},
+    {"S_BITSET0_B32", ClearBit, U32, {U32, U32}, Reversed | NoFold},
+    {"S_BITSET1_B32", SetBit, U32, {U32, U32}, Reversed | NoFold},
     {"S_SEXT_I32_I8", Convert, I32, {I8}},
     {"S_SEXT_I32_I16", Convert, I32, {I16}},
     {"S_BREV_B32", BitReverse, U32, {U32}},

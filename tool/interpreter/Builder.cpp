@@ -99,8 +99,7 @@ Slots Builder::virtualSlots(Register Reg) {
                     : Class          ? TRI.getRegSizeInBits(*Class)
                     : Type.isValid() ? Type.getSizeInBits().getKnownMinValue()
                                      : 32;
-    if (Class && Bits == 16)
-      refuse("a 16-bit register");
+
     Words = {newSlot(!isScalar(Reg)), std::max(1U, divideCeil(Bits, 32))};
     (Words.First.IsVector ? Out.NumVectors : Out.NumScalars) += Words.Count - 1;
   }
@@ -145,16 +144,15 @@ Slots Builder::slotsOf(Register Reg, unsigned SubReg) {
     if (!SubReg)
       return Whole;
     WordRange Part = subRegisterWords(SubReg, TRI);
-    if (Part.Half || Part.end() > Whole.size()) {
-      refuse("a 16-bit subregister");
+    if (Part.end() > Whole.size()) {
+      refuse("a subregister beyond its register");
       return {Whole[0]};
     }
     return Slots(ArrayRef(Whole).slice(Part.First, Part.Count));
   }
 
   WordRange Words = physicalWords(Reg);
-  if (Words.Half)
-    refuse("a 16-bit register");
+
   if (!Words.Count)
     return specialSlots(Reg);
   Slots Result;
@@ -165,11 +163,29 @@ Slots Builder::slotsOf(Register Reg, unsigned SubReg) {
   return Result;
 }
 
+std::optional<unsigned> Builder::halfOffset(const MachineOperand &MO) const {
+  Register Reg = MO.getReg();
+  if (Reg.isPhysical() && physicalWords(Reg).Half)
+    return StringRef(TRI.getName(Reg)).ends_with("HI16") ? 16 : 0;
+  if (MO.getSubReg() && subRegisterWords(MO.getSubReg(), TRI).Half)
+    return TRI.getSubRegIdxOffset(MO.getSubReg()) % 32;
+  const TargetRegisterClass *Class =
+      Reg.isVirtual() ? MRI.getRegClassOrNull(Reg) : nullptr;
+  return Class && TRI.getRegSizeInBits(*Class) == 16 ? std::optional(0U)
+                                                     : std::nullopt;
+}
+
 Slots Builder::read(const MachineOperand &Use) {
+  static const Primitive Field("S_BFE_U32");
   if (Use.isReg()) {
     Slots Result = slotsOf(Use.getReg(), Use.getSubReg());
     if (Use.isUndef())
       fill(Result, slot::Undefined);
+    else if (std::optional<unsigned> Offset = halfOffset(Use))
+      return {
+          Result[0].IsVector
+              ? extract(Result[0], *Offset, 16)
+              : apply(Field, {{Result[0]}, {constant(16 << 16 | *Offset)}}).Lo};
     return Result;
   }
 
@@ -199,6 +215,10 @@ SlotPair Builder::readMask(const MachineOperand &Use) {
 }
 
 Slots Builder::written(const MachineOperand &Def) {
+  // A virtual register of 16 bits has a word to itself.
+  if ((Def.getSubReg() || Def.getReg().isPhysical()) &&
+      !Def.getParent()->isCopy() && halfOffset(Def))
+    refuse("a write to half of a register");
   return slotsOf(Def.getReg(), Def.getSubReg());
 }
 
@@ -265,6 +285,17 @@ Slot Builder::blend(Slot Mask, Slot Value, Slot Base) {
   return apply(Or,
                {apply(And, {{Value}, {Mask}}), apply(AndNot, {{Base}, {Mask}})})
       .Lo;
+}
+
+Slot Builder::insertHalf(Slot Base, Slot Value, unsigned Offset) {
+  static const Primitive Permute("V_PERM_B32_e64"), Shift("S_LSHL_B32");
+  if (Base.IsVector || Value.IsVector)
+    return apply(
+               Permute,
+               {{Value}, {Base}, {constant(Offset ? 0x05040100 : 0x03020504)}})
+        .Lo;
+  return blend(constant(0xffffU << Offset),
+               apply(Shift, {{Value}, {constant(Offset)}}).Lo, Base);
 }
 
 Slot Builder::asScalar(Slot From) {

@@ -56,6 +56,9 @@ public:
   /// As read(), for a lane mask. An immediate is sign-extended.
   SlotPair readMask(const MachineOperand &Use);
   Slots written(const MachineOperand &Def);
+  /// For a 16-bit register, 0 or 16: where in its word it is. read() moves it
+  /// down, and only insertHalf() can write it.
+  std::optional<unsigned> halfOffset(const MachineOperand &MO) const;
   /// Whether it is a `vreg_1`: a lane mask that is written lane by lane.
   bool isLaneBits(Register Reg) const;
   std::string nameOf(const MachineOperand &MO) const;
@@ -79,6 +82,8 @@ public:
   Slot extract(Slot From, unsigned Offset, unsigned Width, bool Signed = false);
   /// Base, with the bits of Mask replaced by those of Value.
   Slot blend(Slot Mask, Slot Value, Slot Base);
+  /// Base, with the low half of Value at bit Offset.
+  Slot insertHalf(Slot Base, Slot Value, unsigned Offset);
   Slot asScalar(Slot From);
 
 private:

@@ -38,6 +38,8 @@ unsigned bitwiseSources(const Semantics &S) {
   case AShr:
   case Bfe:
   case BfePacked:
+  case SetBit:
+  case ClearBit:
     return A;
   case AlignBit:
   case Perm:

@@ -1,7 +1,8 @@
-// Decodes the instructions that have Semantics. Packed, SDWA and op_sel forms
-// become steps that pick out the parts, around the plain operation.
+// Decodes the instructions that have Semantics. Packed, SDWA, DPP and op_sel
+// forms become steps that pick out the parts, around the plain operation.
 
 #include "tool/interpreter/Builder.h"
+#include "tool/interpreter/Dpp.h"
 
 namespace mirfix {
 namespace {
@@ -28,6 +29,7 @@ public:
   bool isModelled() const;
   void decodePlain();
   void decodePacked();
+  void decodeDpp();
 
 private:
   unsigned immediate(int8_t Operand) const {
@@ -193,6 +195,37 @@ void ArithmeticDecoder::decodePacked() {
   B.copy(To, Halves);
 }
 
+void ArithmeticDecoder::decodeDpp() {
+  static const Primitive Select("V_CNDMASK_B32_e64");
+  unsigned Control = immediate(S.DppControl);
+  uint64_t HasSource = 0, Writes = 0;
+  Slot Lanes = B.perLaneConstant([&](unsigned Lane) {
+    std::optional<unsigned> From = dppSourceLane(Control, Lane);
+    bool ReadsZero = immediate(S.DppControl + 3);
+    HasSource |= uint64_t(From.has_value()) << Lane;
+    if ((From || ReadsZero) && dppWrites(immediate(S.DppControl + 1),
+                                         immediate(S.DppControl + 2), Lane))
+      Writes |= uint64_t(1) << Lane;
+    return From.value_or(Lane);
+  });
+
+  step::Compute Step{.Does = &S,
+                     .Result = {B.temporary(true)},
+                     .FlagIn = flag(S.FlagIn, true)};
+  for (unsigned I = 0; I < S.NumSources; ++I)
+    Step.Sources[I] = source(I);
+  bool IsReversed =
+      S.NumSources == 2 && S.Sources[1].Operand < S.Sources[0].Operand;
+  SlotPair &First = Step.Sources[IsReversed].From;
+  Slot Moved = B.temporary(true);
+  B.emit(step::ReadLane{Moved, First.Lo, Lanes});
+  First = B.apply(Select, {{Moved}, {}}, B.constantPair(HasSource));
+  B.emit(Step);
+  SlotPair Old = pairOf(B.read(MI.getOperand(1)));
+  B.copy(B.written(MI.getOperand(0)),
+         B.apply(Select, {Step.Result, Old}, B.constantPair(Writes)).Lo);
+}
+
 } // namespace
 
 bool decodeArithmetic(Builder &B, const MachineInstr &MI) {
@@ -204,6 +237,8 @@ bool decodeArithmetic(Builder &B, const MachineInstr &MI) {
     return false;
   if (S->IsPacked)
     Decoder.decodePacked();
+  else if (S->DppControl != NoOperand)
+    Decoder.decodeDpp();
   else
     Decoder.decodePlain();
   return true;

@@ -30,7 +30,10 @@ void decodeCopy(Builder &B, const MachineInstr &MI) {
   Register Scc = specialRegisters().Scc;
   if (Use.isReg() && (Def.getReg() == Scc) != (Use.getReg() == Scc))
     return decodeSccCopy(B, Def, Use);
-  assign(B, B.written(Def), B.read(Use), B.isLaneBits(Def.getReg()));
+  Slots To = B.written(Def), From = B.read(Use);
+  if (std::optional<unsigned> Offset = B.halfOffset(Def))
+    From = {B.insertHalf(To[0], From[0], *Offset)};
+  assign(B, To, From, B.isLaneBits(Def.getReg()));
 }
 
 /// REG_SEQUENCE, INSERT_SUBREG and SUBREG_TO_REG: from operand First on, each
@@ -41,11 +44,15 @@ void decodeTuple(Builder &B, const MachineInstr &MI, Slots Words,
   Slots To = B.written(MI.getOperand(0));
   Words.resize(To.size(), slot::Undefined);
   for (unsigned I = First; I + 1 < MI.getNumExplicitOperands(); I += 2) {
-    WordRange Part = subRegisterWords(MI.getOperand(I + 1).getImm(), TRI);
-    if (Part.Half || Part.end() > Words.size())
-      return B.refuse("a 16-bit subregister");
+    uint64_t Index = MI.getOperand(I + 1).getImm();
+    if (!Index || Index >= TRI.getNumSubRegIndices() ||
+        subRegisterWords(Index, TRI).end() > Words.size())
+      return B.refuse("a subregister beyond its register");
+    WordRange Part = subRegisterWords(Index, TRI);
     for (auto [Word, From] : zip(Part.words(), B.read(MI.getOperand(I))))
-      Words[Word] = From;
+      Words[Word] = Part.Half ? B.insertHalf(Words[Word], From,
+                                             TRI.getSubRegIdxOffset(Index) % 32)
+                              : From;
   }
   B.copy(To, Words);
 }

@@ -25,6 +25,14 @@ uint64_t Memory::keyOf(Place Word) {
   return (Word.Address >> 2) ^ Lane << 56;
 }
 
+Memory::Place Memory::nextWord(Place Word) {
+  bool IsNarrow =
+      Word.Space == AddressSpace::Local || Word.Space == AddressSpace::Private;
+  uint64_t Next = Word.Address + 4;
+  return {Word.Space, Word.Lane,
+          IsNarrow ? Make_64(Hi_32(Word.Address), Next) : Next};
+}
+
 Bits Memory::wordAt(Place Word) const {
   const Contents &Space = Spaces[static_cast<unsigned>(Word.Space)];
   uint64_t Key = keyOf(Word);
@@ -36,7 +44,7 @@ Bits Memory::wordAt(Place Word) const {
 WideBits Memory::twoWordsAt(Place From, unsigned Bytes) const {
   Bits Lo = wordAt(From), Hi;
   if (From.Address % 4 + Bytes > 4)
-    Hi = wordAt({From.Space, From.Lane, From.Address + 4});
+    Hi = wordAt(nextWord(From));
   return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Undefined, Lo.Undefined)};
 }
 
@@ -62,8 +70,7 @@ void Memory::store(Place To, unsigned Bytes, Bits Value) {
       Spaces[static_cast<unsigned>(To.Space)].Written;
   Written[keyOf(To)] = {Lo_32(Words.Value), Lo_32(Words.Undefined)};
   if (Hi_32(Mask))
-    Written[keyOf({To.Space, To.Lane, To.Address + 4})] = {
-        Hi_32(Words.Value), Hi_32(Words.Undefined)};
+    Written[keyOf(nextWord(To))] = {Hi_32(Words.Value), Hi_32(Words.Undefined)};
 }
 
 } // namespace mirfix

@@ -35,6 +35,7 @@ private:
   };
 
   static uint64_t keyOf(Place Word);
+  static Place nextWord(Place Word);
   Bits wordAt(Place Word) const;
   WideBits twoWordsAt(Place From, unsigned Bytes) const;
 

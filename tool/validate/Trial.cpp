@@ -1,6 +1,7 @@
 #include "tool/validate/Trial.h"
 
 #include "passes/isa/Names.h"
+#include "passes/isa/Traits.h"
 #include "tool/interpreter/InputOptions.h"
 #include "tool/interpreter/Print.h"
 #include "tool/validate/DeadBlocks.h"
@@ -65,6 +66,7 @@ public:
 private:
   void findDoubtedGuesses();
   void excuseDeadCode();
+  bool dropsDeadWidening() const;
   bool wantsAnotherRun();
   unsigned percentReached() const;
   std::optional<Difference> runBoth(const Inputs &Given,
@@ -105,6 +107,19 @@ void Trial::excuseDeadCode() {
   for (auto [Index, Entry] : enumerate(Before.P.Listing))
     if (Dead[Entry.Block] && !Before.Reached[Index])
       Before.ToReach.reset(Index);
+}
+
+/// Even dead code makes what feeds it run with more lanes. Nothing may rely on
+/// those lanes, but a run can't tell that it did.
+bool Trial::dropsDeadWidening() const {
+  BitVector Blocks(Before.P.Blocks.size());
+  for (const Step &Each : Before.P.Steps) {
+    const ListingEntry &Entry = Before.P.Listing[Each.Origin];
+    if (Before.Changed[Each.Origin] &&
+        (Each.Lanes != Reach::Active || traitsOf(Entry.Opcode).WidensLanes))
+      Blocks.set(Entry.Block);
+  }
+  return Blocks.any() && Blocks.anyCommon(findDeadBlocks(Before.P));
 }
 
 unsigned Trial::percentReached() const {
@@ -246,7 +261,11 @@ Verdict Trial::run() {
             ? Steer.steered()
             : Steer.fresh();
     if (std::optional<Difference> Found = tryInputs(Given))
-      return describe(*Found, Given);
+      return dropsDeadWidening()
+                 ? Verdict{Verdict::Unknown,
+                           "deleted dead code had put other code in whole-quad "
+                           "or whole-wave mode"}
+                 : describe(*Found, Given);
   }
   return conclude();
 }

@@ -37,7 +37,7 @@ private:
                                   const GpuTarget &Target) const;
   Error judgeAll();
   Error judgeFor(const GpuTarget &Target);
-  void addUnpaired();
+  Error addUnpaired();
   std::string textReport() const;
   std::string findingsReport(OutputFormat Format) const;
 
@@ -118,14 +118,25 @@ Error ValidateCommand::judgeAll() {
   for (const GpuTarget &Target : Before->Targets)
     if (Error E = judgeFor(Target))
       return E;
-  addUnpaired();
-  return Error::success();
+  return addUnpaired();
 }
 
-void ValidateCommand::addUnpaired() {
+/// These are read only so that bad input does not pass for a missing function.
+Error ValidateCommand::addUnpaired() {
+  auto IsUnpaired = [&](const FunctionText &Function) {
+    return !Verdicts.count(Function.Name);
+  };
+  if (After->File.functions().empty() ||
+      any_of(After->File.functions(), IsUnpaired))
+    if (Error E = mapPartsContained(
+                      After->File, Before->Targets[0], Jobs,
+                      [](ParsedFile &) { return std::string(); }, IsUnpaired)
+                      .takeError())
+      return E;
   for (const FunctionText &Function : After->File.functions())
     Verdicts.insert({Function.Name,
                      {Verdict::Unknown, "it is missing from " + BeforePath}});
+  return Error::success();
 }
 
 std::string ValidateCommand::textReport() const {
