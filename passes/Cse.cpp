@@ -101,6 +101,14 @@ static bool copy(Rewriter &R, Point Earlier, Point P) {
          C.commit("copy the result of an earlier " + opcodeName(R.at(Earlier)));
 }
 
+/// Keeping a value across a call costs a callee-saved register, and so scratch
+/// memory. Within a block llc will do that anyway.
+static bool spansCall(Rewriter &R, Point Earlier, Point P) {
+  // Every call clobbers the mode, and little else does.
+  return &R.order().blockAt(Earlier) != &R.order().blockAt(P) &&
+         R.defs().reaching(word::Mode, Earlier) != R.defs().reaching(word::Mode, P);
+}
+
 static void visit(Rewriter &R, Point P) {
   const MachineInstr &MI = R.at(P);
   auto IsInvariant = [](const MachineMemOperand *Access) {
@@ -112,7 +120,7 @@ static void visit(Rewriter &R, Point P) {
       (MI.mayLoad() && !all_of(MI.memoperands(), IsInvariant)))
     return;
   R.expressions().reuseOrRemember(P, [&](Point Earlier) {
-    return merge(R, Earlier, P) || copy(R, Earlier, P);
+    return !spansCall(R, Earlier, P) && (merge(R, Earlier, P) || copy(R, Earlier, P));
   });
 }
 

@@ -98,7 +98,7 @@ TEST(Cse, LeavesWhatMayRunWithOtherLanesOrAnotherStack) {
     early-clobber %2:vgpr_32 = STRICT_WWM %1, ^
     S_ENDPGM 0, implicit %0, implicit %2)"));
   EXPECT_TRUE(Check.with("frameInfo:\n  adjustsStack: true\n")(R"(
-    $sgpr32 = S_MOV_B32 %s
+    $sgpr32 = S_NOT_B32 %s, implicit-def $scc
     %0:sreg_32 = COPY $sgpr32
     ADJCALLSTACKUP 16, 0, implicit-def $scc
     %1:sreg_32 = COPY $sgpr32
