@@ -125,11 +125,16 @@ static bool redirect(Rewriter &R, Point P, const MachineOperand &Use) {
 static bool eraseIfRepeated(Rewriter &R, Point P) {
   const MachineInstr &MI = R.at(P);
   const MachineOperand &Result = MI.getOperand(0), &Source = MI.getOperand(1);
-  bool LengthensPhysical = Result.getReg().isPhysical() && Source.isReg() &&
-                           Source.getReg().isVirtual();
-  return !LengthensPhysical && !Result.isUndef() &&
-         R.values().rewritesSameValue(R.defs().wordsOf(Result), P) &&
-         R.isRemovable(P) &&
+  // Before allocation, the lives of physical registers are kept short. Reserved
+  // SGPRs, which calls copy out and back in, are live anyway.
+  bool FromVirtual = Result.getReg().isPhysical() && Source.isReg() &&
+                     Source.getReg().isVirtual();
+  WordRange Words = R.defs().wordsOf(Result);
+  bool MayGo = FromVirtual
+                   ? R.isReserved(Result.getReg()) && Words.First < word::VccLo
+                   : !Result.isUndef();
+  return MayGo && R.values().rewritesSameValue(Words, P) &&
+         (FromVirtual || R.isRemovable(P)) &&
          R.eraseRepeatedWrite(P, Result.getReg(), Result.getSubReg(),
                               "delete this write of what the register holds");
 }

@@ -9,6 +9,10 @@
 
 namespace mirfix {
 
+static bool makesConstant(const MachineInstr &MI) {
+  return MI.isImplicitDef() || (traitsOf(MI).Move && !MI.getOperand(1).isReg());
+}
+
 /// Whether the register still holds what Earlier wrote, in the lanes at P.
 static bool stillHolds(Rewriter &R, Point Earlier, const MachineOperand &Result,
                        Point P) {
@@ -46,10 +50,9 @@ static bool isInterchangeable(Rewriter &R, Point Earlier,
     return false;
   const Block &First = R.order().blockAt(Earlier),
               &Second = R.order().blockAt(P);
-  bool IsConstant = R.at(P).isImplicitDef() ||
-                    (traitsOf(R.at(P)).Move && !R.at(P).getOperand(1).isReg());
-  return !isVector(R.bankOf(Kept)) || IsConstant || !First.InCycle ||
-         !Second.InCycle ||
+
+  return !isVector(R.bankOf(Kept)) || makesConstant(R.at(P)) ||
+         !First.InCycle || !Second.InCycle ||
          (&First == &Second &&
           R.lanes().activeAt(Earlier) == R.lanes().activeAt(P));
 }
@@ -102,11 +105,13 @@ static bool copy(Rewriter &R, Point Earlier, Point P) {
 }
 
 /// Keeping a value across a call costs a callee-saved register, and so scratch
-/// memory. Within a block llc will do that anyway.
+/// memory. Within a block llc will do that anyway, and a constant it remakes.
 static bool spansCall(Rewriter &R, Point Earlier, Point P) {
   // Every call clobbers the mode, and little else does.
-  return &R.order().blockAt(Earlier) != &R.order().blockAt(P) &&
-         R.defs().reaching(word::Mode, Earlier) != R.defs().reaching(word::Mode, P);
+  return !makesConstant(R.at(P)) &&
+         &R.order().blockAt(Earlier) != &R.order().blockAt(P) &&
+         R.defs().reaching(word::Mode, Earlier) !=
+             R.defs().reaching(word::Mode, P);
 }
 
 static void visit(Rewriter &R, Point P) {
@@ -120,7 +125,8 @@ static void visit(Rewriter &R, Point P) {
       (MI.mayLoad() && !all_of(MI.memoperands(), IsInvariant)))
     return;
   R.expressions().reuseOrRemember(P, [&](Point Earlier) {
-    return !spansCall(R, Earlier, P) && (merge(R, Earlier, P) || copy(R, Earlier, P));
+    return !spansCall(R, Earlier, P) &&
+           (merge(R, Earlier, P) || copy(R, Earlier, P));
   });
 }
 
@@ -129,7 +135,8 @@ extern const RewritePass Cse = {
      R"(Removes a pure instruction or invariant load that repeats one that dominates it,
 also with its sources commuted. The earlier one must have had the same `$mode`
 and SCC, and have written all the lanes of the later one. A compare, a carry or
-a read of other lanes needs the very same EXEC.
+a read of other lanes needs the very same EXEC. Only a constant is carried into
+another block past a call.
 )",
      R"(%0:vgpr_32 = COPY $vgpr0
 %1:vgpr_32 = COPY $vgpr1

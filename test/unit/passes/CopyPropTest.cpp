@@ -160,3 +160,13 @@ TEST(CopyProp, UpdatesDebugValues) {
   + DBG_VALUE %a, $noreg
   + S_ENDPGM 0, implicit %a)"));
 }
+
+TEST(CopyProp, DeletesARoundTripOfAReservedRegisterOnly) {
+  EXPECT_TRUE(
+      Check.with("machineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\n")(R"(
+    %0:sreg_32 = COPY $sgpr32
+  - $sgpr32 = COPY %0
+    %1:sreg_32 = COPY $sgpr4
+    $sgpr4 = COPY %1
+    S_ENDPGM 0, implicit $sgpr4)"));
+}

@@ -105,3 +105,15 @@ TEST(Cse, LeavesWhatMayRunWithOtherLanesOrAnotherStack) {
     ADJCALLSTACKDOWN 16, 0, implicit-def $scc
     S_ENDPGM 0, implicit %0, implicit %1)"));
 }
+
+TEST(Cse, CarriesOnlyConstantsToAnotherBlockPastACall) {
+  EXPECT_TRUE(Check(R"(
+  bb.0:
+    %0:sreg_32 = S_MUL_I32 %s, %t
+    %1:sreg_32 = S_MOV_B32 1
+    $sgpr30_sgpr31 = SI_CALL %m, 0, csr_amdgpu
+  bb.1:
+    %2:sreg_32 = S_MUL_I32 %s, %t
+  - %3:sreg_32 = S_MOV_B32 1
+    S_ENDPGM 0)"));
+}
