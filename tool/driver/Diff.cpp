@@ -196,6 +196,8 @@ std::string unifiedDiff(StringRef Path, StringRef Text,
   if (Changes.empty())
     return "";
   DiffPrinter Printer(Text, Colour);
+  Printer.Out.reserve(
+      2 * Text.size()); // Only the pages that it fills cost anything.
   Printer.header(Path);
   for (ArrayRef<LineChange> Rest = Changes; !Rest.empty();)
     Printer.hunk(Rest);

@@ -64,10 +64,12 @@ Expected<Outcome> JobRun::rewriteUnderTest(PipelineOptions Options) const {
   if (!All || All->accepted().empty())
     return All;
   auto InFile = [&](Error E) {
-    return errorIn(File.path(), causeOf(std::move(E))); };
+    return errorIn(File.path(), causeOf(std::move(E)));
+  };
   setActivity("running the test");
   Expected<std::unique_ptr<Test>> Command =
-      createSuccessTest({*Settings.Test, Settings.TestArguments, Job.Name, std::nullopt, Options.Jobs});
+      createSuccessTest({*Settings.Test, Settings.TestArguments, Job.Name,
+                         std::nullopt, Options.Jobs});
   if (!Command)
     return InFile(Command.takeError());
   Expected<bool> PassedBefore = (*Command)->passes(File.text());
@@ -123,9 +125,11 @@ static std::vector<PassCount> countRewrites(ArrayRef<Rewrite> Rewrites) {
 }
 
 void JobRun::listFindings(ArrayRef<Rewrite> Rewrites) {
-  auto Sorted = to_vector<0>(make_pointer_range(Rewrites));
-  stable_sort(Sorted, [](auto *A, auto *B) { return A->Offset < B->Offset; });
-  for (const Rewrite *R : Sorted)
+  std::vector<std::pair<size_t, const Rewrite *>> ByOffset;
+  for (const Rewrite &R : Rewrites)
+    ByOffset.emplace_back(R.Offset, &R);
+  sort(ByOffset);
+  for (const Rewrite *R : make_second_range(ByOffset))
     addFinding(Report.Output, Settings.Format,
                {Finding::Warning, File.path(), positionOf(*R), R->Function,
                 R->What, "pass", R->Pass});
@@ -173,6 +177,8 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> &Bisect) {
                              Settings.PrintChanged};
   if (Error E = Settings.Functions.apply(File).moveInto(Options.Selects))
     return E;
+  Options.ListsRewrites = Settings.Check || Settings.Stats ||
+                          Settings.Validate || Settings.Test || Bisect;
   if (Bisect)
     Options.Limit = Bisect->Limit - Bisect->Made;
   Expected<Outcome> Result =

@@ -54,6 +54,9 @@ struct PipelineOptions {
   bool Tested = false;
   /// If set, only the functions with the names that it accepts may change.
   std::function<bool(StringRef Function)> Selects;
+  /// If not, the result lists at least one rewrite of each changed function,
+  /// but maybe not all, nor where they are. A Limit needs them all.
+  bool ListsRewrites = true;
   /// Whether the other functions may go unread, being known to be valid.
   bool SkipsUnselected = false;
   /// If set, only the rewrites that it accepts are made. It may be asked in a

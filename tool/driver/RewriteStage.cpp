@@ -83,8 +83,12 @@ bool FunctionRun::isProtected(const MachineBasicBlock &MBB) const {
 void FunctionRun::record(StringRef Pass, const MachineInstr &MI,
                          const Twine &What) {
 
-  Result.Rewrites.push_back({Pass.str(), What.str(), Function.Text.Name,
-                             In.File.offsetOf(Source.textOf(MI))});
+  bool ListsAll = In.Options.ListsRewrites;
+  if (ListsAll || Result.Rewrites.empty())
+    Result.Rewrites.push_back(
+        {Pass.str(), What.str(), Function.Text.Name,
+         In.File.offsetOf(ListsAll ? Source.textOf(MI)
+                                   : Function.Text.place())});
 }
 
 void FunctionRun::noteFault(const Twine &Culprit,

@@ -22,9 +22,18 @@ std::string StageInput::printChanged(StringRef Pass,
       .str();
 }
 
+template <typename T>
+static void moveAppend(std::vector<T> &To, std::vector<T> More) {
+  if (To.empty())
+    To = std::move(More);
+  else
+    To.insert(To.end(), std::move_iterator(More.begin()),
+              std::move_iterator(More.end()));
+}
+
 void append(PipelineResult &To, PipelineResult More) {
-  std::ranges::move(More.Edits, std::back_inserter(To.Edits));
-  std::ranges::move(More.Rewrites, std::back_inserter(To.Rewrites));
+  moveAppend(To.Edits, std::move(More.Edits));
+  moveAppend(To.Rewrites, std::move(More.Rewrites));
   To.Log += More.Log;
   if (To.Unsupported.empty())
     To.Unsupported = std::move(More.Unsupported);

@@ -36,9 +36,9 @@ public:
       return false;
     size_t Offset = In.File.offsetOf(Where);
     const FunctionText *Function = In.File.functionAt(Offset);
-    Result.Rewrites.push_back(
-        {Pass.str(), What.str(), Function ? Function->Name : "", Offset});
-    std::ranges::move(Edits, std::back_inserter(Result.Edits));
+    append(Result, {std::move(Edits),
+                    {{Pass.str(), What.str(), Function ? Function->Name : "",
+                      Offset}}});
     return true;
   }
 

@@ -1,5 +1,6 @@
 #include "tool/mir/SourceMap.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -18,9 +19,6 @@ SourceMap::SourceMap(const MirFile &File, const ParsedFunction &Function)
     Instrs.clear();
     Blocks.clear();
   }
-  InstrIndex.reserve(Instrs.size());
-  for (auto [Index, Entry] : enumerate(Instrs))
-    InstrIndex[Entry.MI] = Index;
   for (auto [Index, Entry] : enumerate(Blocks))
     BlockIndex[Entry.MBB] = Index;
 }
@@ -82,10 +80,20 @@ void SourceMap::nameRegisters(unsigned Count) {
     forEachReference(Info->Text, MentionIfRegister);
 }
 
-Register SourceMap::mention(StringRef Name) {
+/// Nothing for a name, or for a number so long that it may be one of the keys
+/// that DenseMap keeps for itself.
+static std::optional<unsigned> asNumber(StringRef Name) {
+  if (Name.empty() || Name.size() > 9 || !all_of(Name, isDigit))
+    return std::nullopt;
   unsigned Number = 0;
-  Register &Reg =
-      Name.getAsInteger(10, Number) ? ByName[Name] : ByNumber[Number];
+  for (char Digit : Name)
+    Number = Number * 10 + (Digit - '0');
+  return Number;
+}
+
+Register SourceMap::mention(StringRef Name) {
+  std::optional<unsigned> Number = asNumber(Name);
+  Register &Reg = Number ? ByNumber[*Number] : ByName[Name];
   if (!Reg) {
     Reg = Register::index2VirtReg(Names.size());
     Names.push_back(Name);
@@ -98,9 +106,8 @@ StringRef SourceMap::entryOf(Register Reg) const {
 }
 
 Register SourceMap::registerNamed(StringRef Name) const {
-  unsigned Number = 0;
-  return Name.getAsInteger(10, Number) ? ByName.lookup(Name)
-                                       : ByNumber.lookup(Number);
+  std::optional<unsigned> Number = asNumber(Name);
+  return Number ? ByNumber.lookup(*Number) : ByName.lookup(Name);
 }
 
 StringRef SourceMap::nameOf(Register Reg) const {
@@ -108,6 +115,11 @@ StringRef SourceMap::nameOf(Register Reg) const {
 }
 
 std::optional<unsigned> SourceMap::indexOf(const MachineInstr &MI) const {
+  if (InstrIndex.empty()) {
+    InstrIndex.reserve(Instrs.size());
+    for (auto [Index, Entry] : enumerate(Instrs))
+      InstrIndex[Entry.MI] = Index;
+  }
   auto Found = InstrIndex.find(&MI);
   return Found == InstrIndex.end() ? std::nullopt
                                    : std::optional(Found->second);

@@ -74,10 +74,10 @@ private:
   std::vector<Statement> Statements;
   std::vector<Instr> Instrs;
   std::vector<Block> Blocks;
-  DenseMap<const MachineInstr *, unsigned> InstrIndex;
+  mutable DenseMap<const MachineInstr *, unsigned> InstrIndex;
   DenseMap<const MachineBasicBlock *, unsigned> BlockIndex;
   std::vector<StringRef> Names, Entries;
-  DenseMap<uint64_t, Register> ByNumber;
+  DenseMap<unsigned, Register> ByNumber;
   DenseMap<StringRef, Register> ByName;
 };
 

@@ -46,6 +46,7 @@ void applyEdits(StringRef Text, ArrayRef<TextEdit> Edits,
 EditList composeEdits(ArrayRef<TextEdit> First, StringRef Middle,
                       ArrayRef<TextEdit> Second) {
   EditList Result;
+  Result.reserve(First.size() + Second.size());
   // Offsets are in Middle. Growth is what the edits taken from First added.
   ptrdiff_t Growth = 0;
   auto NextOfFirst = [&] {

@@ -55,6 +55,7 @@ struct Reader {
 
 template <typename T> std::string encode(T Value) {
   wire::Writer Out;
+
   wire::transfer(Out, Value);
   return std::move(Out.Bytes);
 }

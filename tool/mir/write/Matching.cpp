@@ -15,8 +15,11 @@ Origins matchByAddress(const WriteContext &C) {
   unsigned Next = 0;
   for (const MachineBasicBlock &MBB : C.MF)
     for (const MachineInstr &MI : MBB.instrs()) {
-      bool IsNext = Next < Old.size() && Old[Next].MI == &MI;
-      Result.push_back(IsNext ? Next : C.Source.indexOf(MI));
+      // It is usually the next, or a few deleted ones further on.
+      auto Near = Old.drop_front(Next).take_front(256);
+      const auto *Found = find_if(Near, [&](auto &I) { return I.MI == &MI; });
+      Result.push_back(Found != Near.end() ? unsigned(Found - Old.begin())
+                                           : C.Source.indexOf(MI));
       if (Result.back())
         Next = *Result.back() + 1;
     }
