@@ -92,7 +92,8 @@ std::optional<std::string> Candidates::finish(EditList Edits) const {
   std::string New = applyEdits(Text, Edits);
   if (New == Text)
     return New;
-  if (OffRegions(File).touches(Edits))
+  if (OffRegions(File).touches(Edits) ||
+      StringRef(New).count("RUN:") < text().count("RUN:"))
     return std::nullopt;
 
   // A reproducer must go on saying which GPU it is for.

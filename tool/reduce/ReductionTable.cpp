@@ -37,6 +37,7 @@ ArrayRef<Reduction> repeatedReductions() {
       {"fields", removeNestedFields},
       {"fields", removeInnermostFields},
       {"IR section", removeIRSection},
+      {"IR section", hollowIRFunctions},
       {"IR section", simplifyIRFunctions},
       {"IR section", removeIRItems},
       {"IR section", removeIRAttributes},

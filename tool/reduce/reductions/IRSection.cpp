@@ -1,12 +1,16 @@
 // Removes what drop-ir leaves of the IR section because it could matter. The
 // test knows whether it does.
 
+#include "tool/mir/BodyText.h"
 #include "tool/reduce/reductions/Reductions.h"
 #include "tool/tidy/Erase.h"
 #include "tool/tidy/ir/Inert.h"
 #include "tool/tidy/ir/Items.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mirfix {
 
@@ -18,14 +22,19 @@ EditList removeIRSection(const MirFile &File, Oracle &O) {
   return {File.replace(File.irDocument(), "")};
 }
 
+static const FunctionText *machineFunctionOf(const MirFile &File,
+                                             const IRItem &Item) {
+  for (const FunctionText &Function : File.functions())
+    if (Item.Name == "@" + Function.Name)
+      return &Function;
+  return nullptr;
+}
+
 EditList removeIRItems(const MirFile &File, Oracle &O) {
   EditList Edits;
   for (const IRItem &Item : splitItems(File.ir())) {
-    bool IsRequired = any_of(File.functions(), [&](const FunctionText &F) {
-      return Item.Name == "@" + F.Name;
-    });
     if (Item.Kind != IRItem::Comment && Item.Kind != IRItem::Blank &&
-        !IsRequired && O.agrees())
+        !machineFunctionOf(File, Item) && O.agrees())
       Edits.push_back(eraseLines(File, Item.Text, {}));
   }
   return Edits;
@@ -41,15 +50,66 @@ static StringRef signatureOf(const IRItem &Function) {
 }
 
 /// Keeps the calling convention and the name.
-static std::string plainSignature(StringRef Signature) {
+static std::string plainSignature(StringRef Signature,
+                                  StringRef Parameters = "") {
   std::string Plain;
   for (StringRef Word : splitWords(Signature)) {
     if (Word.starts_with("@"))
-      return Plain + "void " + takeToken(Word).str() + "()";
+      return Plain + "void " + takeToken(Word).str() + "(" + Parameters.str() +
+             ")";
     if (isCallingConvention(Word))
       Plain += (Word + " ").str();
   }
   return Signature.str();
+}
+
+/// Declares each IR value that a memory operand names. One that has only a
+/// number gets a name, since the number is its place in the old body.
+static std::string parametersFor(const MirFile &File, StringRef Body,
+                                 EditList &Edits) {
+  MapVector<std::string, std::string, StringMap<unsigned>> Parameters;
+  forEachReference(Body, [&](Reference Ref) {
+    if (Ref.Kind != Reference::IRValue)
+      return;
+    std::string Name = Ref.Id.str();
+    if (all_of(Name, isDigit))
+      Edits.push_back(File.replace(Ref.Id, Name.insert(0, "v")));
+    StringRef Rest = between(Ref.Text.end(), Body.end()).split(')').first;
+    StringRef Space = Rest.split("addrspace ").second.take_while(isDigit);
+    Parameters[Name] =
+        formatv("ptr addrspace({0}) %{1}", Space.empty() ? "0" : Space, Name);
+  });
+  return join(make_second_range(Parameters), ", ");
+}
+
+/// An IR body with an empty block for each that a label names.
+static std::string blocksFor(StringRef Body) {
+  std::string Blocks;
+  for (const Statement &S : splitStatements(Body)) {
+    if (S.Kind != Statement::Label)
+      continue;
+    StringRef Name = between(labelId(S.Text).end(), S.Text.end());
+    if (Name.consume_front("."))
+      Blocks +=
+          formatv("\"{0}\": unreachable ", Name.drop_back().split(' ').first);
+  }
+  return Blocks.empty() ? EmptyBody.str() : "{ " + Blocks + "}";
+}
+
+/// Keeps the names that a function takes from its IR, and nothing behind them.
+EditList hollowIRFunctions(const MirFile &File, Oracle &O) {
+  EditList Edits;
+  for (const IRItem &Item : splitItems(File.ir())) {
+    const auto *Function = machineFunctionOf(File, Item);
+    if (!Function || !Item.Body.contains('\n') || !O.agrees())
+      continue;
+    StringRef Signature = signatureOf(Item);
+    std::string Parameters = parametersFor(File, Function->Body, Edits);
+    Edits.push_back(
+        File.replace(Signature, plainSignature(Signature, Parameters)));
+    Edits.push_back(File.replace(Item.Body, blocksFor(Function->Body)));
+  }
+  return Edits;
 }
 
 /// Goes backwards, so that a line follows its last user out.

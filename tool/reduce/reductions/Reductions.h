@@ -33,8 +33,8 @@ TextReduction inlineRegisterClasses, removeFields, removeNestedFields,
     removeInnermostFields;
 
 // IRSection.cpp
-TextReduction removeIRSection, removeIRItems, simplifyIRFunctions,
-    removeIRAttributes;
+TextReduction removeIRSection, hollowIRFunctions, removeIRItems,
+    simplifyIRFunctions, removeIRAttributes;
 
 // Annotations.cpp
 TextReduction removeAnnotations, removePadding;
