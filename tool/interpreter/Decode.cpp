@@ -61,7 +61,8 @@ DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
   DenseMap<const MachineInstr *, Reach> Widened;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs())
-      if (is_contained({WholeWave, StrictQuads, Quads}, MI.getOpcode()))
+      if (is_contained({WholeWave, StrictQuads, Quads}, MI.getOpcode()) &&
+          !MF.getRegInfo().use_nodbg_empty(MI.getOperand(0).getReg()))
         Work.emplace_back(&MI.getOperand(1), MI.getOpcode() == WholeWave
                                                  ? Reach::All
                                                  : Reach::WholeQuads);

@@ -71,8 +71,14 @@ bool ArithmeticDecoder::isModelled() const {
 
 SlotPair ArithmeticDecoder::wholeSource(unsigned Source) {
   const MachineOperand &MO = MI.getOperand(S.Sources[Source].Operand);
-  if (MO.isImm())
-    return B.constantPair(immediateBits(S, Source, MO.getImm()));
+  if (MO.isImm()) {
+    uint64_t Encoded = immediateBits(S, Source, MO.getImm());
+    if (certainImmediateBits(S, Source, MO.getImm()))
+      return B.constantPair(Encoded);
+    SlotPair Where{B.newSlot(false), B.newSlot(false)};
+    B.Out.WideLiterals.push_back({Where, uint64_t(MO.getImm()), Encoded});
+    return Where;
+  }
   SlotPair Value = pairOf(B.read(MO));
   return S.IsVector ? Value
                     : SlotPair{B.asScalar(Value.Lo), B.asScalar(Value.Hi)};

@@ -68,6 +68,10 @@ bool ControlDecoder::branch(SlotPair Condition, bool IfZero) {
 
 /// These follow si-lower-control-flow.
 void ControlDecoder::structured(Control Steers) {
+  for (const MachineOperand &MO : MI.explicit_operands())
+    if (MO.isReg() && MO.getReg().isVirtual() &&
+        B.MF.getRegInfo().getType(MO.getReg()).isValid())
+      return B.refuse("control flow on a generic register");
   B.undefine(slot::Scc);
   if (Steers == Control::IfBreak)
     return setResult(either(both(B.exec(), mask(1)), mask(2)));

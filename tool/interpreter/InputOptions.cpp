@@ -117,7 +117,7 @@ std::string runCommandFor(const Program &P, const Inputs &Given) {
   Add("--favour", formatNumbers(Given.Favourites));
   for (const auto &[Word, Values] : Given.Given)
     Add("--set", nameOfWord(Word) + "=" + formatNumbers(Values));
-  return Command;
+  return Given.KeepsWideLiterals ? Command + " --wide-literals" : Command;
 }
 
 } // namespace mirfix

@@ -18,6 +18,8 @@ struct Inputs {
   std::vector<uint32_t> Favourites;
   /// Registers with given values, by word. A short list repeats over the lanes.
   std::map<unsigned, std::vector<uint32_t>> Given;
+  /// A 64-bit literal is read as it is written, not as it would be encoded.
+  bool KeepsWideLiterals = false;
 };
 
 /// Draws values from a mix of edge cases, small integers, modest floats,
@@ -37,6 +39,7 @@ public:
   uint32_t drawShared(uint64_t Key) const;
   uint32_t scalarRegister(unsigned Word) const;
   uint32_t registerValue(unsigned Word, unsigned Lane) const;
+  bool keepsWideLiterals() const { return From.KeepsWideLiterals; }
   uint64_t noise(uint64_t Key) const { return mix(Salt, Key); }
 
 private:

@@ -47,6 +47,12 @@ struct EntryText {
   std::vector<step::Event::Operand> Results;
 };
 
+/// A 64-bit immediate that the hardware would not read as it is written.
+struct WideLiteral {
+  SlotPair Where;
+  uint64_t Written, Encoded;
+};
+
 struct ProgramBlock {
   /// Steps from Begin to Exit run until a branch is taken. Those from Exit to
   /// End, which feed scalar PHIs, run on every way out.
@@ -79,6 +85,7 @@ struct Program {
   unsigned NumVectors = slot::NumFixedVectors;
   std::vector<std::pair<Slot, uint32_t>> ScalarConstants;
   std::vector<std::pair<Slot, LaneValues>> VectorConstants;
+  std::vector<WideLiteral> WideLiterals;
   /// The physical registers that it mentions, that it may read before writing
   /// them, and that its caller expects back.
   WordSet Mentioned, LiveIn, CalleeSaved;

@@ -42,6 +42,9 @@ void RunCommand::addOptions(Options &O) {
   O.value("seed", "N", Given.Seed, "Vary the other inputs");
   O.value("favour", "A,B", Favourites,
           "Make these values common among the other inputs");
+  O.flag("wide-literals", Given.KeepsWideLiterals,
+         "Read a 64-bit literal as written, although the hardware has only 32 "
+         "bits for it");
   O.flag("trace", With.ShowsEachInstruction,
          "Show each instruction with EXEC and its results");
   O.value("max-steps", "N", With.MaxSteps,

@@ -62,6 +62,10 @@ void Wave::start() {
       Registers.setScalar(To, {Source->scalarRegister(Word), 0});
     }
   }
+  for (const WideLiteral &Literal : P.WideLiterals)
+    Registers.setPair(
+        Literal.Where,
+        {Source->keepsWideLiterals() ? Literal.Written : Literal.Encoded, 0});
   Registers.setPair(Exec, {Source->exec(P.WaveSize), 0});
   Registers.setPair(Live, Registers.pair(Exec));
   Registers.setScalar(slot::Mode, {P.Mode, 0});
@@ -219,7 +223,8 @@ uint64_t Wave::settle(SlotPair Where) {
   WideBits Value = Registers.pair(Where);
   if (!Value.Undefined)
     return Value.Value;
-  Seen.Choices.push_back({unsigned(Seen.Events.size()), Value.Undefined});
+  Seen.Choices.push_back(
+      {Origin, unsigned(Seen.Events.size()), Value.Undefined});
   // Often all or none, or some branches would never be taken.
   uint64_t Random = Source->noise(mix(1, Seen.Choices.size()));
   uint64_t Picked = Random % 4 == 0   ? 0
@@ -233,7 +238,7 @@ void Wave::perform(const step::Branch &Branch) {
   WideBits Condition = Registers.pair(Branch.Condition);
   bool IsZero = !Condition.defined();
   if (IsZero && Condition.Undefined) {
-    Seen.Choices.push_back({unsigned(Seen.Events.size()), 1});
+    Seen.Choices.push_back({Origin, unsigned(Seen.Events.size()), 1});
     IsZero = Source->noise(mix(1, Seen.Choices.size())) & 1;
   }
   if (IsZero == Branch.IfZero)

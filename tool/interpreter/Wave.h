@@ -22,9 +22,8 @@ struct Trace {
   };
   /// A place where undefined bits decided where the wave went.
   struct Choice {
-    unsigned EventsBefore;
+    unsigned Origin, EventsBefore;
     uint64_t Undefined;
-    bool operator==(const Choice &) const = default;
   };
 
   std::vector<Event> Events;

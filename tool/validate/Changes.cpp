@@ -87,7 +87,8 @@ ArrayRef<unsigned> namesOf(const Program &P, unsigned Entry) {
 
 Changes findChanges(const Program &Before, const Program &After) {
   Changes Found{BitVector(Before.Listing.size(), true),
-                BitVector(After.Listing.size(), true)};
+                BitVector(After.Listing.size(), true),
+                std::vector<unsigned>(Before.Listing.size(), ~0U)};
   // Two names stand for the same thing if they are first seen in a pair.
   constexpr unsigned Unseen = ~0U;
   std::vector<unsigned> Forward(Before.NumNames, Unseen),
@@ -103,6 +104,7 @@ Changes findChanges(const Program &Before, const Program &After) {
       }
       Same &= Forward[OldName] == NewName;
     }
+    Found.Partners[Old] = New;
     Found.Before[Old] = !Same;
     Found.After[New] = !Same;
   }

@@ -13,6 +13,9 @@ namespace mirfix {
 /// The entries of each listing that have no equal in the other.
 struct Changes {
   BitVector Before, After;
+  /// For each entry of the first listing, the one of the same shape that it
+  /// lines up with in the second, or ~0U.
+  std::vector<unsigned> Partners;
 
   bool none() const { return Before.none() && After.none(); }
 };

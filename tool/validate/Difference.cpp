@@ -151,13 +151,19 @@ std::optional<Difference> findDifference(const Wave &Before, const Wave &After,
 }
 
 bool mayBeChance(const Difference &Found, const Trace &Before,
-                 const Trace &After, UndefinedAfter Meaning) {
+                 const Trace &After, const Changes &Changed,
+                 UndefinedAfter Meaning) {
   auto ChoicesIn = [&](const Trace &T) {
     return ArrayRef(T.Choices).take_while(
         [&](const Trace::Choice &C) { return C.EventsBefore <= Found.Event; });
   };
   // The same choices in the same order get the same answers.
-  if (ChoicesIn(Before) == ChoicesIn(After))
+  auto IsSame = [&](const Trace::Choice &Old, const Trace::Choice &New) {
+    return Changed.Partners[Old.Origin] == New.Origin &&
+           Old.EventsBefore == New.EventsBefore &&
+           Old.Undefined == New.Undefined;
+  };
+  if (std::ranges::equal(ChoicesIn(Before), ChoicesIn(After), IsSame))
     return false;
   return !ChoicesIn(Before).empty() || Meaning == UndefinedAfter::MightAgree;
 }

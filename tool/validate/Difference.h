@@ -4,6 +4,7 @@
 #define MIRFIX_TOOL_VALIDATE_DIFFERENCE_H
 
 #include "tool/interpreter/Wave.h"
+#include "tool/validate/Changes.h"
 
 namespace mirfix {
 
@@ -27,7 +28,8 @@ std::optional<Difference> findDifference(const Wave &Before, const Wave &After,
 /// Whether the difference could come from how the runs happened to settle
 /// undefined conditions, and so shows nothing.
 bool mayBeChance(const Difference &Found, const Trace &Before,
-                 const Trace &After, UndefinedAfter Meaning);
+                 const Trace &After, const Changes &Changed,
+                 UndefinedAfter Meaning);
 
 } // namespace mirfix
 

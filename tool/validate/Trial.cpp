@@ -38,6 +38,16 @@ struct Side {
     BitVector Missed = ToReach;
     return Missed.reset(Reached).count();
   }
+  size_t numWidenedSteps() const {
+    return count_if(
+        P.Steps, [](const Step &Each) { return Each.Lanes != Reach::Active; });
+  }
+  /// Of STRICT_WWM and its kin, in the last run.
+  size_t numMarkersReached() const {
+    return count_if(Running.trace().Reached.set_bits(), [&](unsigned Entry) {
+      return traitsOf(P.Listing[Entry].Opcode).WidensLanes;
+    });
+  }
   std::string placeOf(unsigned Entry) const {
     unsigned Line = P.Listing[Entry].Line;
     return Line ? P.Path + ":" + std::to_string(Line) : P.Path;
@@ -56,8 +66,8 @@ class Trial {
 public:
   Trial(const Program &Old, const Program &New, const Changes &Changed,
         const ValidateOptions &With)
-      : Before(Old, Changed.Before), After(New, Changed.After), With(With),
-        Steer(Old, New, Changed, With.Seed) {
+      : Before(Old, Changed.Before), After(New, Changed.After),
+        Changed(Changed), With(With), Steer(Old, New, Changed, With.Seed) {
     findDoubtedGuesses();
   }
 
@@ -66,7 +76,7 @@ public:
 private:
   void findDoubtedGuesses();
   void excuseDeadCode();
-  bool dropsDeadWidening() const;
+  bool widensLess() const;
   bool wantsAnotherRun();
   unsigned percentReached() const;
   std::optional<Difference> runBoth(const Inputs &Given,
@@ -78,6 +88,7 @@ private:
   Verdict conclude();
 
   Side Before, After;
+  const Changes &Changed;
   const ValidateOptions &With;
   Steering Steer;
   unsigned NumRuns = 0, NumEnded = 0, NumAgreed = 0;
@@ -109,17 +120,16 @@ void Trial::excuseDeadCode() {
       Before.ToReach.reset(Index);
 }
 
-/// Even dead code makes what feeds it run with more lanes. Nothing may rely on
-/// those lanes, but a run can't tell that it did.
-bool Trial::dropsDeadWidening() const {
-  BitVector Blocks(Before.P.Blocks.size());
-  for (const Step &Each : Before.P.Steps) {
-    const ListingEntry &Entry = Before.P.Listing[Each.Origin];
-    if (Before.Changed[Each.Origin] &&
-        (Each.Lanes != Reach::Active || traitsOf(Entry.Opcode).WidensLanes))
-      Blocks.set(Entry.Block);
-  }
-  return Blocks.any() && Blocks.anyCommon(findDeadBlocks(Before.P));
+/// Code that stops feeding a STRICT_WWM or the like loses its extra lanes. Only
+/// that marker may rely on them, but a run can't tell what else did.
+bool Trial::widensLess() const {
+  return After.numWidenedSteps() < Before.numWidenedSteps() &&
+         any_of(
+             Before.P.Listing,
+             [](const ListingEntry &Entry) {
+               return traitsOf(Entry.Opcode).WidensLanes;
+             }) &&
+         After.numMarkersReached() >= Before.numMarkersReached();
 }
 
 unsigned Trial::percentReached() const {
@@ -176,7 +186,7 @@ std::optional<Difference> Trial::tryInputs(const Inputs &Given) {
     Before.Reached |= Old.Reached;
     After.Reached |= New.Reached;
   }
-  if (!Found || mayBeChance(*Found, Old, New, UndefinedAfter::Differs))
+  if (!Found || mayBeChance(*Found, Old, New, Changed, UndefinedAfter::Differs))
     return std::nullopt;
   // Whatever an unknown opcode gives, it is not undefined.
   if (After.Doubted.none() && (Before.Doubted.none() || Found->LosesDefinition))
@@ -184,7 +194,8 @@ std::optional<Difference> Trial::tryInputs(const Inputs &Given) {
 
   Found = runBoth(Given, UndefinedAfter::MightAgree);
   Steer.finishRun(Given, false);
-  if (Found && !mayBeChance(*Found, Old, New, UndefinedAfter::MightAgree))
+  if (Found &&
+      !mayBeChance(*Found, Old, New, Changed, UndefinedAfter::MightAgree))
     return Found;
   DiffersByGuess = true;
   return std::nullopt;
@@ -260,11 +271,12 @@ Verdict Trial::run() {
         NumRuns >= MinRuns && NumRuns % (percentReached() < 100 ? 2 : 4) == 1
             ? Steer.steered()
             : Steer.fresh();
+    // Hand-written tests often have such literals, and mean them as written.
+    Given.KeepsWideLiterals = !Before.P.WideLiterals.empty();
     if (std::optional<Difference> Found = tryInputs(Given))
-      return dropsDeadWidening()
-                 ? Verdict{Verdict::Unknown,
-                           "deleted dead code had put other code in whole-quad "
-                           "or whole-wave mode"}
+      return widensLess()
+                 ? Verdict{Verdict::Unknown, "a difference may rest on which "
+                                             "code si-wqm runs with more lanes"}
                  : describe(*Found, Given);
   }
   return conclude();

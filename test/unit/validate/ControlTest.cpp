@@ -93,6 +93,20 @@ TEST(ValidateControl, UndefinedBranchMayGoEitherWay) {
       S_ENDPGM 0)");
 }
 
+TEST(ValidateControl, DefiningOneConditionMayExposeAnotherUndefinedOne) {
+  EXPECT_AGREES(R"(
+    bb.0:
+      %0:sreg_32_xm0_xexec = {{V_CMP_NE_U32_e64 undef $vgpr0, undef $vgpr0, implicit $exec|S_MOV_B32 0}}
+      %1:sreg_32_xm0_xexec = SI_IF %0, %bb.1, implicit-def $exec, implicit-def $scc, implicit $exec
+    bb.1:
+      %2:sreg_32_xm0_xexec = SI_ELSE %1, %bb.3, implicit-def $exec, implicit-def $scc, implicit $exec
+    bb.2:
+      SI_KILL_F32_COND_IMM_TERMINATOR undef $vgpr1, 0, 3, implicit-def $vcc, implicit $exec
+    bb.3:
+      S_ENDPGM 0)",
+                "gfx1030");
+}
+
 TEST(ValidateControl, EndlessLoopDiffersOrIsUnknown) {
   EXPECT_UNKNOWN("no run ended", R"(
     bb.0:

@@ -73,6 +73,17 @@ TEST(ValidateValues, LiteralsHaveThirtyTwoBits) {
     S_ENDPGM 0, implicit %0)");
 }
 
+TEST(ValidateValues, WideLiteralInTheOriginalIsReadAsWritten) {
+  auto Slice = [](const std::string &Half) {
+    return R"(
+      %0:sreg_64 = S_MOV_B64 30064771081
+      %1:sreg_32 = {{COPY %0.sub1|S_MOV_B32 )" +
+           Half + "}}\nS_ENDPGM 0, implicit %1";
+  };
+  EXPECT_AGREES(Slice("7"));
+  EXPECT_DIFFERS(Slice("9"));
+}
+
 TEST(ValidateValues, FindsADifferenceAtOneValue) {
   EXPECT_DIFFERS(R"(
     %0:sreg_32 = S_ADD_I32 $sgpr0, 77777, implicit-def $scc
@@ -156,6 +167,14 @@ TEST(ValidateLanes, WholeWaveMarkerIsNoCopy) {
     %1:sreg_32_xm0 = V_READLANE_B32 %0, 3
     %2:sreg_32 = {{STRICT_WWM|COPY}} %1, implicit $exec
     S_ENDPGM 0, implicit %2)");
+}
+
+TEST(ValidateLanes, LanesThatOnlyWideningGaveShowNothing) {
+  EXPECT_UNKNOWN("si-wqm", R"(
+    %0:sreg_64_xexec = V_CMP_NE_U32_e64 1, $vgpr0, implicit $exec
+    %1:vgpr_32 = {{V_CNDMASK_B32_e64 0, $vgpr1, 0, $vgpr1, %0, implicit $exec|COPY $vgpr1}}
+    %2:vgpr_32 = WQM %1, implicit $exec
+    S_ENDPGM 0, implicit %0, implicit %2)");
 }
 
 TEST(ValidateLanes, DppMoveCombinesOnlyWithTheIdentity) {
