@@ -7,8 +7,8 @@
 #include "tool/tidy/ir/Names.h"
 
 #include "tool/mir/BodyText.h"
-#include "tool/mir/ParsedFile.h"
 #include "tool/mir/SourceMap.h"
+#include "tool/support/Wire.h"
 #include "tool/tidy/Erase.h"
 #include "tool/tidy/ir/Items.h"
 
@@ -31,8 +31,8 @@ struct MemoryText {
   StringRef Value;
 };
 
-/// The address space of each memory operand, by where its text starts.
-using AddressSpaces = DenseMap<const char *, unsigned>;
+/// The address space of each memory operand, by its offset in the file.
+using AddressSpaces = DenseMap<size_t, unsigned>;
 
 class NameDropper {
 public:
@@ -174,7 +174,7 @@ void NameDropper::dropMemoryNames(StringRef Memory,
       Edits.push_back(File.replace(between(Size.end(), Access.end()), ""));
     }
     if (Text.needsAddressSpace())
-      if (unsigned Space = Spaces.lookup(Operand.begin()))
+      if (unsigned Space = Spaces.lookup(File.offsetOf(Operand)))
         Edits.push_back(File.replace(Operand.take_back(),
                                      ", addrspace " + utostr(Space) + ")"));
   }
@@ -252,41 +252,49 @@ static bool needsAddressSpaces(ArrayRef<Statement> Statements) {
   });
 }
 
-/// Asks LLVM's parser, which reads only the functions with these indices.
-static Expected<AddressSpaces> findAddressSpaces(const TextRewriter &R,
-                                                 ArrayRef<unsigned> Functions) {
+/// Asks LLVM's parser, which reads only the wanted functions.
+static Expected<AddressSpaces>
+findAddressSpaces(const TextRewriter &R,
+                  const DenseSet<const FunctionText *> &Wanted) {
+  struct Answer {
+    size_t Offset, Space;
+  };
+  auto Ask = [&](ParsedFile &Parsed) {
+    std::vector<Answer> Answers;
+    for (const ParsedFunction &Function : Parsed.functions()) {
+      SourceMap Map(R.file(), Function);
+      for (auto [MI, Text] : Map.instrs())
+        if (!MI->memoperands_empty())
+          for (auto [Operand, MMO] :
+               zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
+            Answers.push_back(
+                {R.file().offsetOf(Operand), MMO->getAddrSpace()});
+    }
+    return encode(std::move(Answers));
+  };
   AddressSpaces Spaces;
-  if (Functions.empty())
+  if (Wanted.empty())
     return Spaces;
-  Expected<ParsedFile> Parsed =
-      ParsedFile::parse(R.file(), R.target(), Functions);
-  if (!Parsed) {
-    // One of them may take the address of a block in another function.
-    consumeError(Parsed.takeError());
-    Parsed = ParsedFile::parse(R.file(), R.target());
-  }
-  if (!Parsed)
-    return Parsed.takeError();
-  for (const ParsedFunction &Function : Parsed->functions()) {
-    SourceMap Map(R.file(), Function);
-    for (auto [MI, Text] : Map.instrs())
-      if (!MI->memoperands_empty())
-        for (auto [Operand, MMO] :
-             zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
-          Spaces[Operand.begin()] = MMO->getAddrSpace();
-  }
+  auto Parts =
+      mapParts(R.file(), R.target(), R.jobs(), Ask,
+               [&](const FunctionText &F) { return Wanted.contains(&F); });
+  if (!Parts)
+    return Parts.takeError();
+  for (StringRef Part : *Parts)
+    for (auto [Offset, Space] : decode<std::vector<Answer>>(Part))
+      Spaces[Offset] = Space;
   return Spaces;
 }
 
 Expected<IRUses> dropIRNames(TextRewriter &R) {
   ArrayRef<FunctionText> Functions = R.file().functions();
   std::vector<std::vector<Statement>> Statements(Functions.size());
-  std::vector<unsigned> Unstated;
+  DenseSet<const FunctionText *> Unstated;
   for (auto [I, Function] : enumerate(Functions)) {
     if (R.isSelected(Function))
       Statements[I] = splitStatements(Function.Body);
     if (needsAddressSpaces(Statements[I]))
-      Unstated.push_back(I);
+      Unstated.insert(&Function);
   }
   Expected<AddressSpaces> Spaces = findAddressSpaces(R, Unstated);
   if (!Spaces)
