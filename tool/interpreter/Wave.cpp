@@ -99,7 +99,8 @@ void Wave::runSteps(unsigned Begin, unsigned End) {
       Settings->Watcher->beforeStep(*this, Next);
     Origin = Next.Origin;
     Lanes = exec();
-    if (Lanes)
+    // The way out of a divergent loop is only ever taken with no lane active.
+    if (Lanes || std::holds_alternative<step::Branch>(Next.Does))
       Seen.Reached.set(Origin);
     if (Next.Lanes != Reach::Active)
       Lanes = Next.Lanes == Reach::All ? maskTrailingOnes<uint64_t>(P.WaveSize)

@@ -30,7 +30,8 @@ struct Trace {
   /// One for each scalar word of an operand, and one a lane for a vector word.
   std::vector<Bits> Values;
   std::vector<Choice> Choices;
-  /// The entries of the listing that ran with a lane active.
+  /// The entries of the listing that ran with a lane active, and the branches
+  /// that ran.
   BitVector Reached;
   uint64_t NumSteps = 0;
   /// False if a limit stopped the run.

@@ -19,7 +19,7 @@ constexpr unsigned RequiredPercent = 90;
 constexpr unsigned MinRuns = 32, MaxRuns = 2048;
 /// In steps: what is cheap when all of the change has been reached, when enough
 /// has, and when too little has.
-constexpr uint64_t CheapWhenAll = 8'000, CheapWhenEnough = 100'000,
+constexpr uint64_t CheapWhenAll = 4'000, CheapWhenEnough = 100'000,
                    CheapWhenTooLittle = 1'000'000;
 
 constexpr unsigned SmallChange = 64;

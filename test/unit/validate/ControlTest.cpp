@@ -63,6 +63,19 @@ TEST(ValidateControl, UnreachedChangeIsUnknown) {
       S_ENDPGM 0)");
 }
 
+TEST(ValidateControl, OnlyABranchIsReachedWithNoLaneActive) {
+  EXPECT_UNKNOWN("reached only 0%", R"(
+    $exec = S_MOV_B64 0
+    $vgpr0 = V_MOV_B32_e32 {{1|2}}, implicit $exec
+    S_ENDPGM 0, implicit $vgpr0)");
+  EXPECT_AGREES(R"(
+    bb.0:
+      $exec = S_MOV_B64 0
+      {{S_BRANCH %bb.1|}}
+    bb.1:
+      S_ENDPGM 0)");
+}
+
 TEST(ValidateControl, BlockBehindAConstantBranchMayGo) {
   auto Body = [](const std::string &Right) {
     return "bb.0:\nS_CMP_EQ_U32 1, " + Right + R"(, implicit-def $scc
