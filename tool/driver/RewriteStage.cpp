@@ -154,26 +154,31 @@ struct Change {
 
 } // namespace
 
-/// Undoes each change that the passes do not make under this target too.
+/// Undoes each change that the passes do not make under this target too. A
+/// target for which a function was never valid has no say in it.
 static void confirmChanges(const StageInput &In, PassList Passes,
                            const GpuTarget &Target,
                            MutableArrayRef<Change> Changes) {
+  auto ConfirmIn = [&](Expected<ParsedFile> Parsed,
+                       MutableArrayRef<Change> Some) {
+    if (errorToBool(Parsed.takeError()))
+      return false;
+    for (Change &C : Some) {
+      const ParsedFunction &Function =
+          *Parsed->find(In.File.functions()[C.Index].Name);
+      std::optional<PipelineResult> Again = expectedToOptional(
+          FunctionRun(In, *Parsed, Function, C.MadeBefore).run(Passes));
+      if (!Again || Again->Edits != C.Result.Edits)
+        C.Result = {};
+    }
+    return true;
+  };
+  // The changed functions may refer to others.
   auto Indices = to_vector(map_range(Changes, [](auto &C) { return C.Index; }));
-  Expected<ParsedFile> Parsed = ParsedFile::parse(In.File, Target, Indices);
-  if (!Parsed) {
-    // A target for which a function was never valid has no say in it.
-    consumeError(Parsed.takeError());
-    if (Changes.size() > 1)
-      for (Change &Single : Changes)
-        confirmChanges(In, Passes, Target, Single);
-    return;
-  }
-  for (auto [C, Function] : zip(Changes, Parsed->functions())) {
-    std::optional<PipelineResult> Again = expectedToOptional(
-        FunctionRun(In, *Parsed, Function, C.MadeBefore).run(Passes));
-    if (!Again || Again->Edits != C.Result.Edits)
-      C.Result = {};
-  }
+  if (!ConfirmIn(ParsedFile::parse(In.File, Target, Indices), Changes) &&
+      !ConfirmIn(ParsedFile::parse(In.File, Target), Changes))
+    for (Change &C : Changes)
+      ConfirmIn(ParsedFile::parse(In.File, Target, C.Index), C);
 }
 
 static std::optional<StringRef> unsupportedGpu(const StageInput &In,

@@ -200,10 +200,10 @@ MirFile::MirFile(StringRef Path, StringRef Text)
 }
 
 void MirFile::addDocument(StringRef Document, StringRef Content, bool IsIR) {
-  bool IsFirst = Preamble.size() == Text.size();
-  if (IsFirst)
+  if (Preamble.size() == Text.size())
     Preamble = between(Text.begin(), Document.begin());
-  if (IsFirst && IsIR) {
+  // Only empty documents may come before the IR section.
+  if (IsIR && IRDocument.empty() && Functions.empty()) {
     IRDocument = Document;
     IR = Content;
     return;

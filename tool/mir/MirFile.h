@@ -93,7 +93,7 @@ private:
   StringRef Text, Preamble, IRDocument, IR;
   std::vector<FunctionText> Functions;
   mutable std::optional<std::vector<IRFunctionText>> IRFunctions;
- mutable std::optional<LineTable> Lines;
+  mutable std::optional<LineTable> Lines;
 };
 
 } // namespace mirfix

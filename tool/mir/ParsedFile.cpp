@@ -112,7 +112,8 @@ void ParsedFile::State::runParser(const GpuTarget &Target, StringRef Text) {
 }
 
 Error ParsedFile::State::parserError() const {
-  StringRef Message = StringRef(Cause).trim();
+  // It may quote many lines of the input.
+  StringRef Message = StringRef(Cause).trim().split('\n').first;
   if (Where.Line == 0) {
     // Such a message often names the function.
     for (unsigned Index : Only)
@@ -183,10 +184,11 @@ Error ParsedFile::State::collectFunctions() {
     const FunctionText &Text = File.functions()[Index];
     Function *F = IR->getFunction(Text.Name);
     MachineFunction *MF = F ? Machine->getMachineFunction(*F) : nullptr;
+    // The parser stops without a word at some kinds of broken YAML.
     if (!MF)
       return File.errorAt(Text.place(),
-                          "expected a function with one YAML field on each "
-                          "line, such as 'name: f'");
+                          "malformed YAML in this function; expected one 'key: "
+                          "value' on each line");
     if (HalfVcc && !MF->getSubtarget().checkFeatures("+wavefrontsize32"))
       return File.errorAt(*HalfVcc, "in wave64 this operand must be '$vcc'");
     IndexOfName[Text.Name] = Functions.size();

@@ -2,7 +2,6 @@
 
 #include "tool/mir/Repair.h"
 
-
 #include "llvm/ADT/StringSet.h"
 
 namespace mirfix {
@@ -14,12 +13,14 @@ size_t sharedIRSize(const MirFile &File) {
   return Size;
 }
 
-static void dropOtherFunctions(const MirFile &File, ArrayRef<unsigned> Only, EditList &Edits) {
+static void dropOtherFunctions(const MirFile &File, ArrayRef<unsigned> Only,
+                               EditList &Edits) {
   ArrayRef<FunctionText> All = File.functions();
   unsigned First = 0;
   auto DropUpTo = [&](unsigned End) {
     if (First < End)
-      Edits.push_back(File.replace(between(All[First].Text.begin(), All[End - 1].Text.end()), ""));
+      Edits.push_back(File.replace(
+          between(All[First].Text.begin(), All[End - 1].Text.end()), ""));
     First = End + 1;
   };
   for (unsigned Index : Only)
@@ -27,7 +28,8 @@ static void dropOtherFunctions(const MirFile &File, ArrayRef<unsigned> Only, Edi
   DropUpTo(All.size());
 }
 
-static void dropOtherIRBodies(const MirFile &File, ArrayRef<unsigned> Only, EditList &Edits) {
+static void dropOtherIRBodies(const MirFile &File, ArrayRef<unsigned> Only,
+                              EditList &Edits) {
   StringSet<> Kept, WithMachineFunction;
   for (unsigned Index : Only)
     Kept.insert(File.functions()[Index].Name);
@@ -41,7 +43,8 @@ static void dropOtherIRBodies(const MirFile &File, ArrayRef<unsigned> Only, Edit
     bool IsNeeded = Kept.contains(Name) || Name.contains('\\') ||
                     (HasFirst && !WithMachineFunction.contains(Name));
     if (!IsNeeded && !Body.empty())
-      Edits.push_back(File.replace(Body, (indentOf(Body.ltrim("\r\n")) + "unreachable\n").str()));
+      Edits.push_back(File.replace(
+          Body, (indentOf(Body.ltrim("\r\n")) + "unreachable\n").str()));
   }
 }
 
@@ -63,14 +66,14 @@ static TextEdit deferVerification(const MirFile &File,
 ParserInput prepareParserInput(const MirFile &File, ArrayRef<unsigned> Only) {
   ParserInput Input;
   if (Only.size() < File.functions().size()) {
- dropOtherFunctions(File, Only, Input.Edits);
- dropOtherIRBodies(File, Only, Input.Edits);
- }
+    dropOtherFunctions(File, Only, Input.Edits);
+    dropOtherIRBodies(File, Only, Input.Edits);
+  }
   for (unsigned Index : Only) {
     const FunctionText &Function = File.functions()[Index];
     if (isVerificationDeferred(Function))
       Input.Edits.push_back(deferVerification(File, Function));
-    
+
     std::optional<StringRef> &HalfVcc = Input.HalfVcc.emplace_back();
     for (Repair &Needed : findRepairs(File, Function)) {
       if (Needed.Kind == Repair::HalfVcc && !HalfVcc)

@@ -29,7 +29,8 @@ static std::vector<StringRef> classesInBody(StringRef Body, size_t Count) {
     do {
       // Skip the indentation, and flags such as `dead`.
       Line = Line.drop_while([](char C) { return C == ' ' || isLower(C); });
-      std::optional<unsigned> Id = Line.consume_front("%") ? takeNumber(Line) : std::nullopt;
+      std::optional<unsigned> Id =
+          Line.consume_front("%") ? takeNumber(Line) : std::nullopt;
       if (Line.consume_front("."))
         takeWord(Line);
       if (!Id || *Id >= Count || !Line.consume_front(":"))
@@ -40,17 +41,19 @@ static std::vector<StringRef> classesInBody(StringRef Body, size_t Count) {
   return Classes;
 }
 
-std::optional<ShortRegisterList> shortenRegisterList(const MirFile &File,
-                                                     const FunctionText &Function) {
+std::optional<ShortRegisterList>
+shortenRegisterList(const MirFile &File, const FunctionText &Function) {
   const Field *List = Function.field("registers");
   if (!List || !List->Nested.starts_with("  - { id: "))
     return std::nullopt;
-  std::vector<StringRef> Classes = classesInBody(Function.Body, List->Nested.size() / 16);
+  std::vector<StringRef> Classes =
+      classesInBody(Function.Body, List->Nested.size() / 16);
   ShortRegisterList Short = {File.replace(List->Nested, "")};
   std::string &Kept = Short.Edit.Text;
   for (StringRef Lines = List->Nested; !Lines.empty();) {
     StringRef Line = takeLine(Lines), Rest = Line;
-    std::optional<unsigned> Id = Rest.consume_front("  - { id: ") ? takeNumber(Rest) : std::nullopt;
+    std::optional<unsigned> Id =
+        Rest.consume_front("  - { id: ") ? takeNumber(Rest) : std::nullopt;
     // A hint may bring in a register out of order, and an id may be repeated.
     if (!Id || !Rest.consume_front(", class: ") || Rest.contains('%') ||
         (!Short.Ids.empty() && *Id <= Short.Ids.back()))

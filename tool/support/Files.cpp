@@ -27,7 +27,9 @@ static Error tooLarge() {
 static Error checkIsText(StringRef Bytes) {
   if (Bytes.contains('\0'))
     return createStringError("it holds a NUL byte, so it is not MIR text");
-  if (!Bytes.contains('\n') && Bytes.contains('\r')) return createStringError("its lines end in a lone CR; save it with LF or CRLF");
+  if (!Bytes.contains('\n') && Bytes.contains('\r'))
+    return createStringError(
+        "its lines end in a lone CR; save it with LF or CRLF");
   return Error::success();
 }
 
@@ -59,14 +61,17 @@ static Expected<Buffer> readPath(StringRef Path) {
     return readStream(*File);
   if (Status.getSize() > MaxInputBytes)
     return tooLarge();
-  return errorOrToExpected(MemoryBuffer::getOpenFile(*File, Path, Status.getSize()));
+  return errorOrToExpected(
+      MemoryBuffer::getOpenFile(*File, Path, Status.getSize()));
 }
 
 Expected<Buffer> readInput(StringRef Path) {
   Expected<Buffer> Contents =
       Path == "-" ? readStream(fs::getStdinHandle()) : readPath(Path);
-  if (Error E = Contents ? checkIsText((*Contents)->getBuffer()) : Contents.takeError())
-    return errorIn(Path == "-" ? "<stdin>" : Path, "cannot read: " + toString(std::move(E)));
+  if (Error E = Contents ? checkIsText((*Contents)->getBuffer())
+                         : Contents.takeError())
+    return errorIn(Path == "-" ? "<stdin>" : Path,
+                   "cannot read: " + toString(std::move(E)));
   return Contents;
 }
 

@@ -34,6 +34,20 @@ TEST(ParsedFile, ErrorsNameTheLineAndTheCause) {
             "t.mir:3:1: error: unknown key 'colour'");
 }
 
+TEST(ParsedFile, RefusesAFunctionThatLLVMSilentlySkips) {
+  std::string Broken = "---\nname: g\nregisters:\n  - { id: 0, class: vgpr_32 "
+                       "}\n    %2 = X\nbody: |\n  bb.0:\n";
+  EXPECT_TRUE(errorFor(mirWithBody("S_NOP 0") + Broken)
+                  .starts_with("t.mir:9:1: error: malformed YAML"));
+}
+
+TEST(ParsedFile, AnEmptyDocumentMayPrecedeTheIR) {
+  EXPECT_EQ(
+      errorFor("---\n# note\n--- |\n  define void @f() { ret void }\n...\n" +
+               mirWithBody("S_NOP 0")),
+      "");
+}
+
 TEST(ParsedFile, TheShortcutsDropNoCheck) {
   auto Listed = [](const std::string &Entries) {
     return errorFor(
