@@ -79,9 +79,17 @@ void GuessDecoder::addSource(const MachineOperand &MO, unsigned Position,
                              unsigned Modifiers) {
   Slots Words = B.read(MO);
   unsigned Index = MO.getOperandNo();
-  if (Index < Desc.getNumOperands() &&
-      sourceTypeOf(Desc.operands()[Index]) == SourceType::Bits16)
+  SourceType Type = Index < Desc.getNumOperands()
+                        ? sourceTypeOf(Desc.operands()[Index])
+                        : SourceType::None;
+  if (Type == SourceType::Bits16)
     Words = {halfThatCounts(Words[0], Modifiers)};
+  if (Type == SourceType::Packed && Words.size() == 1 &&
+      hasFormat(Desc, VOP3P)) {
+    Words = {B.extract(Words[0], Modifiers & modifier::OpSel ? 16 : 0, 16),
+             B.extract(Words[0], Modifiers & modifier::OpSelHi ? 16 : 0, 16)};
+    Modifiers &= ~(modifier::OpSel | modifier::OpSelHi);
+  }
   // Opcodes that commute by changing their name are not symmetric.
   bool IsSymmetric = Desc.isCommutable() && !Stem.contains("SUB") &&
                      !Stem.contains("REV") && !hasFormat(Desc, SDWA);

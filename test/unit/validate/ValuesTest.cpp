@@ -130,6 +130,16 @@ TEST(ValidateValues, UnknownOpcodeIsAFunctionOfItsInputs) {
     S_ENDPGM 0, implicit %0)");
 }
 
+TEST(ValidateValues, UnknownPackedOpcodeSeesTheSelectedHalves) {
+  auto Folding = [](const std::string &Constant) {
+    return "%k:sreg_32 = S_MOV_B32 " + Constant + R"(
+      %0:vgpr_32 = V_PK_FMA_F16 8, $vgpr0, {{8, %k|0, 16384}}, 8, $vgpr1, 0, 0, 0, 0, 0, implicit $mode, implicit $exec
+      S_ENDPGM 0, implicit %0)";
+  };
+  EXPECT_AGREES(Folding("1073758208"));
+  EXPECT_DIFFERS(Folding("16384"));
+}
+
 TEST(ValidateValues, DifferenceThatRestsOnAGuessIsUnknown) {
   EXPECT_UNKNOWN("V_RCP_F32", R"(
     %0:vgpr_32 = {{V_RCP_F32_e32|V_RCP_IFLAG_F32_e32}} $vgpr0, implicit $mode, implicit $exec
