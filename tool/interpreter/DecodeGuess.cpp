@@ -84,7 +84,7 @@ void GuessDecoder::addSource(const MachineOperand &MO, unsigned Position,
                         : SourceType::None;
   if (Type == SourceType::Bits16)
     Words = {halfThatCounts(Words[0], Modifiers)};
-  if (Type == SourceType::Packed && Words.size() == 1 &&
+  if (Type == SourceType::Packed16 && Words.size() == 1 &&
       hasFormat(Desc, VOP3P)) {
     Words = {B.extract(Words[0], Modifiers & modifier::OpSel ? 16 : 0, 16),
              B.extract(Words[0], Modifiers & modifier::OpSelHi ? 16 : 0, 16)};
