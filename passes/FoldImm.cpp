@@ -7,22 +7,32 @@
 #include "passes/PassTable.h"
 #include "passes/rewrite/Moves.h"
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
+
 namespace mirfix {
 
-/// Whether the operand's op_sel bits pick the high half of its register.
+// Bits of a source's modifiers that make it read the high half of its register,
+// for the low and the high half of the result.
+constexpr int64_t OpSel = 4, OpSelHi = 8;
+
 static bool selectsHalf(const MachineInstr &MI, unsigned Index) {
-  constexpr int64_t NegAndAbs = 3;
   return hasFormat(MI.getDesc(), SDWA | VOP3P) ||
-         (isSourceModifiers(MI.getDesc().operands()[Index - !!Index]) &&
-          MI.getOperand(Index - 1).getImm() > NegAndAbs);
+         (Index > 0 && isSourceModifiers(MI.getDesc().operands()[Index - 1]) &&
+          MI.getOperand(Index - 1).getImm() & (OpSel | OpSelHi));
+}
+
+/// Whether the operand is two 16-bit values with plain op_sel bits.
+static bool isPair(const MachineInstr &MI, unsigned Index) {
+  return hasFormat(MI.getDesc(), VOP3P) &&
+         sourceTypeOf(MI.getDesc().operands()[Index]) == SourceType::Packed16 &&
+         opcodeName(MI).starts_with("V_PK_");
 }
 
 /// A literal fills both halves of a packed operand as a register would. An
 /// inline constant does not.
-static bool isPackedLiteral(const MachineInstr &MI, uint32_t Bits) {
+static bool isPackedLiteral(uint32_t Bits) {
   constexpr uint16_t InlineHalves[] = {0x3118, 0x3800, 0x3c00, 0x4000, 0x4400};
-  return hasFormat(MI.getDesc(), VOP3P) &&
-         opcodeName(MI).starts_with("V_PK_") && !isInlineConstant32(Bits) &&
+  return !isInlineConstant32(Bits) &&
          !is_contained(InlineHalves, Bits & 0x7fff);
 }
 
@@ -48,7 +58,7 @@ static std::optional<int64_t> immediateFor(const MachineInstr &MI,
     Same = isInlineConstant64(Bits);
     break;
   case SourceType::Packed16:
-    if (Bits == 0 || isPackedLiteral(MI, Bits))
+    if (Bits == 0 || (isPair(MI, Index) && isPackedLiteral(Bits)))
       return Narrow;
     break;
   case SourceType::Packed32:
@@ -58,25 +68,80 @@ static std::optional<int64_t> immediateFor(const MachineInstr &MI,
   return Same ? std::optional<int64_t>(Bits) : std::nullopt;
 }
 
-static void foldIntoMove(Rewriter &R, Point P) {
+/// The frame index that a register holds in the lanes that are read.
+static const MachineOperand *frameIndexIn(Rewriter &R, const MachineOperand &MO,
+                                          Site Read) {
+  WordRange Words = R.defs().wordsOf(MO);
+  if (R.Late || !R.MF.getFrameInfo().hasStackObjects() || Words.Count != 1 ||
+      Words.Half || MO.isUndef())
+    return nullptr;
+  DefId D = R.values().heldAt(Words.First, Read).def();
+  const MachineInstr *Move = R.defs()[D].Kind == Def::Result
+                                 ? R.order().at(R.defs()[D].at())
+                                 : nullptr;
+  return Move && traitsOf(*Move).Move && Move->getOperand(1).isFI() &&
+                 hasOnlyDeclaredOperands(*Move) &&
+                 R.lanes().mayForward(D, NoDef, Read.Lanes)
+             ? &Move->getOperand(1)
+             : nullptr;
+}
+
+static void foldIntoMove(Rewriter &R, Point P, Site Read) {
   const MachineInstr &MI = R.at(P);
   const MachineOperand &Result = MI.getOperand(0), &Source = MI.getOperand(1);
-  std::optional<uint64_t> Bits =
-      R.values().constant(Source, R.lanes().siteAt(P));
-  if (!Bits || isRealSelfMove(MI) ||
-      !isPlainCopy(R.defs().wordsOf(Result), R.bankOf(Result),
-                   R.defs().wordsOf(Source), R.bankOf(Source)))
-    return;
-  if (std::optional<Draft> Move = draftMove(R, P, Result, *Bits))
+  std::optional<Draft> Move;
+  if (std::optional<uint64_t> Bits = R.values().constant(Source, Read))
+    Move = draftMove(R, P, Result, *Bits);
+  else if (const MachineOperand *Frame = frameIndexIn(R, Source, Read))
+    Move = draftCopy(R, P, Result, *Frame);
+  if (Move && !isRealSelfMove(MI) &&
+      isPlainCopy(R.defs().wordsOf(Result), R.bankOf(Result),
+                  R.defs().wordsOf(Source), R.bankOf(Source)))
     R.replace(P, *Move, "move the constant instead of its register");
+}
+
+/// If a packed operand reads one 16-bit value twice, it can take that from the
+/// low half of an immediate, which every GPU fills alike.
+static bool foldSplat(Rewriter &R, Point P, unsigned Index, uint32_t Bits) {
+  const MachineInstr &MI = R.at(P);
+  int64_t Modifiers = MI.getOperand(Index - 1).getImm();
+  int16_t Low = Bits >> (Modifiers & OpSel ? 16 : 0);
+  int16_t High = Bits >> (Modifiers & OpSelHi ? 16 : 0);
+  if (Low != High)
+    return false;
+  Draft D(MI);
+  D.Operands[Index - 1].setImm(Modifiers & ~(OpSel | OpSelHi));
+  D.Operands[Index] =
+      MachineOperand::CreateImm(isInlineConstant32(Low) ? Low : uint16_t(Low));
+  return R.replace(P, D,
+                   "fold a constant for both halves into " + opcodeName(MI));
+}
+
+/// Frame lowering may need SCC to work the address out, so it goes only into an
+/// instruction that overwrites SCC without reading it.
+static bool foldFrameIndex(Rewriter &R, Point P, unsigned Index, Site Read) {
+  const MachineInstr &MI = R.at(P);
+  const MachineOperand *Frame =
+      hasFormat(MI.getDesc(), SOP2)
+          ? frameIndexIn(R, MI.getOperand(Index), Read)
+          : nullptr;
+  if (!Frame || !MI.getDesc().implicit_uses().empty() ||
+      MI.getDesc().implicit_defs().empty())
+    return false;
+  Draft D(MI);
+  D.Operands[Index] = detached(*Frame);
+  return R.replace(P, D, "fold a frame index into " + opcodeName(MI));
 }
 
 static bool foldOperand(Rewriter &R, Point P, unsigned Index, Site Read) {
   const MachineInstr &MI = R.at(P);
   const MachineOperand &MO = MI.getOperand(Index);
   std::optional<uint64_t> Bits = R.values().constant(MO, Read);
-  std::optional<int64_t> Imm =
-      Bits ? immediateFor(MI, Index, *Bits) : std::nullopt;
+  if (!Bits)
+    return foldFrameIndex(R, P, Index, Read);
+  if (isPair(MI, Index) && foldSplat(R, P, Index, *Bits))
+    return true;
+  std::optional<int64_t> Imm = immediateFor(MI, Index, *Bits);
   if (!Imm)
     return false;
 
@@ -106,10 +171,9 @@ static void visit(Rewriter &R, Point P) {
       T.RealAlu || (!R.Late && hasFormat(MI.getDesc(), MUBUF | MTBUF));
   if (!(Accepts || (T.Move && T.Pure)) || !hasOnlyDeclaredOperands(MI))
     return;
-  if (T.Move)
-    return foldIntoMove(R, P);
-
   Site Read = R.lanes().siteAt(P);
+  if (T.Move)
+    return foldIntoMove(R, P, Read);
   // There may be room for one literal only. The last source is the one most
   // likely to need a VGPR otherwise.
   for (unsigned I :
@@ -123,8 +187,9 @@ extern const RewritePass FoldImm = {
      R"(Replaces a register that holds a known constant by an immediate. To make that
 legal it commutes the instruction, or changes between `_e32`, `_e64` and the
 `V_FMAAK`, `V_FMAMK`, `V_MADAK` and `V_MADMK` forms. A 64-bit operand takes only
-inline constants and, if it is an integer, 0 to 2^31-1. A packed one takes only
-0 and literals.
+inline constants and, if it is an integer, 0 to 2^31-1. A packed one takes a
+literal, or a value that both halves share. A frame index is folded into copies
+and scalar arithmetic.
 )",
      R"(%0:vgpr_32 = COPY $vgpr0
 %1:sreg_32 = S_MOV_B32 1000

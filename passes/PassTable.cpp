@@ -32,9 +32,12 @@ S_ENDPGM 0, implicit %4
   ROW(JoinHalves)                                                              \
   ROW(FoldImm)                                                                 \
   ROW(CopyProp)                                                                \
+  ROW(SinkSequence)                                                            \
+  ROW(FoldClamp)                                                               \
   ROW(Cse)                                                                     \
   ROW(FoldBranch)                                                              \
   ROW(DropJump)                                                                \
+  ROW(DropLifetimes)                                                           \
   ROW(Dce)                                                                     \
   ROW(ImmBank)
 

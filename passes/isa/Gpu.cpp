@@ -73,7 +73,8 @@ static uint8_t findFamilies(unsigned Opcode) {
   StringRef Name = opcodeTable().getName(Opcode);
   unsigned Families =
       StringSwitch<unsigned>(Name)
-          .Cases({"COPY", "S_BRANCH", "S_MOV_B32", "S_MOV_B64"}, Everywhere)
+          .Cases({"COPY", "REG_SEQUENCE", "S_BRANCH"}, Everywhere)
+          .Cases({"S_MOV_B32", "S_MOV_B64"}, Everywhere)
           .Cases({"S_MOV_B64_IMM_PSEUDO", "V_MOV_B64_PSEUDO"}, Everywhere)
           .Cases({"SI_KILL_I1_PSEUDO", "SI_KILL_I1_TERMINATOR"}, Everywhere)
           .Cases({"V_FMA_F32_e64", "V_FMA_F64_e64"}, Everywhere)

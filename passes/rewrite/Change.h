@@ -16,8 +16,9 @@ public:
       : R(R), Anchor(Anchor), Classes(R.MRI) {}
   Change(Rewriter &R, Point Anchor) : Change(R, R.at(Anchor)) {}
 
-  /// Replaces the instruction by the first legal encoding of D. It must give
-  /// each result that is read the value that it had, and add no result.
+  /// Replaces the instruction by the first legal encoding of D. It must add no
+  /// result, and the change as a whole must keep the value of each that is
+  /// read.
   bool replace(Point P, const Draft &D, Freedom Allowed = Freedom::None);
 
   void erase(Point P) { Erased.push_back(P); }

@@ -96,12 +96,19 @@ void Rewriter::noteBypassed(WordRange Words, Point Reader) {
 void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
   SmallVector<DefId> Work;
   SmallDenseSet<DefId, 8> Joins;
+  auto MovesSymbol = [&](DefId D) {
+    const Def &Write = defs()[values().held(D, {}).def()];
+    const MachineInstr *MI =
+        Write.Kind == Def::Result ? order().at(Write.at()) : nullptr;
+    return MI && traitsOf(*MI).Move && !MI->getOperand(1).isReg();
+  };
   auto AddSourcesOf = [&](const MachineOperand &MO, Point Reader) {
     if (!MO.isReg() || !MO.isUse())
       return;
     if (std::optional<Site> Read = lanes().siteOf(MO, Reader))
       for (unsigned Word : defs().wordsOf(MO).words())
-        if (values().constant({Word, 1}, *Read))
+        if (values().constant({Word, 1}, *Read) ||
+            MovesSymbol(defs().reaching(Word, Read->At)))
           Work.push_back(defs().reaching(Word, Read->At));
   };
   AddSourcesOf(Use, P);

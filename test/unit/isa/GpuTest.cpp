@@ -71,7 +71,7 @@ TEST_P(Opcodes, ThatPassesCreateAssemble) {
   unsigned Listed = 0;
   for (unsigned Opcode : seq(TII.getNumOpcodes()))
     if (familiesWith(Opcode) & *familyOf(CPU) && traitsOf(Opcode).Pure &&
-        Opcode != TargetOpcode::COPY) {
+        isTargetSpecificOpcode(Opcode)) {
       Body += exampleOf(Opcode, TII);
       ++Listed;
     }
@@ -81,7 +81,8 @@ TEST_P(Opcodes, ThatPassesCreateAssemble) {
   // The rest are lowered earlier.
   EXPECT_TRUE(assembles(R"(bb.0:
     %0:vgpr_32 = IMPLICIT_DEF
-    %1:vgpr_32 = COPY %0
+    %2:vgpr_32 = COPY %0
+    %1:vreg_64_align2 = REG_SEQUENCE %2, %subreg.sub0, %2, %subreg.sub1
     SI_KILL_I1_PSEUDO 0, 0, implicit-def $exec, implicit-def $scc, implicit $exec
     SI_KILL_I1_TERMINATOR 0, 0, implicit-def $exec, implicit-def $scc, implicit $exec
     S_BRANCH %bb.1

@@ -11,7 +11,9 @@ TEST(PassExamples, EachPassMakesItsAfterOfItsBefore) {
   for (const RewritePass *Pass : rewritePasses()) {
     const PassHelp &Help = Pass->Help;
     EXPECT_NE(Help.Before, Help.After);
-    EXPECT_TRUE(PassCheck{Help.Name}.turns(Help.Before, Help.After))
+    EXPECT_TRUE(PassCheck{Help.Name}
+                    .with("stack:\n  - { id: 0, size: 4 }\n")
+                    .turns(Help.Before, Help.After))
         << Help.Name.str();
   }
 }

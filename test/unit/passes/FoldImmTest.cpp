@@ -124,3 +124,28 @@ TEST(FoldImm, SetsNoTrapForLlcsPeepholePass) {
   + %2:vgpr_32 = V_FMA_F32_e64 0, %a, 0, %0, 0, 2000, 0, 0, implicit $mode, ^
     S_ENDPGM 0, implicit %2)"));
 }
+
+TEST(FoldImm, FoldsAValueThatBothHalvesShare) {
+  EXPECT_TRUE(Check(R"(
+  - %0:sreg_32 = S_MOV_B32 -262149
+  - %1:vgpr_32 = V_PK_ADD_U16 8, %a, 8, %0, 0, 0, 0, 0, 0, ^
+  + %1:vgpr_32 = V_PK_ADD_U16 8, %a, 0, -5, 0, 0, 0, 0, 0, ^
+    %2:sreg_32 = S_MOV_B32 1006648321
+  - %3:vgpr_32 = V_PK_ADD_F16 8, %a, 13, %2, 0, 0, 0, 0, 0, implicit $mode, ^
+  + %3:vgpr_32 = V_PK_ADD_F16 8, %a, 1, 15360, 0, 0, 0, 0, 0, implicit $mode, ^
+    %4:vgpr_32 = V_PK_ADD_F16 8, %a, 8, %2, 0, 0, 0, 0, 0, implicit $mode, ^
+    S_ENDPGM 0, implicit %1, implicit %3, implicit %4)"));
+}
+
+TEST(FoldImm, FoldsAFrameIndexWhereLoweringHasRoom) {
+  EXPECT_TRUE(Check.with("stack:\n  - { id: 0, size: 4 }\n")(R"(
+  - %0:sreg_32 = S_MOV_B32 %stack.0
+  - %1:sreg_32 = S_ADD_I32 %0, %s, implicit-def $scc
+  - %2:vgpr_32 = COPY %0
+  + %1:sreg_32 = S_ADD_I32 %stack.0, %s, implicit-def $scc
+  + %2:vgpr_32 = V_MOV_B32_e32 %stack.0, ^
+    %3:sreg_32 = S_MOV_B32 %stack.0
+    %4:sreg_32 = S_CSELECT_B32 %3, %s, implicit $scc
+    %5:vgpr_32 = V_MUL_LO_U32_e64 %3, %a, ^
+    S_ENDPGM 0, implicit %1, implicit %2)"));
+}
