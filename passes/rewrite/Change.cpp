@@ -183,14 +183,18 @@ void Change::apply(const Replacement &Step) {
   }
 }
 
+void Change::forget(Point P) {
+  for (DefId D : R.defs().madeAt(P))
+    R.defs().noteErased(D);
+  R.order().noteErased(P);
+}
+
 void Change::applyErase(Point P) {
   MachineInstr &MI = R.at(P);
   if (!R.Orphans.empty())
     for (const MachineOperand &Use : MI.all_uses())
       R.noteDroppedUse(Use, P);
-  for (DefId D : R.defs().madeAt(P))
-    R.defs().noteErased(D);
-  R.order().noteErased(P);
+  forget(P);
   MI.removeFromParent();
 }
 
@@ -199,6 +203,18 @@ void Change::applyRemoveEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
     Phi.removePHIIncomingValueFor(From);
   From.removeSuccessor(&To, /*NormalizeSuccProbs=*/true);
   R.order().noteEdgeRemoved(To);
+}
+
+void Change::applyRemoveBlocks() {
+  for (MachineBasicBlock *MBB : Blocks) {
+    while (!MBB->empty())
+      MBB->remove_instr(&MBB->instr_back());
+    R.MF.remove(MBB);
+  }
+  // Those that were cut off after the facts were worked out still have points.
+  for (Point P : seq(R.order().numPoints()))
+    if (const MachineInstr *MI = R.order().at(P); MI && !MI->getParent())
+      forget(P);
 }
 
 bool Change::commit(const Twine &What) {
@@ -222,11 +238,8 @@ bool Change::commit(const Twine &What) {
     applyErase(P);
   for (auto [From, To] : Edges)
     applyRemoveEdge(*From, *To);
-  for (MachineBasicBlock *MBB : Blocks) {
-    while (!MBB->empty())
-      MBB->remove_instr(&MBB->instr_back());
-    R.MF.remove(MBB);
-  }
+  if (!Blocks.empty())
+    applyRemoveBlocks();
   return true;
 }
 

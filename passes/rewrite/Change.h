@@ -58,7 +58,9 @@ private:
   SmallVector<std::pair<MachineOperand *, const MachineInstr *>, 2>
   orphanedDebugUses();
   void apply(const Replacement &Step);
+  void forget(Point P);
   void applyErase(Point P);
+  void applyRemoveBlocks();
   void applyRemoveEdge(MachineBasicBlock &From, MachineBasicBlock &To);
 
   Rewriter &R;

@@ -308,7 +308,8 @@ std::string FunctionGenerator::generate(StringRef Name) {
   bool TracksLiveness = F == Form::SSA || !Ending.oneIn(10);
   return ("---\nname: " + Name + "\n" +
           (TracksLiveness ? "tracksRegLiveness: true\n" : "") +
-          (F == Form::NonSSA ? "isSSA: false\n" : "") + "body: |\n" +
+          (F == Form::NonSSA ? "isSSA: false\n" : "") +
+          "stack:\n  - { id: 0, size: 4 }\nbody: |\n" +
           printBody(B.takeBlocks(), FlagPercent, Ending) + "...\n")
       .str();
 }

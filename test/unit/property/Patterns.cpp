@@ -47,6 +47,11 @@ static const Pattern Table[] = {
         "<{SV} = COPY %t?.sub<0|1|2|3>|{DW} = COPY %t?.sub<0_sub1|2_sub3>>", SSA},
     {2, "$vcc_<lo|hi> = S_MOV_B32 {sl}, implicit {y}\n"
         "<{M} = COPY|S_NOP 0, implicit> {u}", Wave64},
+    {2, "%t?:sreg_64 = REG_SEQUENCE {s}, %subreg.sub0, {s}, %subreg.sub1\n"
+        "{W} = COPY %t?<||!e>", SSA},
+
+    // The stack.
+    {1, "LIFETIME_START %stack.0\n{S} = S_MOV_B32 %stack.0\nLIFETIME_END %stack.0"},
 
     // Scalar arithmetic.
     {1, "{S} = S_MOVK_I32 <1|-1|32767|-32768>"},
@@ -102,6 +107,8 @@ static const Pattern Table[] = {
     {1, "{V} = V_CNDMASK_B32_e64 <0|1>, {v}, <0|2>, {v1}, {m}!e"},
 
     // Floats.
+    {2, "%t?:vgpr_32 = V_<ADD|MUL>_F32_e64 0, {v}, <0|1>, {vs}, 0, 0!m\n"
+        "{V} = V_MAX_F32_e64 <0, %t?, 0|0, %t?, 0|1, %t?, 1>, %t?, 1, 0!m", Virtual},
     {1, "{M} = nofpexcept V_CMP_<LT|EQ|NEQ|U>_F32_e64 0, {vs}, 0, {v1}, 0!m"},
     {3, "{V} = nofpexcept V_<ADD|MUL|SUB|MAX>_F32_<e32 {vsl}, {v}|"
         "e64 0, {vs}, 0, {v}, 0, 0|e64 1, {v}, 2, {vs}, 0, 0|"
