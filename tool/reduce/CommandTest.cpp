@@ -6,7 +6,6 @@
 #include "tool/reduce/CrashSignature.h"
 #include "tool/support/Diagnostic.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,6 +34,16 @@ Expected<std::string> findProgram(const std::string &Name) {
       (sys::fs::exists(Name) ? "it is not executable" : "no such program"));
 }
 
+/// Goes with all that the command left in it.
+struct TemporaryFolder {
+  ~TemporaryFolder() {
+    if (!Path.empty())
+      std::ignore = sys::fs::remove_directories(Path);
+  }
+
+  SmallString<128> Path;
+};
+
 class CommandTest : public Test {
 public:
   CommandTest(const TestCommand &Command, std::string Program)
@@ -56,7 +65,7 @@ protected:
 
 private:
   Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) override;
-  Expected<Invocation> prepare(StringRef Text, const std::string &Folder) const;
+  Expected<Invocation> prepare(StringRef Text, TemporaryFolder &Folder) const;
   bool judgeRun(const Invocation &Run, const Ending &End);
 
   std::vector<std::string> Words;
@@ -67,15 +76,15 @@ private:
 };
 
 Expected<Invocation> CommandTest::prepare(StringRef Text,
-                                          const std::string &Folder) const {
-  std::string Path = Folder + "/" + FileName;
-  std::error_code Failure = sys::fs::create_directory(Folder);
-  if (!Failure)
-    Failure = sys::writeFileWithEncoding(Path, Text);
-  if (Failure)
+                                          TemporaryFolder &Folder) const {
+  if (std::error_code Failure =
+          sys::fs::createUniqueDirectory("gcn-mirfix", Folder.Path))
+    return usageError("cannot create a temporary folder: " + Failure.message());
+  std::string Path = (Folder.Path + "/" + FileName).str();
+  if (std::error_code Failure = sys::writeFileWithEncoding(Path, Text))
     return errorIn(Path, Failure.message());
 
-  Invocation Run{Words, Folder + "/output"};
+  Invocation Run{Words, (Folder.Path + "/output").str()};
   for (size_t Index = 1; Index < OwnWords; ++Index)
     Run.Words[Index] = replaceAll(Words[Index], PathMarker, Path);
   if (Run.Words == Words)
@@ -100,16 +109,10 @@ bool CommandTest::judgeRun(const Invocation &Run, const Ending &End) {
 
 Expected<std::vector<bool>> CommandTest::run(ArrayRef<StringRef> Texts) {
   ProcessRunner Runner;
-  SmallString<128> Root;
-  if (std::error_code Failure =
-          sys::fs::createUniqueDirectory("gcn-mirfix", Root))
-    return usageError("cannot create a temporary folder: " + Failure.message());
-  scope_exit RemoveRoot([&] { sys::fs::remove_directories(Root); });
-
+  std::vector<TemporaryFolder> Folders(Texts.size());
   std::vector<Invocation> Runs(Texts.size());
-  for (auto [Index, Text] : enumerate(Texts))
-    if (Error Failure = prepare(Text, (Root + "/" + Twine(Index)).str())
-                            .moveInto(Runs[Index]))
+  for (auto [Text, Folder, Run] : zip_equal(Texts, Folders, Runs))
+    if (Error Failure = prepare(Text, Folder).moveInto(Run))
       return Failure;
 
   Expected<std::vector<Ending>> Endings = Runner.run(Runs, timeout());
