@@ -29,7 +29,7 @@ static std::optional<LineRange> parseRange(StringRef Text) {
 Error Selection::check() const {
   for (const std::string &Pattern : Patterns)
     if (std::string Cause; !Regex(Pattern).isValid(Cause))
-      return usageError("--function: '" + Pattern +
+      return usageError("--function: '" + Twine(Pattern) +
                         "' is not a regular expression: " + Cause);
   for (const std::string &Range : Lines)
     if (!parseRange(Range))

@@ -49,9 +49,10 @@ Expected<std::vector<Judged>> Validator::judgeFor(const GpuTarget &Target,
     Expected<ParsedFile> Old = ParsedFile::parse(File, Target, Indices);
     if (!Old) {
       consumeError(Old.takeError()); // These may need the other functions.
-      if (!(Old = ParsedFile::parse(File, Target)))
-        return Old.takeError();
+      Old = ParsedFile::parse(File, Target);
     }
+    if (!Old)
+      return Old.takeError();
     std::vector<Judged> All;
     for (const ParsedFunction &F : New.functions()) {
       setActivity("validating function '" + F.Text.Name + "'");

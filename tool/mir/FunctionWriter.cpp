@@ -64,7 +64,7 @@ findBundleEnds(const SourceMap &Source) {
   const char *Last = nullptr;
   for (const auto &[Kind, Text] : Source.statements())
     if (Kind == Statement::Instruction)
-      Last = Text.data();
+      Last = Text.begin();
     else if (Kind == Statement::BundleEnd)
       Ends[Last] = Text;
   return Ends;
@@ -87,7 +87,7 @@ NewBody FunctionWriter::Before::newBody(const WriteContext &C) const {
         Body.back().Changed = respell(C, MI, Origin);
       if (MI.isBundledWithPred() && !MI.isBundledWithSucc())
         Body.push_back(
-            {Statement::BundleEnd, BundleEnds.lookup(Text.data()), "}"});
+            {Statement::BundleEnd, BundleEnds.lookup(Text.begin()), "}"});
     }
   }
   return Body;

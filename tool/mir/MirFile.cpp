@@ -102,12 +102,13 @@ std::vector<Field> splitFields(StringRef Lines) {
 static std::vector<StringRef> splitFlowEntries(const Field &List) {
   std::vector<StringRef> Entries;
   const char *Start = nullptr;
-  unsigned Depth = 0;
+  int Depth = 0;
   scanYaml(between(List.Value.begin(), List.Text.end()), [&](const char *C) {
-    if (*C == '{' && Depth++ == 0)
+    if (*C == '{' && Depth == 0)
       Start = C;
-    if (*C == '}' && Depth != 0 && --Depth == 0)
+    if (*C == '}' && Depth == 1)
       Entries.push_back(between(Start, C + 1));
+    Depth += (*C == '{') - (*C == '}');
     return true;
   });
   return Entries;

@@ -182,9 +182,13 @@ Error ParsedFile::State::verify(const ParsedFunction &Function) const {
 Error ParsedFile::State::collectFunctions() {
   for (auto [Index, HalfVcc] : zip(Only, Input.HalfVcc)) {
     const FunctionText &Text = File.functions()[Index];
+    // YAML takes such a line for a directive, and LLVM silently stops at it.
+    if (size_t At = findText(Text.Text, "\n%"); At != StringRef::npos)
+      return File.errorAt(Text.Text.substr(At + 1),
+                          "this line must be indented");
     Function *F = IR->getFunction(Text.Name);
     MachineFunction *MF = F ? Machine->getMachineFunction(*F) : nullptr;
-    // The parser stops without a word at some kinds of broken YAML.
+
     if (!MF)
       return File.errorAt(Text.place(),
                           "malformed YAML in this function; expected one 'key: "
@@ -222,7 +226,9 @@ Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
     S = std::make_unique<State>(File, Only);
     E = S->read(Target, /*WithShortcuts=*/false);
   }
-  if (E || (E = S->collectFunctions())) {
+  if (!E)
+    E = S->collectFunctions();
+  if (E) {
     Discard(S);
     return E;
   }

@@ -55,7 +55,7 @@ static Expected<Buffer> readPath(StringRef Path) {
   Expected<fs::file_t> File = fs::openNativeFileForRead(Path);
   if (!File)
     return File.takeError();
-  scope_exit Close([&] { fs::closeFile(*File); });
+  scope_exit Close([&] { std::ignore = fs::closeFile(*File); });
   fs::file_status Status;
   if (fs::status(*File, Status) || !fs::is_regular_file(Status))
     return readStream(*File);

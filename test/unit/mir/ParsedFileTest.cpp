@@ -34,11 +34,10 @@ TEST(ParsedFile, ErrorsNameTheLineAndTheCause) {
             "t.mir:3:1: error: unknown key 'colour'");
 }
 
-TEST(ParsedFile, RefusesAFunctionThatLLVMSilentlySkips) {
-  std::string Broken = "---\nname: g\nregisters:\n  - { id: 0, class: vgpr_32 "
-                       "}\n    %2 = X\nbody: |\n  bb.0:\n";
-  EXPECT_TRUE(errorFor(mirWithBody("S_NOP 0") + Broken)
-                  .starts_with("t.mir:9:1: error: malformed YAML"));
+TEST(ParsedFile, RefusesALineAtWhichLLVMSilentlyStops) {
+  EXPECT_EQ(errorFor("name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = "
+                     "IMPLICIT_DEF\n%1:vgpr_32 = COPY %0\n"),
+            "t.mir:5:1: error: this line must be indented");
 }
 
 TEST(ParsedFile, AnEmptyDocumentMayPrecedeTheIR) {

@@ -1,5 +1,7 @@
 #include "tool/mir/Target.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 #include <gtest/gtest.h>
 
 using namespace mirfix;
@@ -9,7 +11,7 @@ static std::string targets(const std::string &Text,
   std::string All;
   for (const auto &[Triple, CPU, Features] :
        findTargets(MirFile("", Text), Choice))
-    All += "[" + Triple + " " + CPU + " " + Features + "]";
+    All += formatv("[{0} {1} {2}]", Triple, CPU, Features);
   return All;
 }
 

@@ -42,8 +42,7 @@ TEST(TextEdit, SortingKeepsInsertionsInOrderAndDropsInnerEdits) {
 TEST(TextEdit, OffsetsMapBack) {
   EditList Edits = {{1, 2, "XYZ"}, {4, 1, ""}}; // abcdef -> aXYZdf
   OffsetMap Map(Edits);
-  std::vector<size_t> Originals;
-  for (size_t Offset = 0; Offset < 6; ++Offset)
-    Originals.push_back(Map.original(Offset));
-  EXPECT_EQ(Originals, (std::vector<size_t>{0, 1, 1, 1, 3, 5}));
+  size_t Offset = 0;
+  for (size_t Original : {0, 1, 1, 1, 3, 5})
+    EXPECT_EQ(Map.original(Offset++), Original);
 }

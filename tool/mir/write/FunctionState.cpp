@@ -43,9 +43,8 @@ bool InstrState::isSame(const MachineInstr &MI) const {
 
 BlockState::BlockState(const MachineBasicBlock &MBB)
     : Successors(MBB.successors()) {
-  for (auto Successor = MBB.succ_begin(); Successor != MBB.succ_end();
-       ++Successor)
-    Probabilities.push_back(MBB.getSuccProbability(Successor));
+  for (size_t Index = 0; Index < Successors.size(); ++Index)
+    Probabilities.push_back(MBB.getSuccProbability(MBB.succ_begin() + Index));
 
   auto Sorted = to_vector(MBB.liveins_dbg());
   sort(Sorted, [](auto A, auto B) { return A.PhysReg < B.PhysReg; });

@@ -42,7 +42,7 @@ static std::vector<bool> findUnmoved(const NewBody &Body) {
   for (auto [Index, S] : enumerate(Body)) {
     if (S.Old.empty())
       continue;
-    auto IsEarlier = [&](int I) { return Body[I].Old.data() < S.Old.data(); };
+    auto IsEarlier = [&](int I) { return Body[I].Old.begin() < S.Old.begin(); };
     size_t Length = Tails.empty() || IsEarlier(Tails.back())
                         ? Tails.size()
                         : partition_point(Tails, IsEarlier) - Tails.begin();
@@ -162,7 +162,7 @@ void Layout::fillGap(const NewStatement &Previous, ArrayRef<NewStatement> Added,
   for (const Statement &S : reverse(Gone)) {
     if (S.Kind == Statement::Comment)
       continue;
-    remove(S.Text, /*KeepComment=*/!Moved.contains(S.Text.data()));
+    remove(S.Text, /*KeepComment=*/!Moved.contains(S.Text.begin()));
     if (S.Kind == Statement::Instruction || S.Kind == Statement::Label)
       Anchor = S.Kind == Statement::Label ? "" : S.Text;
   }
@@ -186,7 +186,7 @@ void Layout::run(NewBody &Body) {
   // The body's first line sets its indentation, so that label never moves.
   StringRef FirstLabel = C.Source.blocks().front().Label;
   for (NewStatement &S : Body) {
-    if ((S.Old.data() == FirstLabel.data()) == (&S == &Body.front()))
+    if ((S.Old.begin() == FirstLabel.begin()) == (&S == &Body.front()))
       continue;
     S.Changed = S.text().str();
     S.Old = &S == &Body.front() ? FirstLabel : "";
@@ -194,22 +194,22 @@ void Layout::run(NewBody &Body) {
   std::vector<bool> Unmoved = findUnmoved(Body);
   for (auto [Index, S] : enumerate(Body))
     if (!Unmoved[Index] && !S.Old.empty())
-      Moved.insert(S.Old.data());
+      Moved.insert(S.Old.begin());
 
   ArrayRef<Statement> Old = C.Source.statements();
   auto TakeUpTo = [&](const char *Kept) {
     ArrayRef<Statement> Gone = Old.take_while(
-        [&](const Statement &S) { return S.Text.data() != Kept; });
+        [&](const Statement &S) { return S.Text.begin() != Kept; });
     Old = Old.drop_front(std::min(Gone.size() + 1, Old.size()));
     return Gone;
   };
-  std::ignore = TakeUpTo(FirstLabel.data());
+  std::ignore = TakeUpTo(FirstLabel.begin());
   for (size_t Kept = 0, Next; Kept < Body.size(); Kept = Next) {
     update(Body[Kept]);
     for (Next = Kept + 1; Next < Body.size() && !Unmoved[Next];)
       ++Next;
     const NewStatement *After = Next < Body.size() ? &Body[Next] : nullptr;
-    ArrayRef<Statement> Gone = TakeUpTo(After ? After->Old.data() : nullptr);
+    ArrayRef<Statement> Gone = TakeUpTo(After ? After->Old.begin() : nullptr);
     if (!Gone.empty() || Next != Kept + 1)
       fillGap(Body[Kept], ArrayRef(Body).slice(Kept + 1, Next - Kept - 1), Gone,
               After);
