@@ -57,6 +57,8 @@ bool Change::keepEarlierValue(Point P, Register Reg, unsigned SubReg) {
   if (R.Late && Words.overlaps({word::VccLo, 2}))
     return false;
   Kept.push_back(Reg);
+  if (R.Known->Live && R.order().blockAt(P).InCycle)
+    R.Known->CarriedAround.insert_range(Words.words());
   return R.Known->Ranges.extendTo(Reg, SubReg, P, Fixes);
 }
 

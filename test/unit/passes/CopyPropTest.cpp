@@ -170,3 +170,21 @@ TEST(CopyProp, DeletesARoundTripOfAReservedRegisterOnly) {
     $sgpr4 = COPY %1
     S_ENDPGM 0, implicit $sgpr4)"));
 }
+
+// Deleting the write at the top of the loop makes the one at its end needed.
+TEST(CopyProp, KeepsTheWriteThatADeletedOneNowReliesOn) {
+  EXPECT_TRUE(PassCheck{"cleanup"}.early()(R"(
+  bb.0:
+  - $sgpr8 = S_OR_B32 5, 0, implicit-def $scc
+  + $sgpr8 = S_MOV_B32 5
+  bb.1:
+  - $sgpr8 = S_MOV_B32 5
+  + liveins: $sgpr8
+    S_NOP 0, implicit $sgpr8
+    $sgpr8 = S_MOV_B32 7
+    S_NOP 0, implicit $sgpr8
+    $sgpr8 = S_MOV_B32 5
+    S_CBRANCH_EXECNZ %bb.1, ^
+  bb.2:
+    S_ENDPGM 0)"));
+}
