@@ -38,7 +38,8 @@ inline std::string runLLVMTool(StringRef Tool,
       Arguments[0], SmallVector<StringRef>(Arguments.begin(), Arguments.end()),
       std::nullopt, {In, Out, std::nullopt});
   std::string Output = contentsOf(Out);
-  (void)sys::fs::remove_directories(Folder);
+  if (std::error_code Failure = sys::fs::remove_directories(Folder))
+    throw std::system_error(Failure);
   if (Status != 0)
     throw std::runtime_error(Tool.str() + " failed");
   return Output;
