@@ -1,10 +1,22 @@
 cmake_minimum_required(VERSION 3.20)
+
+# clang and lld are what CI uses, and they come with LLVM 22.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(MIRFIX_CLANG clang++-22)
+  find_program(MIRFIX_LLD ld.lld-22)
+  if(MIRFIX_CLANG AND MIRFIX_LLD)
+    set(CMAKE_C_COMPILER clang-22 CACHE FILEPATH "C compiler")
+    set(CMAKE_CXX_COMPILER ${MIRFIX_CLANG} CACHE FILEPATH "C++ compiler")
+    set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld)
+  endif()
+endif()
 project(gcn-mirfix VERSION 0.1.0 LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-option(BUILD_TESTING "Build the tests" ON)
+find_package(rapidcheck QUIET)
+option(BUILD_TESTING "Build the tests" ${rapidcheck_FOUND})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -16,6 +28,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections)
+# GCC's optimiser reports these in inlined library code, where they are false.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict;-Wno-array-bounds;-Wno-stringop-overread>")
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/LinkLLVM.cmake)

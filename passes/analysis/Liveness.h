@@ -18,6 +18,13 @@ public:
            const Definitions &Defs, Lanes &Exec,
            function_ref<bool(Point)> Optional = {});
 
+  /// Takes in a read that a rewrite adds. In a loop it can reach a write that
+  /// comes later and was unread until now.
+  void addRead(WordRange Words, Point P) {
+    read(Words, P);
+    drain();
+  }
+
   bool isRead(DefId D) const { return Read[D]; }
   /// Whether the instruction is not optional, or has a result that is read.
   bool isNeeded(Point P) const { return Needed[P]; }

@@ -11,6 +11,14 @@ static bool hasLike(ArrayRef<MachineOperand> Operands,
   });
 }
 
+bool Change::extendTo(Register Reg, unsigned SubReg, Point P) {
+  if (!R.Known->Ranges.extendTo(Reg, SubReg, P, Fixes))
+    return false;
+  if (R.Known->Live && !R.defs().isAssignedOnce(Reg))
+    R.Known->Live->addRead(R.defs().wordsOf(Reg, SubReg), P);
+  return true;
+}
+
 bool Change::extendNewUses(Point P, const Draft &D) {
   const MachineInstr &Old = R.at(P);
   for (auto [Index, MO] : enumerate(D.Operands)) {
@@ -23,7 +31,7 @@ bool Change::extendNewUses(Point P, const Draft &D) {
     if (Old.isPHI())
       R.Known->Ranges.extendEverywhere(MO.getReg(), Fixes);
     else if (!MO.isImplicit() || MO.getReg().isVirtual())
-      if (!R.Known->Ranges.extendTo(MO.getReg(), MO.getSubReg(), P, Fixes))
+      if (!extendTo(MO.getReg(), MO.getSubReg(), P))
         return false;
   }
   return true;
@@ -57,9 +65,7 @@ bool Change::keepEarlierValue(Point P, Register Reg, unsigned SubReg) {
   if (R.Late && Words.overlaps({word::VccLo, 2}))
     return false;
   Kept.push_back(Reg);
-  if (R.Known->Live && R.order().blockAt(P).InCycle)
-    R.Known->CarriedAround.insert_range(Words.words());
-  return R.Known->Ranges.extendTo(Reg, SubReg, P, Fixes);
+  return extendTo(Reg, SubReg, P);
 }
 
 bool Change::rename(Register From, Register To) {

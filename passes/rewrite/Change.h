@@ -53,6 +53,7 @@ private:
     Draft New;
   };
 
+  bool extendTo(Register Reg, unsigned SubReg, Point P);
   bool extendNewUses(Point P, const Draft &D);
   bool touchesProtected();
   SmallVector<std::pair<MachineOperand *, const MachineInstr *>, 2>

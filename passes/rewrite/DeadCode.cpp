@@ -75,8 +75,6 @@ void eraseUnneeded(Rewriter &R, function_ref<bool(Point)> IsOffered) {
   if (Unneeded.empty())
     return;
 
-  // Earlier rewrites have given some writes new readers.
-  R.Known->Live.reset();
   auto Doomed = findDoomedLiveIns(R, Unneeded);
   for (ArrayRef<Point> Rest = Unneeded; !Rest.empty();) {
     unsigned Component = R.order().blockAt(Rest.front()).Component;

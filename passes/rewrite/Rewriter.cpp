@@ -26,8 +26,7 @@ bool Rewriter::isUnread(Point P, const MachineOperand &Result) {
   if (!Known->Live)
     Known->Live.emplace(MF, order(), defs(), lanes());
   return none_of(Words.words(), [&](unsigned Word) {
-    return Known->Live->isRead(defs().madeAt(P, Word)) ||
-           Known->CarriedAround.contains(Word);
+    return Known->Live->isRead(defs().madeAt(P, Word));
   });
 }
 

@@ -78,8 +78,6 @@ private:
     Expressions Computed;
     LiveRanges Ranges;
     std::optional<Liveness> Live;
-    /// The words that are now read around a loop, which Live may not know.
-    DenseSet<unsigned> CarriedAround;
     /// The debug operands that show each instruction's results, unless those
     /// are assigned once.
     std::optional<DenseMap<Point, SmallVector<MachineOperand *, 1>>> DebugUses;
