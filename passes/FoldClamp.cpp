@@ -52,7 +52,7 @@ static void visit(Rewriter &R, Point P) {
     return;
   Point At = R.defs()[Write].at();
   if (!canClamp(R.at(At), S->Result) ||
-      R.defs().reaching(word::Mode, At) != R.defs().reaching(word::Mode, P))
+      R.defs()[R.defs().reaching(word::Mode, P)].Kind != Def::Entry)
     return;
 
   Draft Clamped(R.at(At));
@@ -67,7 +67,7 @@ extern const RewritePass FoldClamp = {
     {"fold-clamp", "Move a clamp into the instruction before it",
      R"(`V_MAX x, x` with the clamp bit becomes a copy, and the 32- or 64-bit float
 addition, multiplication or multiply-add that made `x` gets that bit. Nothing
-else may read `x`, and `$mode` must be the same for both.
+else may read `x`, and `$mode` must be as it was on entry.
 )",
      R"(%0:vgpr_32 = COPY $vgpr0
 %1:vgpr_32 = V_MUL_F32_e64 0, %0, 0, %0, 0, 0, implicit $mode, implicit $exec

@@ -31,11 +31,11 @@ TEST(FoldClamp, NeedsTheOnlyReaderOfFloatArithmeticInTheSameMode) {
     %1:vgpr_32 = V_MAX_F32_e64 0, %0, 0, %0, 1, 0, implicit $mode, ^
     %2:vgpr_32 = V_ADD_U32_e64 %a, %b, 0, ^
     %3:vgpr_32 = V_MAX_F32_e64 0, %2, 0, %2, 1, 0, implicit $mode, ^
-    %4:vgpr_32 = V_ADD_F32_e64 0, %a, 0, %b, 0, 0, implicit $mode, ^
-    S_SETREG_B32 %s, 2049, implicit-def $mode, implicit $mode
-    %5:vgpr_32 = V_MAX_F32_e64 0, %4, 0, %4, 1, 0, implicit $mode, ^
     %6:vgpr_32 = V_ADD_F32_e64 0, %a, 0, %b, 0, 0, implicit $mode, ^
     $exec = S_MOV_B64 %m
     %7:vgpr_32 = V_MAX_F32_e64 0, %6, 0, %6, 1, 0, implicit $mode, ^
+    %4:vgpr_32 = V_ADD_F32_e64 0, %a, 0, %b, 0, 0, implicit $mode, ^
+    S_SETREG_B32 %s, 2049, implicit-def $mode, implicit $mode
+    %5:vgpr_32 = V_MAX_F32_e64 0, %4, 0, %4, 1, 0, implicit $mode, ^
     S_ENDPGM 0, implicit %0)"));
 }
