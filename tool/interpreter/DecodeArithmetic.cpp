@@ -1,6 +1,7 @@
 // Decodes the instructions that have Semantics. Packed, SDWA, DPP and op_sel
 // forms become steps that pick out the parts, around the plain operation.
 
+#include "passes/isa/Traits.h"
 #include "tool/interpreter/Builder.h"
 #include "tool/interpreter/Dpp.h"
 
@@ -38,6 +39,7 @@ private:
   unsigned modifiers(unsigned Source) const {
     return immediate(S.Sources[Source].Modifiers);
   }
+  bool comparesWithItself() const;
   SlotPair wholeSource(unsigned Source);
   step::Compute::Source source(unsigned Source);
   SlotPair flag(FlagPlace Place, bool IsInput);
@@ -69,7 +71,19 @@ bool ArithmeticDecoder::isModelled() const {
   return !immediate(S.Clamp) || isFloat(S.Result) || bitWidth(S.Result) < 64;
 }
 
+/// The outcome is then the same for any integer, even an undefined one.
+bool ArithmeticDecoder::comparesWithItself() const {
+  if (S.Op != Operation::Compare || isFloat(S.Sources[0].Type) ||
+      hasFormat(MI.getDesc(), SDWA | DPP) || modifiers(0) != modifiers(1))
+    return false;
+  const MachineOperand &Left = MI.getOperand(S.Sources[0].Operand);
+  return Left.isReg() &&
+         Left.isIdenticalTo(MI.getOperand(S.Sources[1].Operand));
+}
+
 SlotPair ArithmeticDecoder::wholeSource(unsigned Source) {
+  if (comparesWithItself())
+    return B.constantPair(0);
   const MachineOperand &MO = MI.getOperand(S.Sources[Source].Operand);
   if (MO.isImm()) {
     uint64_t Encoded = immediateBits(S, Source, MO.getImm());

@@ -198,3 +198,15 @@ TEST(ValidateLanes, DppMoveCombinesOnlyWithTheIdentity) {
   EXPECT_AGREES(Body("0"));
   EXPECT_DIFFERS(Body("1"));
 }
+
+TEST(ValidateValues, AnUndefinedIntegerEqualsItself) {
+  auto Body = [](const std::string &Other) {
+    return R"(%0:sreg_32 = IMPLICIT_DEF
+      %1:sreg_32 = IMPLICIT_DEF
+      S_CMP_EQ_U32 {{0, 0|%0, )" +
+           Other + R"(}}, implicit-def $scc
+      S_ENDPGM 0, implicit $scc)";
+  };
+  EXPECT_AGREES(Body("%0"));
+  EXPECT_DIFFERS(Body("%1"));
+}
