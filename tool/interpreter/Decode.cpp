@@ -1,6 +1,7 @@
 // Decodes a function: its blocks, its PHIs, and the choice of which part of the
 // decoder takes each instruction.
 
+#include "passes/isa/Gpu.h"
 #include "passes/isa/Traits.h"
 #include "tool/interpreter/Builder.h"
 #include "tool/interpreter/Hash.h"
@@ -273,7 +274,7 @@ Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   Out.Name = MF.getName();
   Out.Cpu = MF.getTarget().getTargetCPU();
   Out.Features = MF.getTarget().getTargetFeatureString();
-  Out.WaveSize = MF.getSubtarget().checkFeatures("+wavefrontsize32") ? 32 : 64;
+  Out.WaveSize = isWave32(MF.getSubtarget()) ? 32 : 64;
   Out.Mode = initialMode(MF);
   Out.HasFrameLayout = MF.getFrameInfo().isCalleeSavedInfoValid() ||
                        MF.getFrameInfo().getStackSize() != 0;

@@ -1,5 +1,6 @@
 #include "tool/mir/ParsedFile.h"
 
+#include "passes/isa/Gpu.h"
 #include "tool/mir/ParserInput.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/mir/Verifier.h"
@@ -193,7 +194,7 @@ Error ParsedFile::State::collectFunctions() {
       return File.errorAt(Text.place(),
                           "malformed YAML in this function; expected one 'key: "
                           "value' on each line");
-    if (HalfVcc && !MF->getSubtarget().checkFeatures("+wavefrontsize32"))
+    if (HalfVcc && !isWave32(MF->getSubtarget()))
       return File.errorAt(*HalfVcc, "in wave64 this operand must be '$vcc'");
     IndexOfName[Text.Name] = Functions.size();
     Functions.push_back({Text, *MF});
