@@ -22,7 +22,11 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+option(MIRFIX_ASSERTIONS "Check invariants, in any build type" OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(MIRFIX_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
+endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -33,7 +37,7 @@ add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-rest
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/LinkLLVM.cmake)
-add_subdirectory(passes)
+include(cmake/Layers.cmake)
 add_subdirectory(tool)
 include(cmake/Install.cmake)
 

@@ -5,23 +5,6 @@
 
 namespace mirfix {
 
-static const RewritePass Cleanup = {
-    {"cleanup", "Run all the rewriting passes until nothing changes",
-     R"(Each pass exposes work for the others, so this runs them in turn. A second run
-changes nothing. It is the default.
-)",
-     R"(%0:vgpr_32 = COPY $vgpr0
-%1:sreg_32 = S_MOV_B32 3
-%2:sreg_32 = S_LSHL_B32 %1, 2, implicit-def $scc
-%3:vgpr_32 = COPY %2
-%4:vgpr_32 = V_ADD_U32_e32 %0, %3, implicit $exec
-S_ENDPGM 0, implicit %4
-)",
-     R"(%0:vgpr_32 = COPY $vgpr0
-%4:vgpr_32 = V_ADD_U32_e32 12, %0, implicit $exec
-S_ENDPGM 0, implicit %4
-)"}};
-
 // Each row names the RewritePass that one file in this folder defines.
 #define MIRFIX_PASSES(ROW)                                                     \
   ROW(StripImplicit)                                                           \
@@ -44,8 +27,30 @@ S_ENDPGM 0, implicit %4
 #define DECLARE(Pass) extern const RewritePass Pass;
 MIRFIX_PASSES(DECLARE)
 
-ArrayRef<const RewritePass *> rewritePasses() {
 #define ADDRESS(Pass) &(Pass),
+static const RewritePass *const Members[] = {MIRFIX_PASSES(ADDRESS)};
+
+static const RewritePass Cleanup = {
+    {"cleanup", "Run all the rewriting passes until nothing changes",
+     R"(Each pass exposes work for the others, so this runs them in turn. A second run
+changes nothing. It is the default.
+)",
+     R"(%0:vgpr_32 = COPY $vgpr0
+%1:sreg_32 = S_MOV_B32 3
+%2:sreg_32 = S_LSHL_B32 %1, 2, implicit-def $scc
+%3:vgpr_32 = COPY %2
+%4:vgpr_32 = V_ADD_U32_e32 %0, %3, implicit $exec
+S_ENDPGM 0, implicit %4
+)",
+     R"(%0:vgpr_32 = COPY $vgpr0
+%4:vgpr_32 = V_ADD_U32_e32 12, %0, implicit $exec
+S_ENDPGM 0, implicit %4
+)"},
+    nullptr,
+    nullptr,
+    Members};
+
+ArrayRef<const RewritePass *> rewritePasses() {
   static const RewritePass *const Table[] = {MIRFIX_PASSES(ADDRESS) & Cleanup};
   return Table;
 }

@@ -3,37 +3,13 @@
 #ifndef MIRFIX_PASSES_PASSTABLE_H
 #define MIRFIX_PASSES_PASSTABLE_H
 
-#include "passes/Gate.h"
+#include "passes/rewrite/Gate.h"
+#include "passes/rewrite/RewritePass.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 namespace mirfix {
-
-class Rewriter;
-
-/// What users read about a pass, in --list-passes, --explain and the manual.
-struct PassHelp {
-  StringRef Name;
-  /// One line.
-  StringRef Summary;
-  /// A paragraph, wrapped to 80 columns.
-  StringRef Description;
-  /// An example and what the pass makes of it. Each line ends in a newline.
-  StringRef Before, After;
-};
-
-/// A pass has one of the two functions or both. `cleanup` has neither: it runs
-/// all the others until nothing changes.
-struct RewritePass {
-  PassHelp Help;
-  /// Called for each instruction, after those that dominate it.
-  void (*Visit)(Rewriter &, unsigned Point) = nullptr;
-  /// Called once, after the visits.
-  void (*Finish)(Rewriter &) = nullptr;
-
-  bool isCleanup() const { return !Visit && !Finish; }
-};
 
 /// Every pass in the order in which `cleanup` runs them, then `cleanup`.
 ArrayRef<const RewritePass *> rewritePasses();

@@ -6,8 +6,8 @@ set(MIRFIX_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(mirfix-unit-tests ${sources})
-target_link_libraries(mirfix-unit-tests PRIVATE mirfix-tool GTest::gtest_main
-                      rapidcheck)
+target_link_libraries(mirfix-unit-tests PRIVATE mirfix-commands mirfix-shortcuts
+                      GTest::gtest_main rapidcheck)
 target_precompile_headers(mirfix-unit-tests PRIVATE <gtest/gtest.h>
   <llvm/CodeGen/MachineFunction.h> <llvm/CodeGen/MachineModuleInfo.h>)
 # Optimising the tests themselves would cost more time than it saves.

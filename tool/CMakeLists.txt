@@ -1,26 +1,21 @@
 find_package(CLI11 REQUIRED)
-
-# Everything but main() is a library, so that the unit tests can link it.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
-add_library(mirfix-tool STATIC ${sources})
-target_link_libraries(mirfix-tool PUBLIC mirfix-passes CLI11::CLI11)
-target_precompile_headers(mirfix-tool REUSE_FROM mirfix-passes)
-set_source_files_properties(cli/Command.cpp PROPERTIES
-  COMPILE_DEFINITIONS MIRFIX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mirfix-commands PRIVATE CLI11::CLI11)
+set_source_files_properties(commands/Command.cpp TARGET_DIRECTORY mirfix-commands
+  PROPERTIES COMPILE_DEFINITIONS MIRFIX_VERSION="${PROJECT_VERSION}")
 
 add_executable(gcn-mirfix Main.cpp)
-target_link_libraries(gcn-mirfix PRIVATE mirfix-tool)
+target_link_libraries(gcn-mirfix PRIVATE mirfix-commands mirfix-shortcuts)
 
-set_source_files_properties(speed/ParserShortcuts.cpp PROPERTIES
-  COMPILE_DEFINITIONS MIRFIX_STATIC_LLVM=$<BOOL:${MIRFIX_STATIC_LLVM}>)
+set_source_files_properties(shortcuts/ParserShortcuts.cpp
+  TARGET_DIRECTORY mirfix-shortcuts
+  PROPERTIES COMPILE_DEFINITIONS MIRFIX_STATIC_LLVM=$<BOOL:${MIRFIX_STATIC_LLVM}>)
 
-# See speed/Wrap.h.
-file(GLOB shortcuts CONFIGURE_DEPENDS speed/*.cpp)
+# See shortcuts/Wrap.h.
+file(GLOB shortcuts CONFIGURE_DEPENDS shortcuts/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shortcuts})
 foreach(source ${shortcuts})
   file(STRINGS ${source} defines REGEX "^#define [A-Z_]+ \"")
   list(TRANSFORM defines REPLACE ".*\"(.*)\""
        "LINKER:--wrap=\\1,--undefined=__wrap_\\1")
-  target_link_options(mirfix-tool INTERFACE ${defines})
+  target_link_options(mirfix-shortcuts INTERFACE ${defines})
 endforeach()

@@ -1,11 +1,11 @@
 // The program's entry point and its table of commands.
 
-#include "tool/cli/Command.h"
-#include "tool/cli/RewriteCommand.h"
-#include "tool/interpreter/RunCommand.h"
-#include "tool/reduce/ReduceCommand.h"
-#include "tool/speed/Heap.h"
-#include "tool/validate/ValidateCommand.h"
+#include "tool/commands/Command.h"
+#include "tool/commands/ReduceCommand.h"
+#include "tool/commands/RewriteCommand.h"
+#include "tool/commands/RunCommand.h"
+#include "tool/commands/ValidateCommand.h"
+#include "tool/shortcuts/Heap.h"
 
 #include "llvm/Support/raw_ostream.h"
 

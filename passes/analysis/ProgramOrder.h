@@ -4,7 +4,7 @@
 #ifndef MIRFIX_PASSES_ANALYSIS_PROGRAMORDER_H
 #define MIRFIX_PASSES_ANALYSIS_PROGRAMORDER_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 

@@ -4,7 +4,7 @@
 #ifndef MIRFIX_PASSES_ISA_GPU_H
 #define MIRFIX_PASSES_ISA_GPU_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 

@@ -4,7 +4,7 @@
 #ifndef MIRFIX_PASSES_ISA_NAMES_H
 #define MIRFIX_PASSES_ISA_NAMES_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCRegisterInfo.h"

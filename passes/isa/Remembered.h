@@ -4,7 +4,7 @@
 #ifndef MIRFIX_PASSES_ISA_REMEMBERED_H
 #define MIRFIX_PASSES_ISA_REMEMBERED_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/Support/Compiler.h"
 

@@ -5,7 +5,7 @@
 #ifndef MIRFIX_PASSES_ISA_SEMANTICS_H
 #define MIRFIX_PASSES_ISA_SEMANTICS_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/StringRef.h"
 

@@ -19,10 +19,7 @@ FunctionCopy::FunctionCopy(const MachineFunction &Original)
       Saved.push_back(*Reg);
     Copy.getRegInfo().setCalleeSavedRegs(Saved);
   }
-  // LLVM has no setter, and working the set out again takes longer than all the
-  // rest of the copy.
-  const_cast<BitVector &>(Copy.getRegInfo().getReservedRegs()) =
-      MRI.getReservedRegs();
+  Copy.getRegInfo().freezeReservedRegs();
 }
 
 MachineFunction &FunctionCopy::refresh() {

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_PASSES_REWRITE_FUNCTIONCOPY_H
 #define MIRFIX_PASSES_REWRITE_FUNCTIONCOPY_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 

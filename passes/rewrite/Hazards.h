@@ -4,7 +4,8 @@
 #ifndef MIRFIX_PASSES_REWRITE_HAZARDS_H
 #define MIRFIX_PASSES_REWRITE_HAZARDS_H
 
-#include "passes/PassTable.h"
+#include "passes/rewrite/Gate.h"
+#include "passes/rewrite/RewritePass.h"
 
 namespace mirfix {
 

@@ -64,7 +64,7 @@ unsigned PassRunner::run(const RewritePass &Pass, unsigned Expected) {
   // Every rewrite makes the code simpler or reads an earlier value, so it ends.
   do {
     Before = R.NumRewrites;
-    runEachOnce(rewritePasses().drop_back());
+    runEachOnce(Pass.Members);
   } while (R.NumRewrites != Before && R.NumRewrites - Start != Expected);
   return R.NumRewrites - Start;
 }

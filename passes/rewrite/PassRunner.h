@@ -3,7 +3,7 @@
 #ifndef MIRFIX_PASSES_REWRITE_PASSRUNNER_H
 #define MIRFIX_PASSES_REWRITE_PASSRUNNER_H
 
-#include "passes/PassTable.h"
+#include "passes/rewrite/RewritePass.h"
 #include "passes/rewrite/Rewriter.h"
 
 namespace mirfix {

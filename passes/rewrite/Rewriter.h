@@ -4,12 +4,12 @@
 #ifndef MIRFIX_PASSES_REWRITE_REWRITER_H
 #define MIRFIX_PASSES_REWRITE_REWRITER_H
 
-#include "passes/Gate.h"
 #include "passes/analysis/Expressions.h"
 #include "passes/analysis/KnownBits.h"
 #include "passes/analysis/LiveRanges.h"
 #include "passes/analysis/Liveness.h"
 #include "passes/rewrite/Encodings.h"
+#include "passes/rewrite/Gate.h"
 #include "passes/rewrite/Legality.h"
 
 namespace mirfix {

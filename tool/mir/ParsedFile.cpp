@@ -4,7 +4,7 @@
 #include "tool/mir/ParserInput.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/mir/Verifier.h"
-#include "tool/speed/ParserShortcuts.h"
+#include "tool/shortcuts/ParserShortcuts.h"
 #include "tool/support/Diagnostic.h"
 #include "tool/support/Recovery.h"
 

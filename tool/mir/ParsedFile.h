@@ -4,8 +4,8 @@
 #ifndef MIRFIX_TOOL_MIR_PARSEDFILE_H
 #define MIRFIX_TOOL_MIR_PARSEDFILE_H
 
-#include "tool/mir/MirFile.h"
 #include "tool/mir/Target.h"
+#include "tool/syntax/MirFile.h"
 
 #include <memory>
 

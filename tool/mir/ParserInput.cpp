@@ -1,6 +1,6 @@
 #include "tool/mir/ParserInput.h"
 
-#include "tool/mir/Repair.h"
+#include "tool/syntax/Repair.h"
 
 #include "llvm/ADT/StringSet.h"
 

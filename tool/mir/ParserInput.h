@@ -4,7 +4,7 @@
 #ifndef MIRFIX_TOOL_MIR_PARSERINPUT_H
 #define MIRFIX_TOOL_MIR_PARSERINPUT_H
 
-#include "tool/mir/MirFile.h"
+#include "tool/syntax/MirFile.h"
 
 namespace mirfix {
 

@@ -4,8 +4,8 @@
 #ifndef MIRFIX_TOOL_MIR_SOURCEMAP_H
 #define MIRFIX_TOOL_MIR_SOURCEMAP_H
 
-#include "tool/mir/BodyText.h"
 #include "tool/mir/ParsedFile.h"
+#include "tool/syntax/BodyText.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/CodeGen/Register.h"

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_MIR_TARGET_H
 #define MIRFIX_TOOL_MIR_TARGET_H
 
-#include "tool/mir/MirFile.h"
+#include "tool/syntax/MirFile.h"
 
 namespace llvm {
 class TargetMachine;

@@ -1,7 +1,7 @@
 #include "tool/mir/Verifier.h"
 
 #include "tool/mir/ParsedFile.h"
-#include "tool/speed/VirtualLiveness.h"
+#include "tool/mir/VirtualLiveness.h"
 #include "tool/support/Recovery.h"
 
 #include "llvm/CodeGen/MachineFunction.h"

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_MIR_VERIFIER_H
 #define MIRFIX_TOOL_MIR_VERIFIER_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/StringRef.h"
 

@@ -2,12 +2,12 @@
 
 #include "tool/reduce/Candidates.h"
 
-#include "tool/driver/OffRegions.h"
-#include "tool/driver/TextPass.h"
 #include "tool/mir/FunctionWriter.h"
-#include "tool/mir/Repair.h"
 #include "tool/reduce/Mend.h"
 #include "tool/support/Workers.h"
+#include "tool/syntax/OffRegions.h"
+#include "tool/syntax/Repair.h"
+#include "tool/tidy/TextPass.h"
 
 namespace mirfix {
 namespace {

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_REDUCE_MEND_H
 #define MIRFIX_TOOL_REDUCE_MEND_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/CodeGen/Register.h"

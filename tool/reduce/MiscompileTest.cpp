@@ -2,7 +2,7 @@
 
 #include "tool/reduce/MiscompileTest.h"
 
-#include "tool/driver/Validation.h"
+#include "tool/pipeline/Validation.h"
 #include "tool/support/Workers.h"
 
 #include <cmath>

@@ -3,8 +3,8 @@
 #ifndef MIRFIX_TOOL_REDUCE_MISCOMPILETEST_H
 #define MIRFIX_TOOL_REDUCE_MISCOMPILETEST_H
 
-#include "tool/driver/Pipeline.h"
-#include "tool/reduce/Test.h"
+#include "tool/pipeline/Pipeline.h"
+#include "tool/search/Test.h"
 #include "tool/validate/Validate.h"
 
 namespace mirfix {

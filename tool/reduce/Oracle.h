@@ -4,7 +4,7 @@
 #ifndef MIRFIX_TOOL_REDUCE_ORACLE_H
 #define MIRFIX_TOOL_REDUCE_ORACLE_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"

@@ -2,8 +2,8 @@
 
 #include "tool/reduce/Progress.h"
 
-#include "tool/mir/BodyText.h"
-#include "tool/mir/MirFile.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/MirFile.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_REDUCE_PROGRESS_H
 #define MIRFIX_TOOL_REDUCE_PROGRESS_H
 
-#include "tool/reduce/Test.h"
+#include "tool/search/Test.h"
 
 #include <chrono>
 

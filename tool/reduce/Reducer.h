@@ -5,7 +5,7 @@
 
 #include "tool/mir/Target.h"
 #include "tool/reduce/Progress.h"
-#include "tool/reduce/Search.h"
+#include "tool/search/Search.h"
 
 namespace mirfix {
 

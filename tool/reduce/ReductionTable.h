@@ -3,8 +3,8 @@
 #ifndef MIRFIX_TOOL_REDUCE_REDUCTIONTABLE_H
 #define MIRFIX_TOOL_REDUCE_REDUCTIONTABLE_H
 
-#include "tool/reduce/Search.h"
 #include "tool/reduce/reductions/Reductions.h"
+#include "tool/search/Search.h"
 
 #include <variant>
 

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_SUPPORT_DIAGNOSTIC_H
 #define MIRFIX_TOOL_SUPPORT_DIAGNOSTIC_H
 
-#include "tool/ExitCode.h"
+#include "tool/support/ExitCode.h"
 #include "tool/support/Lines.h"
 
 #include "llvm/Support/Error.h"

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_SUPPORT_TEXTEDIT_H
 #define MIRFIX_TOOL_SUPPORT_TEXTEDIT_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_TIDY_FILECHECKRULE_H
 #define MIRFIX_TOOL_TIDY_FILECHECKRULE_H
 
-#include "tool/driver/TextPass.h"
+#include "tool/tidy/TextPass.h"
 
 namespace mirfix {
 

@@ -3,7 +3,7 @@
 // LLVM's parser numbers both in the same way and forgets the author's numbers,
 // so it reads the very same function afterwards.
 
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/Erase.h"
 #include "tool/tidy/FileCheckRule.h"
 #include "tool/tidy/TidyPasses.h"
 

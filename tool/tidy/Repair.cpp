@@ -1,7 +1,7 @@
 // Makes llc's own output readable by llc. The reader finds the same four forms
 // whenever it parses a file; this pass writes its findings down.
 
-#include "tool/mir/Repair.h"
+#include "tool/syntax/Repair.h"
 #include "tool/tidy/TidyPasses.h"
 
 namespace mirfix {

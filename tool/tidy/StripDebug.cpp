@@ -1,8 +1,8 @@
 // Removes debug instructions, source locations and the YAML that describes
 // variables. The metadata that they leave unused is drop-ir's job.
 
-#include "tool/mir/BodyText.h"
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Erase.h"
 #include "tool/tidy/TidyPasses.h"
 
 namespace mirfix {

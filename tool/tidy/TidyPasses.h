@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_TIDY_TIDYPASSES_H
 #define MIRFIX_TOOL_TIDY_TIDYPASSES_H
 
-#include "tool/driver/TextPass.h"
+#include "tool/tidy/TextPass.h"
 
 namespace mirfix {
 

@@ -1,6 +1,6 @@
 #include "tool/validate/Validate.h"
 
-#include "tool/cli/Command.h"
+#include "tool/commands/Command.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/validate/Trial.h"
 

@@ -4,8 +4,8 @@
 #ifndef MIRFIX_TOOL_VALIDATE_VALIDATE_H
 #define MIRFIX_TOOL_VALIDATE_VALIDATE_H
 
-#include "tool/ExitCode.h"
 #include "tool/mir/ParsedFile.h"
+#include "tool/support/ExitCode.h"
 
 #include <memory>
 #include <tuple>

@@ -1,7 +1,7 @@
 #include "tool/mir/Verifier.h"
 
 #include "test/unit/support/ParsedMir.h"
-#include "tool/speed/VirtualLiveness.h"
+#include "tool/mir/VirtualLiveness.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 

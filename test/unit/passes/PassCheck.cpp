@@ -1,7 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
 #include "test/unit/support/ParsedMir.h"
-#include "tool/driver/Pipeline.h"
+#include "tool/pipeline/Pipeline.h"
 #include "tool/validate/Validate.h"
 
 #include "llvm/Support/Regex.h"

@@ -5,7 +5,7 @@
 #ifndef MIRFIX_TEST_UNIT_PASSES_PASSCHECK_H
 #define MIRFIX_TEST_UNIT_PASSES_PASSCHECK_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/StringRef.h"
 

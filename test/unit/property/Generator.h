@@ -4,7 +4,7 @@
 #ifndef MIRFIX_TEST_UNIT_PROPERTY_GENERATOR_H
 #define MIRFIX_TEST_UNIT_PROPERTY_GENERATOR_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

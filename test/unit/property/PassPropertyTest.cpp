@@ -7,7 +7,7 @@
 #include "passes/PassTable.h"
 #include "test/unit/property/Generator.h"
 #include "test/unit/support/ParsedMir.h"
-#include "tool/driver/Pipeline.h"
+#include "tool/pipeline/Pipeline.h"
 #include "tool/validate/Validate.h"
 
 #include "llvm/ADT/StringExtras.h"

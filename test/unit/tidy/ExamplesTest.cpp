@@ -1,7 +1,7 @@
 // Keeps the example of each text pass true, in --explain and in the manual.
 
-#include "tool/driver/Pipeline.h"
-#include "tool/driver/TextPass.h"
+#include "tool/pipeline/Pipeline.h"
+#include "tool/tidy/TextPass.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TEST_UNIT_VALIDATE_MUTATOR_H
 #define MIRFIX_TEST_UNIT_VALIDATE_MUTATOR_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 

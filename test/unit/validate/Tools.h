@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TEST_UNIT_VALIDATE_TOOLS_H
 #define MIRFIX_TEST_UNIT_VALIDATE_TOOLS_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

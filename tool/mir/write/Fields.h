@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_MIR_WRITE_FIELDS_H
 #define MIRFIX_TOOL_MIR_WRITE_FIELDS_H
 
-#include "tool/mir/MirFile.h"
+#include "tool/syntax/MirFile.h"
 
 namespace mirfix {
 

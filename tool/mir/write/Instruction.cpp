@@ -1,8 +1,8 @@
 // Spells a changed instruction. Each field that is as it was keeps the author's
 // text, and so does the spacing between fields.
 
-#include "tool/mir/Repair.h"
 #include "tool/mir/write/Body.h"
+#include "tool/syntax/Repair.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"

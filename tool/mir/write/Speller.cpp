@@ -1,6 +1,6 @@
 #include "tool/mir/write/Speller.h"
 
-#include "tool/mir/Repair.h"
+#include "tool/syntax/Repair.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,9 +1,9 @@
 // Removes what a body can do without: flags, memory operands and metadata on
 // instructions, the attributes and successor lists of blocks, and padding.
 
-#include "tool/mir/BodyText.h"
 #include "tool/reduce/reductions/Reductions.h"
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Erase.h"
 
 namespace mirfix {
 

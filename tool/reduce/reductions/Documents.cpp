@@ -1,9 +1,9 @@
 // Removes whole functions, and the comments between and inside them.
 
-#include "tool/mir/BodyText.h"
 #include "tool/reduce/reductions/Reductions.h"
-#include "tool/tidy/Erase.h"
-#include "tool/tidy/ir/Items.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Erase.h"
+#include "tool/syntax/Items.h"
 
 #include "llvm/ADT/StringSet.h"
 

@@ -1,9 +1,9 @@
 // Removes a function's YAML fields, then the members and entries of those that
 // are left, such as stack objects, then the members of those.
 
-#include "tool/mir/BodyText.h"
 #include "tool/reduce/reductions/Reductions.h"
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Erase.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

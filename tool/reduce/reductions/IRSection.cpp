@@ -1,11 +1,11 @@
 // Removes what drop-ir leaves of the IR section because it could matter. The
 // test knows whether it does.
 
-#include "tool/mir/BodyText.h"
 #include "tool/reduce/reductions/Reductions.h"
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Erase.h"
+#include "tool/syntax/Items.h"
 #include "tool/tidy/ir/Inert.h"
-#include "tool/tidy/ir/Items.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"

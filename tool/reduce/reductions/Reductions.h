@@ -3,8 +3,8 @@
 #ifndef MIRFIX_TOOL_REDUCE_REDUCTIONS_REDUCTIONS_H
 #define MIRFIX_TOOL_REDUCE_REDUCTIONS_REDUCTIONS_H
 
-#include "tool/mir/MirFile.h"
 #include "tool/reduce/Oracle.h"
+#include "tool/syntax/MirFile.h"
 
 namespace llvm {
 class MachineFunction;

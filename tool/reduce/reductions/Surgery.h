@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_REDUCE_REDUCTIONS_SURGERY_H
 #define MIRFIX_TOOL_REDUCE_REDUCTIONS_SURGERY_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"

@@ -1,7 +1,7 @@
 // Finds the YAML fields that have the value which the parser gives to an absent
 // one. Most defaults are fixed; a few follow from the body, the IR or the GPU.
 
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/Erase.h"
 #include "tool/tidy/defaults/Defaults.h"
 
 #include "llvm/ADT/StringExtras.h"

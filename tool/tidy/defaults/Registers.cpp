@@ -1,8 +1,8 @@
 // Finds the `registers:` entries that say nothing: the body states the same
 // class, or nothing mentions the register at all.
 
-#include "tool/mir/BodyText.h"
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Erase.h"
 #include "tool/tidy/defaults/Defaults.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 // probabilities that are even.
 
 #include "tool/mir/SourceMap.h"
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/Erase.h"
 #include "tool/tidy/defaults/Defaults.h"
 
 #include "llvm/CodeGen/MIRPrinter.h"

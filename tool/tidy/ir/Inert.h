@@ -4,7 +4,7 @@
 #ifndef MIRFIX_TOOL_TIDY_IR_INERT_H
 #define MIRFIX_TOOL_TIDY_IR_INERT_H
 
-#include "passes/LLVM.h"
+#include "passes/support/LLVM.h"
 
 #include "llvm/ADT/StringRef.h"
 

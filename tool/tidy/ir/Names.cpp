@@ -6,11 +6,11 @@
 
 #include "tool/tidy/ir/Names.h"
 
-#include "tool/mir/BodyText.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/support/Wire.h"
-#include "tool/tidy/Erase.h"
-#include "tool/tidy/ir/Items.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Erase.h"
+#include "tool/syntax/Items.h"
 
 namespace mirfix {
 namespace {

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_TIDY_IR_NAMES_H
 #define MIRFIX_TOOL_TIDY_IR_NAMES_H
 
-#include "tool/driver/TextPass.h"
+#include "tool/tidy/TextPass.h"
 
 #include "llvm/ADT/StringSet.h"
 

@@ -4,9 +4,9 @@
 
 #include "tool/tidy/ir/Section.h"
 
-#include "tool/tidy/Erase.h"
+#include "tool/syntax/Erase.h"
+#include "tool/syntax/Items.h"
 #include "tool/tidy/ir/Inert.h"
-#include "tool/tidy/ir/Items.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"

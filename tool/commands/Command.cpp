@@ -1,0 +1,223 @@
+#include "tool/commands/Command.h"
+
+#include "tool/support/Diagnostic.h"
+#include "tool/support/Files.h"
+#include "tool/support/Workers.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace mirfix {
+
+/// Stands for an empty value, which CLI11 would take for a missing one.
+static const std::string EmptyValue(1, '\0');
+
+static std::string spelling(StringRef Name) {
+  return ((Name.size() == 1 ? "-" : "--") + Name).str();
+}
+
+static bool convert(StringRef Text, std::string &Value) {
+  Value = Text == EmptyValue ? "" : Text;
+  return true;
+}
+static bool convert(StringRef Text, double &Value) {
+  return !Text.getAsDouble(Value);
+}
+static bool convert(StringRef Text, std::integral auto &Value) {
+  return !Text.getAsInteger(10, Value);
+}
+template <typename T>
+static bool convert(StringRef Text, std::optional<T> &Value) {
+  return convert(Text, Value.emplace());
+}
+
+void Options::flag(StringRef Name, bool &Value, StringRef Help) {
+  App.add_flag(spelling(Name), Value, Help.str());
+}
+
+template <typename T>
+void Options::value(StringRef Name, StringRef Meta, T &Value, StringRef Help) {
+  CLI::callback_t Store = [&Value,
+                           Name = spelling(Name)](const CLI::results_t &Given) {
+    if (!convert(Given.back(), Value))
+      throw CLI::ValidationError(Name, "'" + std::string(Given.back().c_str()) +
+                                           "' is not a number that fits");
+    return true;
+  };
+  App.add_option(spelling(Name), std::move(Store), Help.str())
+      ->type_name(Meta.str())
+      ->take_last();
+}
+
+#define INSTANTIATE(T)                                                         \
+  template void Options::value(StringRef, StringRef, T &, StringRef);          \
+  template void Options::value(StringRef, StringRef, std::optional<T> &,       \
+                               StringRef);
+// NOLINTBEGIN(bugprone-macro-parentheses)
+INSTANTIATE(std::string)
+INSTANTIATE(unsigned)
+INSTANTIATE(uint64_t)
+INSTANTIATE(double)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static CLI::callback_t appendTo(std::vector<std::string> &Values) {
+  return [&Values](const CLI::results_t &Given) {
+    for (const std::string &Text : Given)
+      convert(Text, Values.emplace_back());
+    return true;
+  };
+}
+
+void Options::repeated(StringRef Name, StringRef Meta,
+                       std::vector<std::string> &Values, StringRef Help) {
+  App.add_option(spelling(Name), appendTo(Values), Help.str())
+      ->type_name(Meta.str())
+      ->take_all();
+}
+
+void Options::positional(StringRef Meta, std::string &Value, StringRef Help) {
+  App.add_option(Meta.str(), Value, Help.str())->type_name("")->required();
+}
+
+void Options::positionals(StringRef Meta, std::vector<std::string> &Values,
+                          StringRef Help) {
+  // This is for --help alone: CLI11 would read a file named `[a,b]` as a list.
+  App.add_option(Meta.str(), Values, Help.str())->type_name("");
+  Rest = &Values;
+}
+
+void Options::target(GpuTarget &Flags) {
+  value("mtriple", "TRIPLE", Flags.Triple, "The target triple, as for llc");
+  value("mcpu", "GPU", Flags.CPU, "The GPU, in place of the RUN lines'");
+  value("mattr", "+A,-B", Flags.Features, "The target features, as for llc");
+  App.get_option("--mcpu")->check([](const std::string &CPU) {
+    return CPU == EmptyValue || isKnownGpu(CPU)
+               ? ""
+               : "'" + CPU + "' is not an amdgcn GPU";
+  });
+  App.get_option("--mattr")->check([](const std::string &Features) {
+    auto Unknown =
+        Features == EmptyValue ? std::nullopt : findUnknownFeature(Features);
+    return Unknown ? "'" + Unknown->str() + "' is not an amdgcn feature" : "";
+  });
+  App.get_option("--mtriple")->check([](const std::string &Triple) {
+    return Triple == EmptyValue || GpuTarget{Triple}.isAmdgcn()
+               ? ""
+               : "'" + Triple + "' is not an amdgcn triple";
+  });
+}
+
+template <typename T> static void addJobs(Options &O, CLI::App &App, T &Jobs) {
+  O.value("j", "N", Jobs, "The number of workers. Default: all cores");
+  App.get_option("-j")->check([](const std::string &Count) {
+    return StringRef(Count).ltrim('0').empty() ? "must be at least 1" : "";
+  });
+}
+
+void Options::jobs(unsigned &Jobs) {
+  Jobs = availableCores();
+  addJobs(*this, App, Jobs);
+}
+
+void Options::jobs(std::optional<unsigned> &Jobs) { addJobs(*this, App, Jobs); }
+
+/// Rewrites the arguments so that CLI11 reads them as LLVM's tools would: each
+/// option has two dashes and its value attached. Moves the files to Files.
+static Expected<std::vector<std::string>>
+normalize(const CLI::App &App, ArrayRef<const char *> Arguments,
+          std::vector<std::string> &Files) {
+  std::vector<std::string> Result;
+  while (!Arguments.empty()) {
+    StringRef Argument = Arguments.consume_front();
+    if (Argument == "--") {
+      append_range(Files, Arguments);
+      break;
+    }
+    if (!Argument.starts_with("-") || Argument == "-") {
+      Files.push_back(Argument.str());
+      continue;
+    }
+    auto [Name, Value] = Argument.ltrim('-').split('=');
+    bool HasValue = Argument.contains('=');
+    if (Name.starts_with("j") && Name.size() > 1 && isdigit(Name[1])) // -j4
+      std::tie(Name, Value, HasValue) = std::tuple("j", Name.substr(1), true);
+    const CLI::Option *Option = App.get_option_no_throw(spelling(Name));
+    if (!Option)
+      return usageError("unknown option '" + Argument + "'; see --help");
+    if (Option->get_items_expected_max() == 0) {
+      Result.push_back(spelling(Name) + (HasValue ? "=" + Value.str() : ""));
+      continue;
+    }
+    if (!HasValue && Arguments.empty())
+      return usageError("'" + Argument + "' needs a value");
+    if (!HasValue)
+      Value = Arguments.consume_front();
+    Result.push_back(spelling(Name) + (Name.size() == 1 ? "" : "=") +
+                     (Value.empty() ? EmptyValue : Value.str()));
+  }
+  return Result;
+}
+
+static std::string listSubcommands(ArrayRef<CommandInfo> Commands) {
+  std::string List = "Subcommands, each with its own --help:\n";
+  for (const CommandInfo &Info : Commands)
+    if (!Info.Name.empty())
+      List += formatv("  {0,-10}{1}\n", Info.Name, Info.Summary);
+  return List;
+}
+
+ExitCode printOutput(StringRef Text) {
+  if (Error E = writeOutput("-", Text))
+    return report(std::move(E));
+  return ExitCode::Done;
+}
+
+ExitCode runCommandLine(ArrayRef<CommandInfo> Commands,
+                        ArrayRef<const char *> Arguments) {
+  auto Named = [&](StringRef Name) {
+    return find_if(Commands, [&](const auto &C) { return C.Name == Name; });
+  };
+  const CommandInfo *Info = Named(Arguments.empty() ? "" : Arguments.front());
+  if (Info == Commands.end())
+    Info = Named("");
+  if (!Info->Name.empty())
+    Arguments.consume_front();
+
+  CLI::App App(Info->Summary.str(),
+               StringRef("gcn-mirfix " + Info->Name.str()).rtrim().str());
+  App.set_version_flag("--version", "gcn-mirfix " MIRFIX_VERSION
+                                    "\nLLVM " LLVM_VERSION_STRING "\n");
+  if (Info->Name.empty())
+    App.footer(listSubcommands(Commands));
+  std::unique_ptr<Command> Chosen = Info->Make();
+  Options Declared(App);
+  Chosen->addOptions(Declared);
+
+  std::vector<std::string> Files;
+  Expected<std::vector<std::string>> Normal = normalize(App, Arguments, Files);
+  if (!Normal)
+    return report(Normal.takeError());
+  if (Declared.Rest) {
+    *Declared.Rest = std::move(Files);
+  } else {
+    Normal->push_back("--");
+    append_range(*Normal, Files);
+  }
+  try {
+    App.parse(std::vector(Normal->rbegin(), Normal->rend()));
+  } catch (const CLI::CallForHelp &) {
+    return printOutput(App.help());
+  } catch (const CLI::CallForVersion &) {
+    return printOutput(App.version());
+  } catch (const CLI::ParseError &E) {
+    return report(usageError(Twine(E.what()) + "; see --help"));
+  }
+  return Chosen->run();
+}
+
+} // namespace mirfix

@@ -1,0 +1,34 @@
+// LLVM's verifier carries every virtual register through every block, which is
+// quadratic. For a large function this makes the same checks register by
+// register, and if they pass, leaves the verifier only the others.
+
+#ifndef MIRFIX_TOOL_MIR_VIRTUALLIVENESS_H
+#define MIRFIX_TOOL_MIR_VIRTUALLIVENESS_H
+
+#include "passes/support/LLVM.h"
+
+#include <vector>
+
+namespace llvm {
+class MachineFunction;
+class MachineOperand;
+} // namespace llvm
+
+namespace mirfix {
+
+/// While it lives, virtual registers may look as if none were ever live: reads
+/// are `undef` and definitions `dead`. If their liveness is in any doubt, the
+/// function stays as it is, for the verifier to judge in full.
+class HiddenVirtualLiveness {
+public:
+  explicit HiddenVirtualLiveness(MachineFunction &MF);
+  HiddenVirtualLiveness(const HiddenVirtualLiveness &) = delete;
+  ~HiddenVirtualLiveness();
+
+private:
+  std::vector<MachineOperand *> Reads, Definitions;
+};
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,89 @@
+// Runs a list of passes over the text of one file and returns the edits.
+
+#ifndef MIRFIX_TOOL_PIPELINE_PIPELINE_H
+#define MIRFIX_TOOL_PIPELINE_PIPELINE_H
+
+#include "tool/mir/Target.h"
+#include "tool/support/ExitCode.h"
+
+#include <functional>
+#include <tuple>
+
+namespace mirfix {
+
+struct PassHelp;
+struct RewritePass;
+struct TextPass;
+
+/// Passes that share one reading of the text. Exactly one member is set.
+struct Stage {
+  std::vector<const RewritePass *> Rewrites;
+  /// Names of LLVM's own passes, without the `llvm:`.
+  std::vector<std::string> LLVMPasses;
+  const TextPass *Text = nullptr;
+};
+
+using Pipeline = std::vector<Stage>;
+
+/// Reads the value of -passes. An unknown name gets a suggestion.
+Expected<Pipeline> parsePipeline(StringRef Passes);
+
+/// Our passes, in the order of --list-passes.
+std::vector<const PassHelp *> allPasses();
+
+/// The pass of this name, or an error with a suggestion.
+Expected<const PassHelp *> findPass(StringRef Name);
+
+/// One rewrite that was made.
+struct Rewrite {
+  std::string Pass, What;
+  /// Empty for a rewrite outside all functions.
+  std::string Function;
+  /// Where in the input.
+  size_t Offset = 0;
+
+  auto fields() { return std::tie(Pass, What, Function, Offset); }
+};
+
+struct PipelineOptions {
+  TargetChoice Target;
+  unsigned Jobs = 1;
+  bool VerifyEach = false;
+  bool PrintChanged = false;
+  /// Whether --test will judge the result.
+  bool Tested = false;
+  /// If set, only the functions with the names that it accepts may change.
+  std::function<bool(StringRef Function)> Selects;
+  /// If not, the result lists at least one rewrite of each changed function,
+  /// but maybe not all, nor where they are. A Limit needs them all.
+  bool ListsRewrites = true;
+  /// Whether the other functions may go unread, being known to be valid.
+  bool SkipsUnselected = false;
+  /// If set, only the rewrites that it accepts are made. It may be asked in a
+  /// worker, and more than once.
+  std::function<bool(StringRef Pass, size_t Offset)> Permits;
+  /// If set, only this many rewrites are made. Each run of one of LLVM's passes
+  /// then counts as one, and has an empty What if it changed nothing.
+  std::optional<size_t> Limit;
+};
+
+struct PipelineResult {
+  EditList Edits;
+  /// In the order in which they were made.
+  std::vector<Rewrite> Rewrites;
+  /// Notes and the output of -print-changed, for standard error.
+  std::string Log;
+  /// The GPU or architecture for whose sake passes were skipped, if any.
+  std::string Unsupported;
+
+  auto fields() { return std::tie(Edits, Rewrites, Log, Unsupported); }
+};
+
+/// Fatal errors and crashes inside LLVM come back as errors.
+Expected<PipelineResult> runPipeline(const MirFile &File,
+                                     const Pipeline &Passes,
+                                     const PipelineOptions &Options = {});
+
+} // namespace mirfix
+
+#endif

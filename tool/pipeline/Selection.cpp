@@ -1,0 +1,129 @@
+#include "tool/pipeline/Selection.h"
+
+#include "tool/support/Diagnostic.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+#include <filesystem>
+
+namespace mirfix {
+
+using LineRange = std::pair<unsigned, unsigned>;
+
+static std::optional<LineRange> parseRange(StringRef Text) {
+  auto [First, Last] = Text.split(':');
+  LineRange Range;
+  if (First.getAsInteger(10, Range.first) ||
+      Last.getAsInteger(10, Range.second) || Range.first == 0 ||
+      Range.first > Range.second)
+    return std::nullopt;
+  return Range;
+}
+
+Error Selection::check() const {
+  for (const std::string &Pattern : Patterns)
+    if (std::string Cause; !Regex(Pattern).isValid(Cause))
+      return usageError("--function: '" + Twine(Pattern) +
+                        "' is not a regular expression: " + Cause);
+  for (const std::string &Range : Lines)
+    if (!parseRange(Range))
+      return usageError("--lines: '" + Range +
+                        "' is not FIRST:LAST, counting from 1");
+  if (Revision && (Revision->empty() || Revision->starts_with("-")))
+    return usageError("--changed-since: '" + *Revision + "' is not a revision");
+  return Error::success();
+}
+
+/// What git prints in that directory, if it succeeds.
+static std::optional<std::string> runGit(StringRef Directory,
+                                         ArrayRef<StringRef> Arguments) {
+  SmallString<128> Output;
+  if (sys::fs::createTemporaryFile("gcn-mirfix", "out", Output))
+    return std::nullopt;
+  FileRemover Remover(Output);
+  // In a hook these variables would make git take Directory for the top.
+  SmallVector<StringRef> Words = {"env",           "-u",  "GIT_DIR", "-u",
+                                  "GIT_WORK_TREE", "git", "-C",      Directory};
+  append_range(Words, Arguments);
+  if (sys::ExecuteAndWait("/usr/bin/env", Words, std::nullopt,
+                          {"", Output.str(), ""}) != 0)
+    return std::nullopt;
+  auto Printed = MemoryBuffer::getFile(Output);
+  return Printed ? std::optional((*Printed)->getBuffer().str()) : std::nullopt;
+}
+
+/// Empty if the file is newer than the revision.
+static Expected<std::string> textAtRevision(StringRef Path,
+                                            const std::string &Revision) {
+  std::error_code Ignored;
+  std::filesystem::path Real = std::filesystem::weakly_canonical(
+      std::filesystem::absolute(Path.str(), Ignored), Ignored);
+  std::string Directory = Real.parent_path();
+  if (auto Text =
+          runGit(Directory, {"cat-file", "blob",
+                             Revision + ":./" + Real.filename().string()}))
+    return std::move(*Text);
+  if (!runGit(Directory, {"rev-parse", "--git-dir"}))
+    return errorIn(Path,
+                   "--changed-since needs git, and a file in a git repository");
+  // HEAD does not exist before the first commit.
+  if (Revision != "HEAD" &&
+      !runGit(Directory, {"rev-parse", "--verify", Revision + "^{tree}"}))
+    return errorIn(Path, "git knows no revision '" + Revision + "'");
+  return "";
+}
+
+/// Git may store other line endings than it checks out.
+static bool hasSameLines(StringRef A, StringRef B) {
+  while (!A.empty() || !B.empty())
+    if (takeLine(A).rtrim("\r\n") != takeLine(B).rtrim("\r\n"))
+      return false;
+  return true;
+}
+
+/// From its first field to its last, since the markers and comments around
+/// them change when a neighbour is added.
+static StringRef fieldsOf(const FunctionText &Function) {
+  return between(Function.Fields.front().Text.begin(),
+                 Function.Fields.back().Text.end());
+}
+
+Expected<std::function<bool(StringRef)>>
+Selection::apply(const MirFile &File) const {
+  if (Patterns.empty() && Lines.empty() && !Revision)
+    return nullptr;
+  std::string OldText;
+  if (Revision)
+    if (Error E = textAtRevision(File.path(), *Revision).moveInto(OldText))
+      return E;
+  MirFile Old(File.path(), OldText);
+  StringMap<StringRef> OldFunctions;
+  for (const FunctionText &Function : Old.functions())
+    OldFunctions[Function.Name] = fieldsOf(Function);
+  std::vector<Regex> Names(Patterns.begin(), Patterns.end());
+
+  StringSet<> Selected;
+  for (const FunctionText &Function : File.functions()) {
+    auto Matches = [&](const Regex &Name) { return Name.match(Function.Name); };
+    auto Overlaps = [&](StringRef Text) {
+      auto [First, Last] = *parseRange(Text);
+      return First <= File.positionOf(Function.Text.take_back()).Line &&
+             Last >= File.positionOf(Function.Text).Line;
+    };
+    if ((Names.empty() || any_of(Names, Matches)) &&
+        (Lines.empty() || any_of(Lines, Overlaps)) &&
+        !hasSameLines(OldFunctions.lookup(Function.Name), fieldsOf(Function)))
+      Selected.insert(Function.Name);
+  }
+  return [Selected = std::move(Selected)](StringRef Name) {
+    return Selected.contains(Name);
+  };
+}
+
+} // namespace mirfix

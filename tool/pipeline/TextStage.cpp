@@ -1,0 +1,74 @@
+// Runs one text pass, and is the gate for its rewrites.
+
+#include "tool/mir/Parts.h"
+#include "tool/pipeline/Stage.h"
+#include "tool/support/Workers.h"
+#include "tool/tidy/TextPass.h"
+
+namespace mirfix {
+namespace {
+
+class TextRun : public TextRewriter {
+public:
+  TextRun(const StageInput &In, StringRef Pass) : In(In), Pass(Pass) {}
+
+  const MirFile &file() const override { return In.File; }
+  const GpuTarget &target() const override { return In.Targets.front(); }
+  unsigned jobs() const override { return In.Options.Jobs; }
+  bool isTested() const override { return In.Options.Tested; }
+  bool isSelected(const FunctionText &Function) const override {
+    return In.isSelected(Function);
+  }
+
+  Expected<std::vector<std::string>> mapFunctions(
+      function_ref<std::string(const ParsedFunction &)> Work) override {
+    WasParsed = true;
+    return TextRewriter::mapFunctions(Work);
+  }
+
+  bool rewrite(StringRef Where, const Twine &What, EditList Edits) override {
+    if (Edits.empty() || In.Off.touches(Edits) ||
+        !In.permits(Pass, Where, Result.Rewrites.size()) ||
+        (In.Options.Selects && any_of(Edits, [&](const TextEdit &Edit) {
+           const FunctionText *Function = In.File.functionAt(Edit.Offset);
+           return Function && !isSelected(*Function);
+         })))
+      return false;
+    size_t Offset = In.File.offsetOf(Where);
+    const FunctionText *Function = In.File.functionAt(Offset);
+    append(Result, {std::move(Edits),
+                    {{Pass.str(), What.str(), Function ? Function->Name : "",
+                      Offset}}});
+    return true;
+  }
+
+  PipelineResult Result;
+  bool WasParsed = false;
+
+private:
+  const StageInput &In;
+  StringRef Pass;
+};
+
+} // namespace
+
+Expected<PipelineResult> runTextStage(const StageInput &In,
+                                      const TextPass &Pass, bool &WasParsed) {
+  auto IsSelected = [&](const FunctionText &F) { return In.isSelected(F); };
+  if (In.Options.Selects && none_of(In.File.functions(), IsSelected))
+    return PipelineResult();
+  setActivity("running " + Pass.Help.Name);
+  TextRun Run(In, Pass.Help.Name);
+  if (Error E = Pass.Run(Run))
+    return E;
+  WasParsed |= Run.WasParsed;
+  sortEdits(Run.Result.Edits);
+  if (In.Options.PrintChanged && !Run.Result.Edits.empty())
+    Run.Result.Log =
+        ("*** MIR Dump After " + Pass.Help.Name + " on " + In.File.path() +
+         " ***\n" + applyEdits(In.File.text(), Run.Result.Edits))
+            .str();
+  return std::move(Run.Result);
+}
+
+} // namespace mirfix

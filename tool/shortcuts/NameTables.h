@@ -1,0 +1,30 @@
+// Each MIR parser would make tables of all the 50,000 opcodes and registers,
+// which takes longer than reading a small file. They are the same for every
+// GPU, so all parsers share one set, and it holds only the names that have come
+// up.
+
+#ifndef MIRFIX_TOOL_SHORTCUTS_NAMETABLES_H
+#define MIRFIX_TOOL_SHORTCUTS_NAMETABLES_H
+
+#include "passes/support/LLVM.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+struct PerTargetMIParsingState;
+class TargetSubtargetInfo;
+} // namespace llvm
+
+namespace mirfix {
+
+PerTargetMIParsingState &sharedNameTables(const TargetSubtargetInfo &Subtarget);
+
+/// Adds the opcode on this line of a body, if it has one.
+void learnOpcode(PerTargetMIParsingState &Tables, StringRef Line);
+
+/// Adds the physical registers that the text names.
+void learnRegisters(PerTargetMIParsingState &Tables, StringRef Text);
+
+} // namespace mirfix
+
+#endif

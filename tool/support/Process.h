@@ -1,0 +1,61 @@
+// Runs outside programs side by side, with no shell and with a time limit, and
+// leaves none of their children behind.
+
+#ifndef MIRFIX_TOOL_SUPPORT_PROCESS_H
+#define MIRFIX_TOOL_SUPPORT_PROCESS_H
+
+#include "passes/support/LLVM.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <chrono>
+#include <csignal>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mirfix {
+
+using Seconds = std::chrono::duration<double>;
+
+struct Invocation {
+  /// The program's path, then its arguments.
+  std::vector<std::string> Words;
+  /// The file that gets standard output and standard error.
+  std::string OutputPath;
+};
+
+struct Ending {
+  enum { Exited, Signalled, TimedOut } How = TimedOut;
+  /// The exit code or the signal.
+  int Code = 0;
+
+  bool succeeded() const { return How == Exited && Code == 0; }
+  std::string describe() const;
+};
+
+/// While a runner exists, Ctrl-C and its kin are held back. They end the
+/// programs at once, and this process when the runner is destroyed, so that the
+/// caller can remove its temporary files in between.
+class ProcessRunner {
+public:
+  ProcessRunner();
+  ProcessRunner(const ProcessRunner &) = delete;
+  ~ProcessRunner();
+
+  /// Starts all the programs and waits until each has ended or run out of time.
+  Expected<std::vector<Ending>> run(ArrayRef<Invocation> Programs,
+                                    std::optional<Seconds> Timeout);
+
+private:
+  Expected<pid_t> start(const Invocation &Program) const;
+  bool waitForSignal(Seconds AtMost);
+
+  sigset_t Held, OldMask;
+  int Interruption = 0;
+};
+
+} // namespace mirfix
+
+#endif

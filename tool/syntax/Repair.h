@@ -1,0 +1,35 @@
+// Mends the four forms that llc prints but cannot read. No edit adds or removes
+// a line.
+
+#ifndef MIRFIX_TOOL_SYNTAX_REPAIR_H
+#define MIRFIX_TOOL_SYNTAX_REPAIR_H
+
+#include "tool/syntax/MirFile.h"
+
+namespace mirfix {
+
+struct Repair {
+  enum KindType {
+    /// `implicit $vcc_lo` where the opcode's description lists `$vcc`.
+    HalfVcc,
+    /// `mmra !5`, for which the parser has no syntax.
+    Mmra,
+    /// A `scavengeFI` whose id the parser would take for an index.
+    ScavengeSlot,
+    /// An IR name in a block's label that the lexer would stop in.
+    LabelName,
+  };
+  KindType Kind;
+  TextEdit Edit;
+};
+
+/// The repairs that a function needs, sorted by offset in the file.
+std::vector<Repair> findRepairs(const MirFile &File,
+                                const FunctionText &Function);
+
+/// The HalfVcc edits alone for one instruction, with offsets into it.
+EditList respellVcc(StringRef Instruction);
+
+} // namespace mirfix
+
+#endif

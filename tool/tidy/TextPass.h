@@ -1,0 +1,56 @@
+// A pass that edits the text of a file directly, as the tidy passes do.
+
+#ifndef MIRFIX_TOOL_TIDY_TEXTPASS_H
+#define MIRFIX_TOOL_TIDY_TEXTPASS_H
+
+#include "passes/support/PassHelp.h"
+#include "tool/mir/Parts.h"
+
+namespace mirfix {
+
+/// What a text pass sees. The driver provides it.
+class TextRewriter {
+public:
+  virtual ~TextRewriter() = default;
+
+  /// The text as the passes before this one left it. It may not be valid MIR:
+  /// the driver parses the last text pass's result, and not the ones between.
+  virtual const MirFile &file() const = 0;
+
+  /// The target and the number of workers for mapFunctions or mapParts.
+  virtual const GpuTarget &target() const = 0;
+  virtual unsigned jobs() const = 0;
+
+  /// As in Parts.h. Calling it here spares the driver a reading of the input.
+  virtual Expected<std::vector<std::string>>
+  mapFunctions(function_ref<std::string(const ParsedFunction &)> Work) {
+    return mirfix::mapFunctions(file(), target(), jobs(), Work);
+  }
+
+  /// Whether --test will judge the result.
+  virtual bool isTested() const = 0;
+
+  /// False if --function, --lines or --validate rules the function out.
+  virtual bool isSelected(const FunctionText &Function) const = 0;
+
+  /// Offers one rewrite, whose edits are made all or none. It is refused if one
+  /// touches an `off` region or a function that is not selected, and by
+  /// bisection and --test. So each rewrite must be right without the others
+  /// that this run of the pass offers, unless it has seen them accepted. Where
+  /// is a slice of the text, for --check. Edits may come in any order.
+  virtual bool rewrite(StringRef Where, const Twine &What, EditList Edits) = 0;
+};
+
+struct TextPass {
+  PassHelp Help;
+  /// Null for a name, such as `tidy`, that stands for its Members in order.
+  Error (*Run)(TextRewriter &);
+  ArrayRef<const TextPass *> Members;
+};
+
+/// Every text pass, in the order of --list-passes.
+ArrayRef<const TextPass *> textPasses();
+
+} // namespace mirfix
+
+#endif
