@@ -1,5 +1,5 @@
-// The supported GPUs, and which of the opcodes that passes create each one has.
-// LLVM's verifier does not check that.
+// The one model of a GPU. Every question whose answer depends on the GPU or its
+// features is asked here.
 
 #ifndef MIRFIX_PASSES_ISA_GPU_H
 #define MIRFIX_PASSES_ISA_GPU_H
@@ -9,6 +9,102 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 namespace mirfix {
+
+/// The GPUs on which a pass may create an opcode. LLVM's verifier does not
+/// check that a GPU has an opcode, so GpuTest assembles every such pair.
+enum class Availability : uint8_t {
+  NeverCreated,
+  Everywhere,
+  WithAgprs,
+  WithMadMac,
+  WithFmac,
+  WithFmaLiterals,
+  WithCarrylessAdd,
+  BeforeGfx10,
+  Gfx8And9,
+  Gfx8To10,
+};
+
+Availability availabilityOf(unsigned Opcode);
+
+/// Small, and cheap to build and to copy.
+class Gpu {
+public:
+  /// The first one built also checks LlvmNumbers.h, and stops the program if
+  /// that is wrong.
+  explicit Gpu(const TargetSubtargetInfo &Subtarget);
+
+  /// Whether LLVM knows a GPU of this name.
+  static bool exists(StringRef CPU);
+  /// Whether the rewriting passes support it. False for an unknown name.
+  static bool canRewriteFor(StringRef CPU);
+  /// Whether it has both wave sizes, so that a feature picks one.
+  static bool hasWaveSizeChoice(StringRef CPU);
+
+  bool canRewrite() const { return Rewritable; }
+  /// Whether the interpreter is right for it.
+  bool canExecute() const { return Executable; }
+
+  /// 6 for gfx6 and LLVM's generic GPU, up to 12. 0 for an unknown name.
+  unsigned generation() const { return Generation; }
+  unsigned waveSize() const { return Wave32 ? 32 : 64; }
+  bool isWave32() const { return Wave32; }
+
+  unsigned numSgprs() const {
+    return Generation >= 10 ? 106 : Generation >= 8 ? 102 : 104;
+  }
+  unsigned numVgprs() const { return has(HighVgprs) ? 1024 : 256; }
+  unsigned numAgprs() const { return has(Agprs) ? 256 : 0; }
+
+  /// The bits that an instruction has for a literal.
+  unsigned literalWidth() const { return has(WideLiterals) ? 64 : 32; }
+  bool vop3TakesLiteral() const { return has(Vop3Literal); }
+  /// Whether 1/(2 pi) is an inline constant.
+  bool hasInlineInversePi() const { return has(InlineInversePi); }
+  /// How many SGPRs and literals this vector opcode may read.
+  unsigned constantBusLimit(unsigned Opcode) const;
+
+  /// Whether this opcode, whose result has 16 bits, sets the other half of its
+  /// register to 0. If not, it leaves that half alone.
+  bool zeroesHighHalf(unsigned Opcode) const;
+  /// Whether $mode has the bits `ieee` and `dx10-clamp`.
+  bool hasIeeeModeBits() const { return Generation < 12; }
+
+  /// Whether the stack pointer counts bytes of one lane, as flat scratch
+  /// instructions do, and not of the whole wave, as buffer instructions do.
+  bool usesFlatScratch() const {
+    return has(ArchitectedScratch) || (has(FlatScratch) && Generation >= 9);
+  }
+  /// Whether a kernel gets its three work-item ids in one register.
+  bool packsWorkItemIds() const { return has(PackedIds); }
+  /// Whether the workgroup ids are in $ttmp7 and $ttmp9.
+  bool hasWorkgroupIdsInTrapRegisters() const { return has(ArchitectedSgprs); }
+
+  bool mayCreate(unsigned Opcode) const;
+
+private:
+  enum Feature : uint8_t {
+    Agprs,
+    ArchitectedScratch,
+    ArchitectedSgprs,
+    CarrylessAdd,
+    FlatScratch,
+    Fmac,
+    Gfx940Opcodes,
+    HighVgprs,
+    InlineInversePi,
+    MadMac,
+    PackedIds,
+    Vop3Literal,
+    WideLiterals,
+    NumFeatures
+  };
+  bool has(Feature F) const { return Features >> F & 1; }
+
+  uint16_t Features = 0;
+  uint8_t Generation;
+  bool Wave32, Rewritable, Executable;
+};
 
 /// GPUs with the same opcodes, as far as the passes care. Each is one bit.
 enum Family : uint8_t {
@@ -21,15 +117,9 @@ enum Family : uint8_t {
   AnyGfx9 = Gfx900 | Gfx908 | Gfx90a | Gfx942,
   AnyGfx10 = Gfx1010 | Gfx1030,
 };
-
-/// Nothing if the passes do not support this GPU.
 std::optional<Family> familyOf(StringRef CPU);
-
-bool isWave32(const TargetSubtargetInfo &Subtarget);
-
-/// The families on which a pass may create the opcode. GpuTest assembles every
-/// such pair.
 unsigned familiesWith(unsigned Opcode);
+bool isWave32(const TargetSubtargetInfo &Subtarget);
 
 } // namespace mirfix
 

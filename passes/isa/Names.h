@@ -6,6 +6,7 @@
 
 #include "passes/support/LLVM.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCRegisterInfo.h"
 
@@ -33,6 +34,11 @@ unsigned opcodeNamed(StringRef Name);
 /// The register with this name in capitals, such as "EXEC_LO". It must exist.
 /// It is a linear search, so keep the result.
 MCRegister registerNamed(StringRef Name);
+
+inline bool startsWithAny(StringRef Name,
+                          std::initializer_list<StringRef> Prefixes) {
+  return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
+}
 
 } // namespace mirfix
 

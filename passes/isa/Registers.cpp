@@ -1,11 +1,9 @@
 #include "passes/isa/Registers.h"
 
+#include "passes/isa/LlvmNumbers.h"
 #include "passes/isa/Names.h"
 
 namespace mirfix {
-
-// Bits of TargetRegisterClass::TSFlags.
-constexpr uint8_t HasVgpr = 1 << 2, HasAgpr = 1 << 3, HasSgpr = 1 << 4;
 
 Bank bankOf(const TargetRegisterClass &Class) {
   // `vreg_1` claims to be vector, but is a lane mask that has no registers yet.
@@ -62,9 +60,9 @@ struct RegisterFile {
 static ArrayRef<RegisterFile> registerFiles() {
   const SpecialRegisters &R = specialRegisters();
   static const RegisterFile Files[] = {
-      {registerNamed("VGPR0"), word::Vgpr0, 256},
-      {registerNamed("SGPR0"), word::Sgpr0, 106},
-      {registerNamed("AGPR0"), word::Agpr0, 256},
+      {registerNamed("VGPR0"), word::Vgpr0, word::PerVectorFile},
+      {registerNamed("SGPR0"), word::Sgpr0, word::VccLo - word::Sgpr0},
+      {registerNamed("AGPR0"), word::Agpr0, word::PerVectorFile},
       {R.VccLo, word::VccLo, 1},
       {registerNamed("VCC_HI"), word::VccHi, 1},
       {R.ExecLo, word::ExecLo, 1},
@@ -87,11 +85,26 @@ WordRange findPhysicalWords(unsigned Reg) {
   for (const RegisterFile &File : registerFiles()) {
     auto Base = *registerTable().regunits(File.FirstRegister).begin();
     unsigned Offset = (unsigned(*Units.begin()) - unsigned(Base)) / 2;
-    if (Offset < File.NumWords)
-      return {File.FirstWord + Offset, uint16_t(divideCeil(NumUnits, 2)),
-              NumUnits == 1};
+    if (Offset >= File.NumWords)
+      continue;
+    unsigned First = File.FirstWord + Offset, Count = divideCeil(NumUnits, 2);
+    if (isHighVgpr(Reg))
+      return {First, uint16_t(File.NumWords - Offset), true};
+    return {First, uint16_t(Count), NumUnits == 1};
   }
   return {};
+}
+
+bool isHighVgpr(MCRegister Reg) {
+  auto UnitOf = [](MCRegister Word) {
+    return unsigned(*registerTable().regunits(Word).begin());
+  };
+  static const unsigned First =
+      UnitOf(registerFiles().front().FirstRegister + word::PerVectorFile);
+  constexpr unsigned NumUnits = 2 * (1024 - word::PerVectorFile);
+  return any_of(registerTable().regunits(Reg), [](MCRegUnit Unit) {
+    return unsigned(Unit) - First < NumUnits;
+  });
 }
 
 MCRegister physicalRegister(WordRange Words) {

@@ -40,10 +40,12 @@ const SpecialRegisters &specialRegisters();
 
 /// Numbers the 32-bit pieces of the physical registers that hold plain values.
 namespace word {
+constexpr unsigned PerVectorFile = 256;
 enum : unsigned {
   Sgpr0 = 0,
   ReturnAddress = 30,
   StackPointer = 32,
+  FramePointer = 33,
   VccLo = 106,
   VccHi,
   ExecLo,
@@ -52,8 +54,8 @@ enum : unsigned {
   Scc,
   Mode,
   Vgpr0,
-  Agpr0 = Vgpr0 + 256,
-  End = Agpr0 + 256,
+  Agpr0 = Vgpr0 + PerVectorFile,
+  End = Agpr0 + PerVectorFile,
 };
 } // namespace word
 
@@ -61,7 +63,8 @@ enum : unsigned {
 struct WordRange {
   unsigned First = 0;
   uint16_t Count = 0;
-  /// Only half of the one word is meant.
+  /// The register is not just these words: it is half of one, or a tuple that
+  /// goes on into the high VGPRs.
   bool Half = false;
 
   unsigned end() const { return First + Count; }
@@ -75,6 +78,10 @@ struct WordRange {
   auto words() const { return seq(First, end()); }
   bool operator==(const WordRange &) const = default;
 };
+
+/// Whether any part of the register is $vgpr256 or above. Only gfx1250 has
+/// these, and they have no words.
+bool isHighVgpr(MCRegister Reg);
 
 WordRange findPhysicalWords(unsigned Reg);
 inline WordRange physicalWords(MCRegister Reg) {

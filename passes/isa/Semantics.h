@@ -5,7 +5,7 @@
 #ifndef MIRFIX_PASSES_ISA_SEMANTICS_H
 #define MIRFIX_PASSES_ISA_SEMANTICS_H
 
-#include "passes/support/LLVM.h"
+#include "passes/isa/LlvmNumbers.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -123,18 +123,6 @@ struct FlagPlace {
 
   explicit operator bool() const { return Where != None; }
 };
-
-/// The bits of a source's modifiers.
-namespace modifier {
-enum : unsigned {
-  Neg = 1,
-  Abs = 2,
-  NegHi = Abs, ///< In packed instructions.
-  OpSel = 4,
-  OpSelHi = 8,
-  SignExtend = 16,
-};
-} // namespace modifier
 
 struct SourcePlace {
   ValueType Type = ValueType::None;

@@ -7,11 +7,6 @@
 
 namespace mirfix {
 
-static bool startsWithAny(StringRef Name,
-                          std::initializer_list<StringRef> Prefixes) {
-  return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
-}
-
 static Control controlOf(StringRef Name) {
   return StringSwitch<Control>(Name)
       .Case("SI_INIT_M0", Control::InitM0)
@@ -133,42 +128,6 @@ Traits findTraits(unsigned Opcode) {
   return T;
 }
 
-SourceType sourceTypeOf(const MCOperandInfo &Operand) {
-  // The numbers are those of AMDGPU::OperandType.
-  switch (Operand.OperandType) {
-  case 15: // int16
-  case 19: // f16
-  case 27: // inline int16
-  case 31: // inline f16
-    return SourceType::Bits16;
-  case 13: // int32
-  case 16: // f32
-  case 28: // inline int32
-  case 32: // inline f32
-    return SourceType::Bits32;
-  case 14:
-    return SourceType::Int64;
-  case 17:
-    return SourceType::Float64;
-  case 21: // two f16
-  case 23: // two int16
-    return SourceType::Packed16;
-  case 25: // two int32
-  case 26: // two f32
-    return SourceType::Packed32;
-  default:
-    return SourceType::None;
-  }
-}
-
-bool isSourceModifiers(const MCOperandInfo &Operand) {
-  return Operand.OperandType == 45;
-}
-
-bool isFixedLiteral(const MCOperandInfo &Operand) {
-  return Operand.OperandType == 38;
-}
-
 SmallVector<unsigned, 4> sourceOperands(const MCInstrDesc &Desc) {
   SmallVector<unsigned, 4> Sources;
   for (unsigned I = Desc.getNumDefs(); I < Desc.getNumOperands(); ++I)
@@ -195,43 +154,16 @@ bool isInlineConstant64(uint64_t Bits) {
          is_contained({0.5, 1.0, 2.0, 4.0}, Magnitude);
 }
 
-/// LLVM's commuteInstruction knows this too, but needs an instruction whose
-/// operands are legal both ways round. TraitsTest checks that the two agree.
-static std::optional<unsigned> findCommuted(unsigned Opcode) {
-  const MCInstrDesc &Desc = opcodeTable().get(Opcode);
-  if (!Desc.isCommutable() || !traitsOf(Opcode).RealAlu ||
-      hasFormat(Desc, SOPK | SDWA | VOP3P))
-    return std::nullopt;
-
-  StringRef Name = opcodeTable().getName(Opcode);
-  static constexpr std::pair<StringRef, StringRef> Mirrors[] = {
-      {"CMP_LT_", "CMP_GT_"},   {"CMP_LE_", "CMP_GE_"},
-      {"CMP_NLT_", "CMP_NGT_"}, {"CMP_NLE_", "CMP_NGE_"},
-      {"SUB_", "SUBREV_"},      {"SUBB_", "SUBBREV_"}};
-  StringRef Unit = Name.take_front(2), Rest = Name.drop_front(2);
-  // Their SCC says which operand won.
-  if (startsWithAny(Name, {"S_MIN_", "S_MAX_"}))
-    return std::nullopt;
-  for (auto [One, Other] : Mirrors) {
-    if (Rest.starts_with(Other))
-      std::swap(One, Other);
-    if (Rest.consume_front(One))
-      return findOpcode((Unit + Other + Rest).str());
-  }
-  if (startsWithAny(Rest,
-                    {"ADD_U",    "ADD_I",   "ADD_F",   "ADD_CO_",  "ADDC_",
-                     "ADD3_",    "MUL_",    "AND_",    "OR_",      "OR3_",
-                     "XOR_",     "XNOR_",   "NAND_",   "NOR_",     "MIN_U",
-                     "MIN_I",    "MIN_F",   "MAX_U",   "MAX_I",    "MAX_F",
-                     "FMA_F",    "FMAC_F",  "FMAAK_",  "MAD_",     "MAC_",
-                     "MADAK_",   "CMP_EQ_", "CMP_NE_", "CMP_NEQ_", "CMP_LG_",
-                     "CMP_NLG_", "CMP_O_",  "CMP_U_"}))
-    return Opcode;
-  return std::nullopt;
+bool isPackedPair(const MCInstrDesc &Desc, unsigned Operand) {
+  return hasFormat(Desc, VOP3P) &&
+         sourceTypeOf(Desc.operands()[Operand]) == SourceType::Packed16 &&
+         opcodeTable().getName(Desc.getOpcode()).starts_with("V_PK_");
 }
 
-std::optional<unsigned> commutedOpcode(unsigned Opcode) {
-  return remembered<findCommuted>(Opcode);
+bool fillsBothHalves(uint32_t Bits) {
+  constexpr uint16_t InlineHalves[] = {0x3118, 0x3800, 0x3c00, 0x4000, 0x4400};
+  return !isInlineConstant32(Bits) &&
+         !is_contained(InlineHalves, Bits & 0x7fff);
 }
 
 } // namespace mirfix

@@ -1,43 +1,15 @@
-// What kind of instruction an opcode is, and what its operands take. LLVM does
-// not install the headers that name these bits, so TraitsTest checks each one
-// against opcodes that have it.
+// What kind of instruction an opcode is, and what its operands take.
 
 #ifndef MIRFIX_PASSES_ISA_TRAITS_H
 #define MIRFIX_PASSES_ISA_TRAITS_H
 
+#include "passes/isa/LlvmNumbers.h"
 #include "passes/isa/Remembered.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/MC/MCInstrDesc.h"
 
 namespace mirfix {
-
-/// Bits of MCInstrDesc::TSFlags.
-enum Format : uint64_t {
-  SALU = 1ULL << 0,
-  VALU = 1ULL << 1,
-  SOP1 = 1ULL << 2,
-  SOP2 = 1ULL << 3,
-  SOPC = 1ULL << 4,
-  SOPK = 1ULL << 5,
-  VOP1 = 1ULL << 7,
-  VOP2 = 1ULL << 8,
-  VOPC = 1ULL << 9,
-  VOP3 = 1ULL << 10,
-  VOP3P = 1ULL << 12,
-  SDWA = 1ULL << 14,
-  DPP = 1ULL << 15,
-  MUBUF = 1ULL << 17,
-  MTBUF = 1ULL << 18,
-  SMEM = 1ULL << 19,
-  MIMG = 1ULL << 20,
-  EXPORT = 1ULL << 23,
-  FLAT = 1ULL << 24,
-  DS = 1ULL << 25,
-  SPILL = 1ULL << 26,
-  NeedsWholeQuads = 1ULL << 35,
-  MatrixUnit = 1ULL << 54,
-};
 
 /// Whether the opcode has any of these Format bits.
 inline bool hasFormat(const MCInstrDesc &Desc, uint64_t Formats) {
@@ -94,25 +66,6 @@ inline const Traits &traitsOf(unsigned Opcode) {
   return remembered<findTraits>(Opcode);
 }
 
-/// How an operand reads an immediate.
-enum class SourceType : uint8_t {
-  None, ///< It takes no immediate, or is no source.
-  Bits16,
-  Bits32,
-  Int64,
-  Float64,
-  Packed16,
-  Packed32,
-};
-
-SourceType sourceTypeOf(const MCOperandInfo &Operand);
-
-/// Whether the operand holds the neg, abs and op_sel bits of the next one.
-bool isSourceModifiers(const MCOperandInfo &Operand);
-
-/// Whether the operand is the 32-bit K of an opcode such as V_FMAAK_F32.
-bool isFixedLiteral(const MCOperandInfo &Operand);
-
 /// The indices of src0, src1 and so on: the uses that can be registers, and K.
 SmallVector<unsigned, 4> sourceOperands(const MCInstrDesc &Desc);
 
@@ -125,6 +78,13 @@ bool isInlineConstant64(uint64_t Bits);
 inline bool isSafeImmediate64(uint64_t Bits) {
   return isInlineConstant64(Bits) || Bits <= INT32_MAX;
 }
+
+/// Whether the operand is two 16-bit values with plain op_sel bits.
+bool isPackedPair(const MCInstrDesc &Desc, unsigned Operand);
+
+/// Whether these bits, as the immediate of such an operand, fill both halves as
+/// a register would. A literal does, and an inline constant does not.
+bool fillsBothHalves(uint32_t Bits);
 
 /// The opcode that gives the same result with src0 and src1 swapped.
 std::optional<unsigned> commutedOpcode(unsigned Opcode);

@@ -151,8 +151,11 @@ Slots Builder::slotsOf(Register Reg, unsigned SubReg) {
     return Slots(ArrayRef(Whole).slice(Part.First, Part.Count));
   }
 
+  if (isHighVgpr(Reg)) {
+    refuse("a VGPR above $vgpr255");
+    return {temporary(true)};
+  }
   WordRange Words = physicalWords(Reg);
-
   if (!Words.Count)
     return specialSlots(Reg);
   Slots Result;

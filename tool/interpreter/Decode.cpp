@@ -274,7 +274,10 @@ Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   Out.Name = MF.getName();
   Out.Cpu = MF.getTarget().getTargetCPU();
   Out.Features = MF.getTarget().getTargetFeatureString();
-  Out.WaveSize = isWave32(MF.getSubtarget()) ? 32 : 64;
+  Gpu Target(MF.getSubtarget());
+  Out.WaveSize = Target.waveSize();
+  if (!Target.canExecute())
+    Out.Unsupported = "the GPU " + MF.getSubtarget().getCPU().str();
   Out.Mode = initialMode(MF);
   Out.HasFrameLayout = MF.getFrameInfo().isCalleeSavedInfoValid() ||
                        MF.getFrameInfo().getStackSize() != 0;

@@ -80,44 +80,4 @@ Error parseFavourOption(StringRef Text, Inputs &Into) {
   return Error::success();
 }
 
-static std::string quotedForShell(StringRef Word) {
-  if (all_of(Word, [](char C) {
-        return isAlnum(C) || StringRef("+,-./:=@_").contains(C);
-      }))
-    return Word.str();
-  return "'" + join(split(Word, '\''), "'\\''") + "'";
-}
-
-static std::string formatNumbers(ArrayRef<uint32_t> Values) {
-  return join(map_range(Values,
-                        [](uint32_t Value) {
-                          return Value < 256
-                                     ? utostr(Value)
-                                     : "0x" +
-                                           utohexstr(Value, /*LowerCase=*/true);
-                        }),
-              ",");
-}
-
-std::string runCommandFor(const Program &P, const Inputs &Given) {
-  std::string Command =
-      "gcn-mirfix run " +
-      quotedForShell(StringRef(P.Path).starts_with("-") && P.Path != "-"
-                         ? "./" + P.Path
-                         : P.Path);
-  auto Add = [&](StringRef Option, const std::string &Value) {
-    if (!Value.empty())
-      Command += " " + Option.str() + "=" + quotedForShell(Value);
-  };
-  Add("-mcpu", P.Cpu);
-  Add("-mattr",
-      P.Features.empty() && P.WaveSize == 32 ? "+wavefrontsize32" : P.Features);
-  Add("--function", P.Name);
-  Add("--seed", utostr(Given.Seed));
-  Add("--favour", formatNumbers(Given.Favourites));
-  for (const auto &[Word, Values] : Given.Given)
-    Add("--set", nameOfWord(Word) + "=" + formatNumbers(Values));
-  return Given.KeepsWideLiterals ? Command + " --wide-literals" : Command;
-}
-
 } // namespace mirfix

@@ -15,9 +15,6 @@ Error parseSetOption(StringRef Text, Inputs &Into);
 /// Reads the value of --favour into Into.Favourites.
 Error parseFavourOption(StringRef Text, Inputs &Into);
 
-/// The shell command that repeats a run.
-std::string runCommandFor(const Program &P, const Inputs &Given);
-
 } // namespace mirfix
 
 #endif

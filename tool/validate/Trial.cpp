@@ -2,7 +2,6 @@
 
 #include "passes/isa/Names.h"
 #include "passes/isa/Traits.h"
-#include "tool/interpreter/InputOptions.h"
 #include "tool/interpreter/Print.h"
 #include "tool/validate/DeadBlocks.h"
 #include "tool/validate/Difference.h"
@@ -24,6 +23,21 @@ constexpr uint64_t CheapWhenAll = 4'000, CheapWhenEnough = 100'000,
 
 constexpr unsigned SmallChange = 64;
 constexpr uint64_t CheapWhenThorough = 1'000'000;
+
+Replay replayOf(const Program &P, const Inputs &Given) {
+  Replay Run{P.Path,
+             P.Cpu,
+             P.Features.empty() && P.WaveSize == 32 ? "+wavefrontsize32"
+                                                    : P.Features,
+             P.Name,
+             Given.Seed,
+             Given.Favourites,
+             {},
+             Given.KeepsWideLiterals};
+  for (const auto &[Word, Values] : Given.Given)
+    Run.Registers.push_back({nameOfWord(Word), Values});
+  return Run;
+}
 
 /// One version of the function.
 struct Side {
@@ -212,10 +226,10 @@ Verdict Trial::describe(const Difference &Found, const Inputs &Given) const {
   raw_string_ostream OS(Result.Details);
   OS << "  " << Found.What << "\n  before: " << Before.placeOf(Old.Origin)
      << "\n  after:  " << After.placeOf(New.Origin)
-     << (With.AfterIsOnDisk ? "" : ", as rewritten") << "\n  "
-     << runCommandFor(Before.P, Given);
+     << (With.AfterIsOnDisk ? "" : ", as rewritten");
+  Result.Replays = {replayOf(Before.P, Given)};
   if (With.AfterIsOnDisk)
-    OS << "\n  " << runCommandFor(After.P, Given);
+    Result.Replays.push_back(replayOf(After.P, Given));
   return Result;
 }
 

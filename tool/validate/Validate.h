@@ -6,6 +6,7 @@
 
 #include "tool/mir/ParsedFile.h"
 #include "tool/support/ExitCode.h"
+#include "tool/validate/Replay.h"
 
 #include <memory>
 #include <tuple>
@@ -21,9 +22,8 @@ struct ValidateOptions {
   /// 0 lets the validator choose: small functions get more runs, and so do
   /// changes that are hard to reach.
   unsigned Runs = 0;
-  /// The user's target flags.
-  /// Whether the `run` command that shows a difference can be given for the
-  /// second version too.
+  /// Whether the second version is in a file, so that a run of it can be
+  /// repeated.
   bool AfterIsOnDisk = false;
   /// Whether a small change gets many more runs than it takes to reach it.
   bool IsThorough = false;
@@ -37,10 +37,13 @@ struct Verdict {
   Kind Is = Identical;
   /// What follows the verdict on its line. May be empty.
   std::string Summary;
-  /// For Differs, indented lines: the event, its values and the `run` command.
+  /// For Differs, indented lines: the event's values and its places.
   std::string Details;
   /// For Differs, the event's line in each version, or 0 where it has none.
   unsigned BeforeLine = 0, AfterLine = 0;
+  /// For Differs, the runs that show it: of the first version, and of the
+  /// second if that is on disk.
+  std::vector<Replay> Replays;
 
   bool passes() const { return Is == Identical || Is == Agrees; }
   /// "identical", "agrees", "differs" or "unknown".
@@ -50,7 +53,7 @@ struct Verdict {
   ExitCode exitCode() const;
 
   auto fields() {
-    return std::tie(Is, Summary, Details, BeforeLine, AfterLine);
+    return std::tie(Is, Summary, Details, BeforeLine, AfterLine, Replays);
   }
 };
 

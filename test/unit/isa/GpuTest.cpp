@@ -1,5 +1,5 @@
-// Shows that each opcode which a pass can create assembles on each family that
-// the table lists for it.
+// Shows that each opcode which a pass can create assembles on each GPU that
+// the model allows it for, and checks the model's other answers.
 
 #include "passes/isa/Gpu.h"
 #include "passes/isa/Names.h"
@@ -53,10 +53,10 @@ static bool assembles(StringRef Body, StringRef CPU, StringRef From) {
   raw_fd_ostream(Descriptor, /*shouldClose=*/true)
       << "--- |\n  define amdgpu_ps void @f() { ret void }\n...\n"
       << mirWithBody(Body);
-  std::string Gpu = ("-mcpu=" + CPU).str();
+  std::string CpuFlag = ("-mcpu=" + CPU).str();
   std::string Start = ("-start-before=" + From).str();
   return sys::ExecuteAndWait(MIRFIX_LLVM_BIN_DIR "/llc",
-                             {"llc", "-mtriple=amdgcn", Gpu, Start,
+                             {"llc", "-mtriple=amdgcn", CpuFlag, Start,
                               "-filetype=obj", "-o", "/dev/null", Path},
                              std::nullopt, {"", "", ""}) == 0;
 }
@@ -67,15 +67,16 @@ TEST_P(Opcodes, ThatPassesCreateAssemble) {
   StringRef CPU = GetParam();
   ParsedMir Mir(mirWithBody("S_ENDPGM 0"), CPU);
   const TargetInstrInfo &TII = *Mir.mf().getSubtarget().getInstrInfo();
+  Gpu Model(Mir.mf().getSubtarget());
   std::string Body = "liveins: $sgpr0_sgpr1, $vgpr0_vgpr1, $agpr0, $vcc\n";
   unsigned Listed = 0;
   for (unsigned Opcode : seq(TII.getNumOpcodes()))
-    if (familiesWith(Opcode) & *familyOf(CPU) && traitsOf(Opcode).Pure &&
+    if (Model.mayCreate(Opcode) && traitsOf(Opcode).Pure &&
         isTargetSpecificOpcode(Opcode)) {
       Body += exampleOf(Opcode, TII);
       ++Listed;
     }
-  EXPECT_GT(Listed, 200U);
+  EXPECT_GT(Listed, Model.canRewrite() ? 200U : 190U);
   EXPECT_TRUE(assembles(Body + "S_ENDPGM 0", CPU, "postrapseudos"));
 
   // The rest are lowered earlier.
@@ -94,12 +95,55 @@ TEST_P(Opcodes, ThatPassesCreateAssemble) {
 INSTANTIATE_TEST_SUITE_P(Gpu, Opcodes,
                          testing::Values("gfx900", "gfx906", "gfx908", "gfx90a",
                                          "gfx942", "gfx950", "gfx1010",
-                                         "gfx1030"));
+                                         "gfx1030", "gfx600", "gfx803",
+                                         "gfx1100", "gfx1200"));
+
+static Gpu modelOf(StringRef CPU, StringRef Features = "") {
+  return Gpu(
+      ParsedMir(mirWithBody("S_ENDPGM 0"), CPU, Features).mf().getSubtarget());
+}
 
 TEST(Gpu, AnOpcodeThatTheTableLeavesOutDoesNotAssemble) {
-  EXPECT_FALSE(familiesWith(opcodeNamed("V_FMAAK_F32")) & Gfx900);
+  EXPECT_FALSE(modelOf("gfx900").mayCreate(opcodeNamed("V_FMAAK_F32")));
   StringRef Body = "liveins: $vgpr0\n$vgpr0 = V_FMAAK_F32 $vgpr0, $vgpr0, 0, "
                    "implicit $mode, implicit $exec\nS_ENDPGM 0";
   EXPECT_FALSE(assembles(Body, "gfx900", "postrapseudos"));
   EXPECT_TRUE(assembles(Body, "gfx1030", "postrapseudos"));
+}
+
+TEST(Gpu, IsKnownByItsWholeName) {
+  for (StringRef CPU : {"gfx900", "gfx90c", "gfx9-4-generic", "gfx1036"})
+    EXPECT_TRUE(Gpu::exists(CPU) && Gpu::canRewriteFor(CPU)) << CPU.str();
+  for (StringRef CPU : {"generic", "tahiti", "gfx803", "gfx1100", "gfx1250"})
+    EXPECT_TRUE(Gpu::exists(CPU) && !Gpu::canRewriteFor(CPU)) << CPU.str();
+  for (StringRef CPU : {"", "gfx90z", "gfx9000", "cypress"})
+    EXPECT_FALSE(Gpu::exists(CPU) || Gpu::canRewriteFor(CPU)) << CPU.str();
+}
+
+TEST(Gpu, FollowsTheSubtarget) {
+  Gpu Vega = modelOf("gfx900"), Navi = modelOf("gfx1030"),
+      Latest = modelOf("gfx1250");
+  EXPECT_EQ(Vega.waveSize(), 64U);
+  EXPECT_EQ(Navi.waveSize(), 32U);
+  EXPECT_EQ(modelOf("gfx1030", "+wavefrontsize64").waveSize(), 64U);
+  EXPECT_EQ(Vega.numAgprs(), 0U);
+  EXPECT_EQ(modelOf("gfx908").numAgprs(), 256U);
+  EXPECT_EQ(Latest.numVgprs(), 1024U);
+  EXPECT_EQ(Latest.literalWidth(), 64U);
+  EXPECT_TRUE(Navi.vop3TakesLiteral() && !Vega.vop3TakesLiteral());
+  EXPECT_TRUE(modelOf("gfx1200").canExecute() && !Latest.canExecute());
+}
+
+TEST(Gpu, ConstantBusLimitIsTheVerifiers) {
+  for (StringRef CPU : {"gfx900", "gfx1030"})
+    for (StringRef Line :
+         {"$vgpr0 = V_MUL_LO_U32_e64 $sgpr0, $sgpr1",
+          "$vgpr0_vgpr1 = V_LSHLREV_B64_e64 $sgpr0, $sgpr2_sgpr3"}) {
+      unsigned Opcode = opcodeNamed(Line.split("= ").second.split(' ').first);
+      std::string Text = mirWithBody((Line + ", implicit $exec").str(), "");
+      if (modelOf(CPU).constantBusLimit(Opcode) == 2)
+        EXPECT_NO_THROW(ParsedMir(Text, CPU));
+      else
+        EXPECT_ANY_THROW(ParsedMir(Text, CPU));
+    }
 }

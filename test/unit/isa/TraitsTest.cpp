@@ -62,6 +62,13 @@ TEST(Traits, OperandTypesAreWhereLlvmHasThem) {
   EXPECT_TRUE(isFixedLiteral(descOf("V_FMAAK_F32").operands()[3]));
 }
 
+TEST(Traits, TheProgramsOwnCheckAcceptsEveryGeneration) {
+  for (StringRef CPU : {"gfx600", "gfx803", "gfx942", "gfx1100", "gfx1250"}) {
+    ParsedMir Mir(mirWithBody("S_ENDPGM 0"), CPU);
+    EXPECT_EQ(findShiftedLlvmNumber(Mir.mf().getSubtarget()), std::nullopt);
+  }
+}
+
 TEST(Traits, HiddenInputsAndOtherLanesAreKnown) {
   for (StringRef Name : {"S_GETPC_B64", "S_CMOV_B32", "V_MOVRELS_B32_e32",
                          "V_MOV_B32_dpp", "V_WRITELANE_B32", "WQM", "WWM_COPY"})
@@ -118,6 +125,16 @@ TEST(Registers, WordsAndRegistersCorrespond) {
   EXPECT_TRUE(physicalWords(registerNamed("VGPR1_HI16")).Half);
   EXPECT_EQ(physicalWords(registerNamed("SGPR_NULL")).Count, 0);
   EXPECT_FALSE(physicalRegister({word::Sgpr0 + 1, 2}));
+}
+
+TEST(Registers, HighVgprsAreNoOtherRegisters) {
+  for (StringRef Name : {"VGPR256", "VGPR300", "VGPR1023", "VGPR255_VGPR256"})
+    EXPECT_TRUE(isHighVgpr(registerNamed(Name))) << Name.str();
+  for (StringRef Name : {"VGPR255", "AGPR0", "SGPR0", "VCC"})
+    EXPECT_FALSE(isHighVgpr(registerNamed(Name))) << Name.str();
+  EXPECT_EQ(physicalWords(registerNamed("VGPR300")).Count, 0);
+  EXPECT_FALSE(physicalWords(registerNamed("VGPR255_VGPR256"))
+                   .overlaps(physicalWords(registerNamed("AGPR0"))));
 }
 
 TEST(Traits, OpcodesAndRegistersFitTheRememberedTables) {

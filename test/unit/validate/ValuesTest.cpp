@@ -73,6 +73,16 @@ TEST(ValidateValues, LiteralsHaveThirtyTwoBits) {
     S_ENDPGM 0, implicit %0)");
 }
 
+TEST(ValidateValues, WhatIsOutsideTheModelIsUnknown) {
+  EXPECT_UNKNOWN("the GPU gfx1250", R"(
+    %0:sreg_64 = {{S_MOV_B64_IMM_PSEUDO|S_MOV_B64}} 30064771081
+    S_ENDPGM 0, implicit %0)",
+                 "gfx1250");
+  EXPECT_UNKNOWN("above $vgpr255", R"(
+    $vgpr300 = COPY {{$vgpr0|$vgpr1}}
+    S_ENDPGM 0, implicit $vgpr300)");
+}
+
 TEST(ValidateValues, WideLiteralInTheOriginalIsReadAsWritten) {
   auto Slice = [](const std::string &Half) {
     return R"(
