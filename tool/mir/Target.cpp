@@ -1,15 +1,13 @@
 #include "tool/mir/Target.h"
 
+#include "passes/isa/Gpu.h"
 #include "passes/isa/Names.h"
+#include "tool/syntax/RunLines.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 namespace mirfix {
 
@@ -17,10 +15,7 @@ bool GpuTarget::isAmdgcn() const {
   return StringRef(Triple).split('-').first == "amdgcn";
 }
 
-bool isKnownGpu(StringRef CPU) {
-  return CPU == "generic" || CPU == "generic-hsa" ||
-         AMDGPU::parseArchAMDGCN(CPU) != AMDGPU::GK_NONE;
-}
+bool isKnownGpu(StringRef CPU) { return Gpu::exists(CPU); }
 
 std::optional<StringRef> findUnknownFeature(StringRef Features) {
   std::unique_ptr<MCSubtargetInfo> Info(
@@ -35,57 +30,13 @@ std::optional<StringRef> findUnknownFeature(StringRef Features) {
   return std::nullopt;
 }
 
-bool isSupportedGpu(StringRef CPU) {
-  unsigned Major = AMDGPU::getIsaVersion(CPU).Major;
-  return Major == 9 || Major == 10;
-}
+bool isSupportedGpu(StringRef CPU) { return Gpu::canRewriteFor(CPU); }
 
-/// The commands of the RUN lines, with continued lines joined.
-static std::vector<std::string> runCommands(StringRef Text) {
-  std::vector<std::string> Commands;
-  bool Continues = false;
-  for (size_t At; (At = findText(Text, "RUN:")) != StringRef::npos;) {
-    Text = Text.drop_front(At + strlen("RUN:"));
-    StringRef Command = takeLine(Text).trim();
-    if (!Continues)
-      Commands.emplace_back();
-    Continues = Command.consume_back("\\");
-    Commands.back() += (Command + " ").str();
-  }
-  return Commands;
-}
-
-static bool isLlc(StringRef Word) {
-  StringRef Program = sys::path::filename(Word.ltrim("%{(").rtrim('}'));
-  return Program.consume_front("llc") &&
-         Program.find_first_not_of("-.0123456789") == StringRef::npos;
-}
-
-/// Takes the arguments of one llc call from Words.
-static GpuTarget readLlcArguments(ArrayRef<const char *> &Words) {
-  GpuTarget Target;
-  std::string Arch;
-  while (!Words.empty()) {
-    StringRef Word = Words.consume_front();
-    if (Word.starts_with("|") || Word == "&&" || Word == ";")
-      break;
-    if (!Word.starts_with("-"))
-      continue;
-    auto [Name, Value] = Word.ltrim('-').split('=');
-    if (!is_contained({"mtriple", "march", "mcpu", "mattr"}, Name))
-      continue;
-    if (!Word.contains('=') && !Words.empty())
-      Value = Words.consume_front();
-    if (Name == "mtriple")
-      Target.Triple = Value;
-    else if (Name == "march")
-      Arch = Value;
-    else if (Name == "mcpu")
-      Target.CPU = Value;
-    else
-      Target.Features += ((Target.Features.empty() ? "" : ",") + Value).str();
-  }
+static GpuTarget targetOf(const LlcCall &Call) {
+  GpuTarget Target = {Call.value("mtriple").str(), Call.value("mcpu").str(),
+                      join(Call.values("mattr"), ",")};
   // -march replaces the first part of the triple.
+  StringRef Arch = Call.value("march");
   if (!Arch.empty() && !(Arch == "amdgcn" && Target.Triple.empty()))
     Target.Triple.replace(0, Target.Triple.find('-'), Arch);
   return Target;
@@ -93,15 +44,8 @@ static GpuTarget readLlcArguments(ArrayRef<const char *> &Words) {
 
 std::vector<GpuTarget> runLineTargets(StringRef Text) {
   std::vector<GpuTarget> Targets;
-  BumpPtrAllocator Storage;
-  StringSaver Saver(Storage);
-  for (const std::string &Command : runCommands(Text)) {
-    SmallVector<const char *, 32> Tokens;
-    cl::TokenizeGNUCommandLine(Command, Saver, Tokens);
-    for (ArrayRef<const char *> Words = Tokens; !Words.empty();)
-      if (isLlc(Words.consume_front()))
-        Targets.push_back(readLlcArguments(Words));
-  }
+  for (const LlcCall &Call : llcCalls(Text))
+    Targets.push_back(targetOf(Call));
   return Targets;
 }
 
@@ -124,7 +68,7 @@ static StringRef firstGiven(std::initializer_list<StringRef> Values) {
 /// Of the features for another GPU, those that still make sense on CPU.
 static std::string waveSizeFor(StringRef CPU, StringRef Features) {
   SmallVector<StringRef, 2> Kept;
-  if (AMDGPU::getIsaVersion(CPU).Major >= 10)
+  if (Gpu::hasWaveSizeChoice(CPU))
     copy_if(split(Features, ','), std::back_inserter(Kept),
             [](StringRef F) { return F.contains("wavefrontsize"); });
   return join(Kept, ",");

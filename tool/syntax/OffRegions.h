@@ -24,6 +24,9 @@ private:
   std::vector<StringRef> Regions;
 };
 
+/// Refuses a comment such as `# mirfix: skip`, which may be meant as a guard.
+Error checkMarkers(const MirFile &File);
+
 } // namespace mirfix
 
 #endif

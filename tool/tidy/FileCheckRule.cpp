@@ -3,6 +3,7 @@
 #include "tool/tidy/FileCheckRule.h"
 
 #include "tool/support/Lines.h"
+#include "tool/syntax/RunLines.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,36 +19,42 @@ static bool anyComment(StringRef Text, function_ref<bool(StringRef)> Accepts) {
   return false;
 }
 
-static bool runsAnyOf(StringRef Comment, ArrayRef<StringRef> Programs) {
-  SmallVector<StringRef> Words;
-  SplitString(Comment.split("RUN:").second, Words, " \t\r\n|%/");
-  return any_of(Words, [&](StringRef W) { return is_contained(Programs, W); });
+static bool runsAnyOf(ArrayRef<ShellCommand> Commands,
+                      ArrayRef<StringRef> Programs) {
+  return any_of(Commands, [&](const ShellCommand &Command) {
+    return any_of(Programs, [&](StringRef P) { return Command.runs(P); });
+  });
 }
 
-static bool isFileCheckLine(StringRef Comment) {
+static bool isCheckLine(StringRef Comment) {
   auto InDirective = [](char C) { return isAlnum(C) || C == '-'; };
-  return Comment.split("RUN:").second.contains("FileCheck") ||
-         Comment.split("CHECK").second.drop_while(InDirective).starts_with(":");
+  return Comment.split("CHECK").second.drop_while(InDirective).starts_with(":");
+}
+
+static bool usesFileCheck(StringRef Text, ArrayRef<ShellCommand> Commands) {
+  // It also goes by names such as `%FileCheckWithOptions`.
+  auto NamesIt = [](StringRef Word) { return Word.contains("FileCheck"); };
+  return any_of(
+             Commands,
+             [&](const ShellCommand &C) { return any_of(C.Words, NamesIt); }) ||
+         anyComment(Text, isCheckLine);
 }
 
 bool hasFileCheckLines(StringRef Text) {
-  return anyComment(Text, isFileCheckLine);
+  return usesFileCheck(Text, runCommands(Text));
 }
 
 Preserve whatToPreserve(const TextRewriter &R) {
-  auto InspectsOutput = [](StringRef Comment) {
-    return isFileCheckLine(Comment) ||
-           runsAnyOf(Comment, {"grep", "diff", "cmp"});
-  };
-  auto DependsOnText = [](StringRef Comment) {
-    return findText(Comment, "@LINE") != StringRef::npos ||
-           (findText(Comment, "RUN:") != StringRef::npos &&
-            runsAnyOf(Comment, {"sed"}));
-  };
-  StringRef Text = R.file().text();
-  if (R.isTested() || !anyComment(Text, InspectsOutput))
+  if (R.isTested())
     return Preserve::Meaning;
-  return anyComment(Text, DependsOnText) ? Preserve::Text : Preserve::Printout;
+  StringRef Text = R.file().text();
+  std::vector<ShellCommand> Commands = runCommands(Text);
+  if (!usesFileCheck(Text, Commands) &&
+      !runsAnyOf(Commands, {"grep", "diff", "cmp"}))
+    return Preserve::Meaning;
+  bool DependsOnText = runsAnyOf(Commands, {"sed"}) ||
+                       findText(Text, "@LINE") != StringRef::npos;
+  return DependsOnText ? Preserve::Text : Preserve::Printout;
 }
 
 } // namespace mirfix
