@@ -1,13 +1,65 @@
 #include "tool/mir/Verifier.h"
 
+#include "passes/isa/Names.h"
 #include "tool/mir/ParsedFile.h"
 #include "tool/mir/VirtualLiveness.h"
 #include "tool/support/Recovery.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 
 namespace mirfix {
+
+namespace {
+
+/// Until finalize-isel, code that uses the stack names placeholder registers.
+/// They are in no register class, and llc does not verify such code. While this
+/// lives, real registers stand in for them, so that all else is checked.
+class ReplacedPlaceholders {
+public:
+  explicit ReplacedPlaceholders(MachineFunction &MF);
+  ReplacedPlaceholders(const ReplacedPlaceholders &) = delete;
+  ~ReplacedPlaceholders();
+
+private:
+  struct Saved {
+    MachineOperand *Operand;
+    Register Placeholder;
+    bool WasUndef;
+  };
+  SmallVector<Saved, 0> Replaced;
+};
+
+} // namespace
+
+ReplacedPlaceholders::ReplacedPlaceholders(MachineFunction &MF) {
+  MachineRegisterInfo &MRI = MF.getRegInfo();
+  if (!MRI.isSSA() || MRI.getNumVirtRegs() == 0)
+    return;
+  static const std::pair<MCRegister, StringRef> StandIns[] = {
+      {registerNamed("PRIVATE_RSRC_REG"), "SGPR0_SGPR1_SGPR2_SGPR3"},
+      {registerNamed("SP_REG"), "SGPR32"},
+      {registerNamed("FP_REG"), "SGPR33"}};
+  for (auto [Placeholder, Name] : StandIns) {
+    if (MRI.use_empty(Placeholder))
+      continue;
+    MCRegister Real = registerNamed(Name);
+    for (MachineOperand &Op :
+         make_early_inc_range(MRI.use_operands(Placeholder))) {
+      Replaced.push_back({&Op, Placeholder, Op.isUndef()});
+      Op.setReg(Real);
+      Op.setIsUndef();
+    }
+  }
+}
+
+ReplacedPlaceholders::~ReplacedPlaceholders() {
+  for (auto [Operand, Placeholder, WasUndef] : Replaced) {
+    Operand->setReg(Placeholder);
+    Operand->setIsUndef(WasUndef);
+  }
+}
 
 static constexpr StringRef Banner = "*** Bad machine code: ";
 
@@ -44,7 +96,8 @@ std::optional<VerifierError> verifyFunction(const MachineFunction &MF) {
   std::string Report;
   raw_string_ostream OS(Report);
   bool Valid = false;
-  // It puts back the flags that it changes.
+  // These put back what they change.
+  ReplacedPlaceholders Placeholders(const_cast<MachineFunction &>(MF));
   HiddenVirtualLiveness Hidden(const_cast<MachineFunction &>(MF));
   // Having found one fault, the verifier often crashes on its consequences.
   std::optional<Failure> Failed = runRecoverably([&] {
