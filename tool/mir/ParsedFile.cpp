@@ -96,6 +96,11 @@ void ParsedFile::State::runParser(const GpuTarget &Target, StringRef Text) {
       },
       this);
   TargetMachine &TM = targetMachine(Target);
+  // A fence gives its scope as a number, which follows from the order in which
+  // the whole file mentions the scopes.
+  if (Only.size() < File.functions().size())
+    for (StringRef Scope : File.syncScopes())
+      Context.getOrInsertSyncScopeID(Scope);
 
   std::unique_ptr<MIRParser> Parser =
       createMIRParser(MemoryBuffer::getMemBuffer(Text, File.path()), Context);
@@ -194,7 +199,7 @@ Error ParsedFile::State::collectFunctions() {
       return File.errorAt(Text.place(),
                           "malformed YAML in this function; expected one 'key: "
                           "value' on each line");
-    if (HalfVcc && !isWave32(MF->getSubtarget()))
+    if (HalfVcc && !Gpu(MF->getSubtarget()).isWave32())
       return File.errorAt(*HalfVcc, "in wave64 this operand must be '$vcc'");
     IndexOfName[Text.Name] = Functions.size();
     Functions.push_back({Text, *MF});

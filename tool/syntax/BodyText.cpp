@@ -221,9 +221,17 @@ static Reference leadingReference(StringRef Text) {
 }
 
 void forEachReference(StringRef Text, function_ref<void(Reference)> Visit) {
-  static constexpr ByteSet Special("%!@;\"/");
+  static constexpr ByteSet Special("%!@;\"/`");
+  size_t ConstantEnd = 0;
   for (size_t I = 0; (I = Special.findIn(Text, I)) < Text.size();) {
-    if (Text[I] == ';') {
+    if (Text[I] == '`') {
+      ConstantEnd = I < ConstantEnd ? 0 : skipOpaque(Text, I);
+      ++I;
+    } else if (Text[I] == '%' && I < ConstantEnd) {
+      StringRef Name = leadingName(Text.substr(I + 1));
+      Visit({Reference::IRType, Text.substr(I, Name.size() + 1), Name});
+      I += Name.size() + 1;
+    } else if (Text[I] == ';') {
       I = Text.find('\n', I);
     } else if (Text[I] == '"' || Text[I] == '/') {
       I = skipOpaque(Text, I);

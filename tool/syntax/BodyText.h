@@ -57,6 +57,7 @@ struct Reference {
     IRValue,         // %ir.name, %ir."a b"
     IRBlock,         // %ir-block.name
     Global,          // @name, @"a b"
+    IRType,          // %name, in an IR constant between backquotes
   };
   KindType Kind;
   /// All of it, but for a register's subregister and class.

@@ -48,6 +48,21 @@ SmallVector<StringRef, 16> splitWords(StringRef Text) {
   return Words;
 }
 
+SmallVector<StringRef, 2> syncScopesIn(StringRef Text) {
+  constexpr StringRef Keyword = "syncscope(";
+  SmallVector<StringRef, 2> Scopes;
+  for (size_t At; (At = findText(Text, Keyword)) != StringRef::npos;) {
+    StringRef Line = wholeLines(Text, Text.substr(At, 1));
+    Text = between(Line.end(), Text.end());
+    if (Line.ltrim().starts_with("#"))
+      continue;
+    for (StringRef Token; !(Token = takeToken(Line)).empty();)
+      if (Token == "syncscope" && takeToken(Line) == "(")
+        Scopes.push_back(takeToken(Line));
+  }
+  return Scopes;
+}
+
 std::string canonicalName(StringRef Token) {
   std::string Name = Token.take_front().str();
   for (StringRef Rest = Token.drop_front().trim('"'); !Rest.empty();) {

@@ -49,6 +49,9 @@ StringRef takeToken(StringRef &Rest);
 /// Splits at the blanks that are outside strings and round brackets.
 SmallVector<StringRef, 16> splitWords(StringRef Text);
 
+/// The strings in `syncscope("agent")` and the like, with their quotes.
+SmallVector<StringRef, 2> syncScopesIn(StringRef Text);
+
 /// `@"a\20b"` becomes `@a b`.
 std::string canonicalName(StringRef Token);
 

@@ -1,7 +1,9 @@
 #include "tool/syntax/MirFile.h"
 
 #include "tool/support/Diagnostic.h"
+#include "tool/syntax/Items.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -239,6 +241,17 @@ ArrayRef<IRFunctionText> MirFile::irFunctions() const {
     }
   }
   return *IRFunctions;
+}
+
+ArrayRef<std::string> MirFile::syncScopes() const {
+  if (SyncScopes)
+    return *SyncScopes;
+  SyncScopes.emplace();
+  DenseSet<StringRef> Seen;
+  for (StringRef Scope : syncScopesIn(Text))
+    if (Seen.insert(Scope).second)
+      SyncScopes->push_back(canonicalName(("@" + Scope).str()).substr(1));
+  return *SyncScopes;
 }
 
 const FunctionText *MirFile::functionAt(size_t Offset) const {

@@ -71,6 +71,8 @@ public:
   /// The lines of IR in it.
   StringRef ir() const { return IR; }
   ArrayRef<IRFunctionText> irFunctions() const;
+  /// The names of the synchronisation scopes, in the order of first mention.
+  ArrayRef<std::string> syncScopes() const;
   /// Everything before the first document.
   StringRef preamble() const { return Preamble; }
   ArrayRef<FunctionText> functions() const { return Functions; }
@@ -93,6 +95,7 @@ private:
   StringRef Text, Preamble, IRDocument, IR;
   std::vector<FunctionText> Functions;
   mutable std::optional<std::vector<IRFunctionText>> IRFunctions;
+  mutable std::optional<std::vector<std::string>> SyncScopes;
   mutable std::optional<LineTable> Lines;
 };
 

@@ -25,8 +25,9 @@ const TextPass DropIRPass = {
 unused IR and metadata, then the IR section itself. What matters stays: calling
 conventions, attributes that affect code generation, the globals and callees in
 use, each memory operand's size, alignment, address space and ordering, and the
-target unless a RUN line gives it. It leaves a file with FileCheck lines alone
-unless --test is given.
+target unless a RUN line gives it. So does the IR that decides which instructions
+llc selects, or how it describes a kernel's arguments. It leaves a file with
+FileCheck lines alone unless --test is given.
 )",
      R"(--- |
   define amdgpu_ps void @f(ptr addrspace(1) %out) #0 {

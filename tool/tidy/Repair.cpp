@@ -20,13 +20,25 @@ static StringRef describe(Repair::KindType Kind) {
   llvm_unreachable("unknown repair");
 }
 
+/// What the function loses by a repair, if anything that has a meaning.
+static StringRef lossOf(Repair::KindType Kind) {
+  if (Kind == Repair::Mmra)
+    return "repair removed an mmra, which LLVM cannot read back; without it, "
+           "llc may order more memory accesses than it had to";
+  return "";
+}
+
 static Error repair(TextRewriter &R) {
   const MirFile &File = R.file();
-  for (const FunctionText &Function : File.functions())
-    if (R.isSelected(Function))
-      for (const Repair &Found : findRepairs(File, Function))
-        R.rewrite(File.text().substr(Found.Edit.Offset, Found.Edit.Length),
-                  describe(Found.Kind), {Found.Edit});
+  for (const FunctionText &Function : File.functions()) {
+    if (!R.isSelected(Function))
+      continue;
+    for (const auto &[Kind, Edit] : findRepairs(File, Function)) {
+      StringRef Where = File.text().substr(Edit.Offset, Edit.Length);
+      if (R.rewrite(Where, describe(Kind), {Edit}) && !lossOf(Kind).empty())
+        R.note(Where, lossOf(Kind));
+    }
+  }
   return Error::success();
 }
 

@@ -39,6 +39,9 @@ public:
   /// that this run of the pass offers, unless it has seen them accepted. Where
   /// is a slice of the text, for --check. Edits may come in any order.
   virtual bool rewrite(StringRef Where, const Twine &What, EditList Edits) = 0;
+
+  /// Tells the user something about a rewrite that was accepted.
+  virtual void note(StringRef /*Where*/, const Twine & /*Message*/) {}
 };
 
 struct TextPass {

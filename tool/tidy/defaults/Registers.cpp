@@ -38,7 +38,8 @@ static StringRef classAfter(StringRef Rest) {
   return Rest.consume_front(":") ? Rest.take_while(InName) : StringRef();
 }
 
-/// The mentions other than the entries' own, in the order of LLVM's parser.
+/// The mentions other than the entries' own. Unless there are hints, they are
+/// in the order of LLVM's parser.
 static Mentions findMentions(const FunctionText &Function,
                              ArrayRef<StringRef> Entries) {
   Mentions Found(Entries.size());
@@ -52,13 +53,22 @@ static Mentions findMentions(const FunctionText &Function,
         M.Class = classAfter(between(Ref.Text.end(), Text.end()));
     });
   };
-  for (StringRef Entry : Entries)
-    if (Entry.contains('%'))
-      Scan(entryValue(Entry, "preferred-register"));
   if (const Field *LiveIns = Function.field("liveins"))
     for (StringRef Entry : splitEntries(*LiveIns))
       Scan(entryValue(Entry, "virtual-reg"));
   Scan(Function.Body);
+
+  // A hint counts only if its own entry stays.
+  DenseMap<StringRef, StringRef> Hints;
+  for (StringRef Entry : Entries)
+    if (Entry.contains('%'))
+      Hints[entryValue(Entry, "id")] = entryValue(Entry, "preferred-register");
+  for (StringRef Id : to_vector(Hints.keys()))
+    while (Found.contains(Id) && !Hints.lookup(Id).empty()) {
+      StringRef Hint = std::exchange(Hints[Id], "");
+      Scan(Hint);
+      Id = Hint.drop_front();
+    }
   return Found;
 }
 

@@ -34,17 +34,21 @@ bool isInertAttribute(StringRef Word) {
          Word.starts_with(R"("stack-protector-buffer-size")");
 }
 
-bool isInertMetadata(StringRef Name) {
-  return Name.starts_with("!kernel_arg_") ||
-         is_contained({"!llvm.ident", "!llvm.commandline", "!llvm.errno.tbaa",
-                       "!opencl.ocl.version", "!opencl.spir.version"},
+bool isInertMetadata(StringRef Name, bool HasKernel) {
+  // These go into the code object's description of a kernel.
+  if (Name == "!opencl.ocl.version" ||
+      (Name.starts_with("!kernel_arg_") && Name != "!kernel_arg_addr_space"))
+    return !HasKernel;
+  return is_contained({"!kernel_arg_addr_space", "!llvm.ident",
+                       "!llvm.commandline", "!llvm.errno.tbaa",
+                       "!opencl.spir.version"},
                       Name);
 }
 
 bool isInertModuleFlag(StringRef Text) {
   // AMDGPU code is always position-independent. The two versions matter only
   // while there is debug information, which keeps all flags.
-  return is_contained({"wchar_size", "PIC Level", "PIE Level", "frame-pointer",
+  return is_contained({"wchar_size", "PIC Level", "frame-pointer",
                        "Dwarf Version", "Debug Info Version"},
                       Text.split('"').second.split('"').first);
 }

@@ -13,8 +13,9 @@ namespace mirfix {
 /// A function attribute, such as `nosync`.
 bool isInertAttribute(StringRef Word);
 
-/// The name of a metadata list or attachment, such as `!llvm.ident`.
-bool isInertMetadata(StringRef Name);
+/// The name of a metadata list or attachment, such as `!llvm.ident`, in a
+/// module with or without a kernel.
+bool isInertMetadata(StringRef Name, bool HasKernel);
 
 /// The definition of a module flag.
 bool isInertModuleFlag(StringRef Text);

@@ -3,6 +3,8 @@
 // A block or a stack object loses its name in one rewrite together with every
 // reference that repeats the name, since the parser compares them. A memory
 // operand takes its address space from its IR value, so it must then state it.
+//
+// The names through which a later pass of llc reads the IR stay.
 
 #include "tool/tidy/ir/Names.h"
 
@@ -11,6 +13,8 @@
 #include "tool/syntax/BodyText.h"
 #include "tool/syntax/Erase.h"
 #include "tool/syntax/Items.h"
+#include "tool/tidy/ir/BlockNeeds.h"
+#include "tool/tidy/ir/MemoryNeeds.h"
 
 namespace mirfix {
 namespace {
@@ -31,22 +35,31 @@ struct MemoryText {
   StringRef Value;
 };
 
-/// The address space of each memory operand, by its offset in the file.
-using AddressSpaces = DenseMap<size_t, unsigned>;
+/// What LLVM's parser tells about a memory operand.
+struct MemoryFacts {
+  /// In the file.
+  size_t Offset = 0;
+  unsigned AddressSpace = 0;
+  bool IsUniformByValue = false, NeedsValue = false;
+};
+
+/// By offset. An operand whose text says enough has no entry.
+using MemoryFactMap = DenseMap<size_t, MemoryFacts>;
 
 class NameDropper {
 public:
   NameDropper(TextRewriter &R, const FunctionText &Function)
       : R(R), File(R.file()), Function(Function) {}
 
-  void dropNames(ArrayRef<Statement> Statements, const AddressSpaces &Spaces);
+  void dropNames(ArrayRef<Statement> Statements, const MemoryFactMap &Facts,
+                 bool NeedsBlocks);
   void addUses(IRUses &Uses);
 
 private:
   void findReferences();
   void dropBlockName(StringRef Label);
   void dropStackName(StringRef Entry);
-  void dropMemoryNames(StringRef Memory, const AddressSpaces &Spaces);
+  void dropMemoryNames(StringRef Instruction, const MemoryFactMap &Facts);
   void dropMetadataNodes();
   /// Returns false if there are edits and they were refused.
   bool offer(StringRef Where, StringRef What, EditList Edits);
@@ -84,10 +97,8 @@ MemoryText::MemoryText(StringRef Operand)
     });
 }
 
-static StringRef memoryOf(const Statement &S) {
-  if (S.Kind != Statement::Instruction || !S.Text.ends_with(")"))
-    return {};
-  return splitInstruction(S.Text).Memory;
+static bool mayHaveMemory(const Statement &S) {
+  return S.Kind == Statement::Instruction && S.Text.ends_with(")");
 }
 
 bool NameDropper::offer(StringRef Where, StringRef What, EditList Edits) {
@@ -107,7 +118,8 @@ void NameDropper::findReferences() {
     else if (Ref.Kind == Reference::Stack && !Suffix.empty())
       StackSuffixes[Ref.Id].push_back(File.replace(Suffix, ""));
     else if (is_contained({Reference::Metadata, Reference::IRValue,
-                           Reference::IRBlock, Reference::Global},
+                           Reference::IRBlock, Reference::Global,
+                           Reference::IRType},
                           Ref.Kind))
       IRReferences.push_back(Ref);
   };
@@ -153,18 +165,38 @@ void NameDropper::dropStackName(StringRef Entry) {
   KeepsName |= !offer(Name, "remove the object's IR name", std::move(Edits));
 }
 
-void NameDropper::dropMemoryNames(StringRef Memory,
-                                  const AddressSpaces &Spaces) {
+/// Known bits come from a range, and whether a flat access can reach the stack
+/// from the address spaces that it avoids.
+static bool isInertAnnotation(StringRef Item, bool IsGeneric) {
+  return Item.starts_with("!") && !Item.starts_with("!noalias.addrspace") &&
+         !(IsGeneric && Item.starts_with("!range"));
+}
+
+void NameDropper::dropMemoryNames(StringRef Instruction,
+                                  const MemoryFactMap &Facts) {
+  InstrText Parts = splitInstruction(Instruction);
+  StringRef Memory = Parts.Memory;
   EditList Edits;
   for (StringRef Operand : splitList(Memory)) {
+    MemoryFacts Known = Facts.lookup(File.offsetOf(Operand));
+    if (Known.NeedsValue)
+      continue;
     MemoryText Text(Operand);
-    eraseItems(
-        File, Text.Items,
-        [&](size_t I) { return Text.Items[I].starts_with("!"); }, Edits);
+    auto IsInert = [&](size_t I) {
+      return isInertAnnotation(Text.Items[I], Parts.Opcode.starts_with("G_"));
+    };
+    eraseItems(File, Text.Items, IsInert, Edits);
     if (Text.Value.empty())
       continue;
 
+    std::string Space = utostr(Known.AddressSpace);
     StringRef Access = Text.Items.front();
+    if (Known.IsUniformByValue) {
+      // This is how LLVM itself marks the load of a kernel's argument.
+      Edits.push_back(
+          File.replace(Text.Value, "`ptr addrspace(" + Space + ") poison`"));
+      continue;
+    }
     if (Text.Value.end() != Access.end()) {
       // The offset stays, because the alignment follows from it.
       Edits.push_back(File.replace(Text.Value, "unknown-address"));
@@ -173,10 +205,9 @@ void NameDropper::dropMemoryNames(StringRef Memory,
       StringRef Size = Before.take_front(Before.rfind(' ')).rtrim();
       Edits.push_back(File.replace(between(Size.end(), Access.end()), ""));
     }
-    if (Text.needsAddressSpace())
-      if (unsigned Space = Spaces.lookup(File.offsetOf(Operand)))
-        Edits.push_back(File.replace(Operand.take_back(),
-                                     ", addrspace " + utostr(Space) + ")"));
+    if (Text.needsAddressSpace() && Known.AddressSpace != 0)
+      Edits.push_back(
+          File.replace(Operand.take_back(), ", addrspace " + Space + ")"));
   }
   offer(Memory, "remove the IR names from the memory operand",
         std::move(Edits));
@@ -208,20 +239,28 @@ void NameDropper::dropMetadataNodes() {
 }
 
 void NameDropper::dropNames(ArrayRef<Statement> Statements,
-                            const AddressSpaces &Spaces) {
+                            const MemoryFactMap &Facts, bool NeedsBlocks) {
   findReferences();
   if (Statements.empty()) {
     KeepsName = true;
     return;
   }
+  // stack-coloring merges the allocas of the objects that it merges.
+  bool NeedsAllocas = findText(Function.Body, "LIFETIME_") != StringRef::npos;
   if (const Field *Stack = Function.field("stack"))
-    for (StringRef Entry : splitEntries(*Stack))
-      dropStackName(Entry);
+    for (StringRef Entry : splitEntries(*Stack)) {
+      if (NeedsAllocas)
+        KeepsName |= !entryValue(Entry, "name").empty();
+      else
+        dropStackName(Entry);
+    }
   for (const Statement &S : Statements)
-    if (S.Kind == Statement::Label)
+    if (S.Kind == Statement::Label && NeedsBlocks)
+      KeepsName |= *labelId(S.Text).end() == '.';
+    else if (S.Kind == Statement::Label)
       dropBlockName(S.Text);
-    else if (StringRef Memory = memoryOf(S); !Memory.empty())
-      dropMemoryNames(Memory, Spaces);
+    else if (mayHaveMemory(S))
+      dropMemoryNames(S.Text, Facts);
   dropMetadataNodes();
 }
 
@@ -238,52 +277,70 @@ void NameDropper::addUses(IRUses &Uses) {
     if (Before.ends_with("blockaddress("))
       Uses.Bodies.insert(canonicalName(Ref.Text));
   }
+  Uses.NumbersSyncScopes |=
+      findText(Function.Body, "_FENCE ") != StringRef::npos;
   // These name globals without an `@`.
   if (const Field *Calls = Function.field("calledGlobals"))
     for (StringRef Entry : splitEntries(*Calls))
       Uses.Names.insert(("@" + entryValue(Entry, "callee")).str());
 }
 
-static bool needsAddressSpaces(ArrayRef<Statement> Statements) {
-  return any_of(Statements, [](const Statement &S) {
-    return any_of(splitList(memoryOf(S)), [](StringRef Operand) {
-      return MemoryText(Operand).needsAddressSpace();
-    });
-  });
+/// Whether the text of a function leaves open what to do with its memory
+/// operands. Most functions need not be parsed.
+static bool needsMemoryFacts(ArrayRef<Statement> Statements) {
+  unsigned Accesses = 0;
+  bool StoresFromVirtual = false, NamesIR = false;
+  for (const Statement &S : make_filter_range(Statements, mayHaveMemory)) {
+    InstrText Parts = splitInstruction(S.Text);
+    for (StringRef Operand : splitList(Parts.Memory)) {
+      MemoryText Text(Operand);
+      if (Text.needsAddressSpace() ||
+          (!Text.Value.empty() && Parts.Opcode.starts_with("G_")))
+        return true;
+      ++Accesses;
+      NamesIR |= !Text.Value.empty() || Operand.contains('!');
+      StoresFromVirtual |=
+          Operand.contains("store") &&
+          between(S.Text.begin(), Parts.Memory.begin()).contains('%');
+    }
+  }
+  return NamesIR && StoresFromVirtual && Accesses >= 3;
+}
+
+static void addMemoryFacts(const MirFile &File, const ParsedFunction &Function,
+                           std::vector<MemoryFacts> &Facts) {
+  bool NeedsValues = needsMemoryValues(Function.MF);
+  SourceMap Map(File, Function);
+  for (auto [MI, Text] : Map.instrs())
+    if (!MI->memoperands_empty())
+      for (auto [Operand, Access] :
+           zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
+        Facts.push_back({File.offsetOf(Operand), Access->getAddrSpace(),
+                         isUniformByValue(*MI, *Access), NeedsValues});
 }
 
 /// Asks LLVM's parser, which reads only the wanted functions.
-static Expected<AddressSpaces>
-findAddressSpaces(const TextRewriter &R,
-                  const DenseSet<const FunctionText *> &Wanted) {
-  struct Answer {
-    size_t Offset, Space;
-  };
+static Expected<MemoryFactMap>
+findMemoryFacts(const TextRewriter &R,
+                const DenseSet<const FunctionText *> &Wanted) {
   auto Ask = [&](ParsedFile &Parsed) {
-    std::vector<Answer> Answers;
-    for (const ParsedFunction &Function : Parsed.functions()) {
-      SourceMap Map(R.file(), Function);
-      for (auto [MI, Text] : Map.instrs())
-        if (!MI->memoperands_empty())
-          for (auto [Operand, MMO] :
-               zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
-            Answers.push_back(
-                {R.file().offsetOf(Operand), MMO->getAddrSpace()});
-    }
-    return encode(std::move(Answers));
+    std::vector<MemoryFacts> Facts;
+    for (const ParsedFunction &Function : Parsed.functions())
+      addMemoryFacts(R.file(), Function, Facts);
+    return encode(std::move(Facts));
   };
-  AddressSpaces Spaces;
+  MemoryFactMap Facts;
   if (Wanted.empty())
-    return Spaces;
+    return Facts;
   auto Parts =
       mapParts(R.file(), R.target(), R.jobs(), Ask,
                [&](const FunctionText &F) { return Wanted.contains(&F); });
   if (!Parts)
     return Parts.takeError();
   for (StringRef Part : *Parts)
-    for (auto [Offset, Space] : decode<std::vector<Answer>>(Part))
-      Spaces[Offset] = Space;
-  return Spaces;
+    for (const MemoryFacts &Found : decode<std::vector<MemoryFacts>>(Part))
+      Facts[Found.Offset] = Found;
+  return Facts;
 }
 
 Expected<IRUses> dropIRNames(TextRewriter &R) {
@@ -293,17 +350,22 @@ Expected<IRUses> dropIRNames(TextRewriter &R) {
   for (auto [I, Function] : enumerate(Functions)) {
     if (R.isSelected(Function))
       Statements[I] = splitStatements(Function.Body);
-    if (needsAddressSpaces(Statements[I]))
+    if (needsMemoryFacts(Statements[I]))
       Unstated.insert(&Function);
   }
-  Expected<AddressSpaces> Spaces = findAddressSpaces(R, Unstated);
-  if (!Spaces)
-    return Spaces.takeError();
+  Expected<MemoryFactMap> Facts = findMemoryFacts(R, Unstated);
+  if (!Facts)
+    return Facts.takeError();
+  // Block placement finds this metadata through a block's IR name.
+  bool HasLoopHints =
+      findText(R.file().ir(), "llvm.loop.align") != StringRef::npos ||
+      findText(R.file().ir(), "!irr_loop") != StringRef::npos;
 
   IRUses Uses;
   for (auto [I, Function] : enumerate(Functions)) {
     NameDropper Dropper(R, Function);
-    Dropper.dropNames(Statements[I], *Spaces);
+    Dropper.dropNames(Statements[I], *Facts,
+                      HasLoopHints || needsIRBlocks(Function, Statements[I]));
     Dropper.addUses(Uses);
   }
   return Uses;

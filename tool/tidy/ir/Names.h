@@ -15,6 +15,9 @@ struct IRUses {
   StringSet<> Names;
   /// The functions whose IR blocks or values are named somewhere.
   StringSet<> Bodies;
+  /// Whether a fence gives its scope as a number. LLVM numbers the scopes in
+  /// the order in which the IR mentions them.
+  bool NumbersSyncScopes = false;
 };
 
 Expected<IRUses> dropIRNames(TextRewriter &R);

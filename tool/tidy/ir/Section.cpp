@@ -23,6 +23,7 @@ private:
   const IRItem *find(StringRef Name) const;
   size_t indexOf(const IRItem &Item) const { return &Item - Items.data(); }
 
+  void findCallGraph();
   void stubBodies(bool AllSelected);
   bool flagMatters(StringRef Name) const;
   bool isRoot(const IRItem &Item) const;
@@ -41,8 +42,11 @@ private:
   std::vector<IRItem> Items;
   StringMap<const IRItem *> ByName;
   /// By item. A stub's body refers to nothing.
-  BitVector HasMachineCode, IsStub, IsLive;
-  bool HasCallees = false, HasDebugInfo = false;
+  BitVector HasMachineCode, IsInCallGraph, IsStub, IsLive;
+  /// The scopes that a function is the first to mention, if their order
+  /// matters.
+  DenseMap<const IRItem *, SmallVector<StringRef, 2>> NewScopes;
+  bool HasCallees = false, HasKernel = false, HasDebugInfo = false;
 };
 
 } // namespace
@@ -84,9 +88,14 @@ static bool isTrivial(StringRef Body) {
          takeToken(Code) == "}";
 }
 
-/// A body with the old one's comments and no code.
-static std::string stubFor(const MirFile &File, const IRItem &Function) {
-  SmallVector<StringRef, 2> Lines = authorsComments(Function.Body);
+/// A body with the old one's comments, and no code but a mention of each scope.
+static std::string stubFor(const MirFile &File, const IRItem &Function,
+                           ArrayRef<StringRef> Scopes) {
+  SmallVector<std::string, 2> Lines;
+  for (StringRef Comment : authorsComments(Function.Body))
+    Lines.push_back(Comment.str());
+  for (StringRef Scope : Scopes)
+    Lines.push_back(("fence syncscope(" + Scope + ") seq_cst").str());
   if (Lines.empty())
     return "{ unreachable }";
   Lines.push_back("unreachable");
@@ -108,17 +117,40 @@ static EditList alignWithFirstLine(const MirFile &File, const IRItem &Item) {
 SectionShrinker::SectionShrinker(TextRewriter &R, const IRUses &Uses)
     : R(R), File(R.file()), Uses(Uses), RunTargets(runLineTargets(File.text())),
       Items(splitItems(File.ir())), HasMachineCode(Items.size()),
-      IsStub(Items.size()) {
+      IsInCallGraph(Items.size()), IsStub(Items.size()) {
+  DenseSet<StringRef> Scopes;
   for (const IRItem &Item : Items) {
+    if (Uses.NumbersSyncScopes)
+      for (StringRef Scope : syncScopesIn(Item.Body))
+        if (Scopes.insert(Scope).second)
+          NewScopes[&Item].push_back(Scope);
     if (!Item.Name.empty())
       ByName[Item.Name] = &Item;
-    HasCallees |=
-        Item.Kind <= IRItem::Declaration && Uses.Names.contains(Item.Name);
+    HasCallees |= Uses.Names.contains(Item.Name) &&
+                  (Item.Kind <= IRItem::Declaration ||
+                   is_contained(splitWords(Item.Text), "alias"));
+    HasKernel |= Item.Kind == IRItem::Definition &&
+                 Item.head().split('@').first.contains("_kernel");
   }
 }
 
 const IRItem *SectionShrinker::find(StringRef Name) const {
   return ByName.lookup(Name);
+}
+
+/// llc tells callers which registers a callee leaves alone only if the IR uses
+/// the callee. How it is used decides whether it must save registers.
+void SectionShrinker::findCallGraph() {
+  for (auto [I, Item] : enumerate(Items)) {
+    if (Item.Kind > IRItem::Variable)
+      continue;
+    for (StringRef Rest = Item.Text;
+         !(Rest = Rest.substr(Rest.find('@'))).empty();) {
+      const IRItem *Named = find(canonicalName(takeToken(Rest)));
+      if (Named && Named != &Item && HasMachineCode[indexOf(*Named)])
+        IsInCallGraph.set(I);
+    }
+  }
 }
 
 void SectionShrinker::stubBodies(bool AllSelected) {
@@ -127,11 +159,12 @@ void SectionShrinker::stubBodies(bool AllSelected) {
     return;
   for (auto [I, Item] : enumerate(Items)) {
     if (Item.Body.empty() || Uses.Bodies.contains(Item.Name) ||
-        (!HasMachineCode[I] && !AllSelected))
+        IsInCallGraph[I] || (!HasMachineCode[I] && !AllSelected))
       continue;
-    IsStub[I] = isTrivial(Item.Body) ||
+    std::string Stub = stubFor(File, Item, NewScopes.lookup(&Item));
+    IsStub[I] = isTrivial(Item.Body) || Item.Body == Stub ||
                 R.rewrite(Item.Body, "remove the function's IR",
-                          {File.replace(Item.Body, stubFor(File, Item))});
+                          {File.replace(Item.Body, Stub)});
   }
 }
 
@@ -142,7 +175,8 @@ bool SectionShrinker::flagMatters(StringRef Name) const {
 
 bool SectionShrinker::isRoot(const IRItem &Item) const {
   StringRef Name = Item.Name;
-  if (HasMachineCode[indexOf(Item)] || Uses.Names.contains(Name))
+  if (HasMachineCode[indexOf(Item)] || IsInCallGraph[indexOf(Item)] ||
+      NewScopes.contains(&Item) || Uses.Names.contains(Name))
     return true;
   // A block may say that its address is taken only while something takes it.
   if (!Uses.Bodies.empty() && Item.Text.contains("blockaddress("))
@@ -153,7 +187,8 @@ bool SectionShrinker::isRoot(const IRItem &Item) const {
   if (Name == "!llvm.dbg.cu")
     return HasDebugInfo;
   if (Item.Kind == IRItem::Metadata)
-    return !isDigit(Name.drop_front().front()) && !isInertMetadata(Name);
+    return !isDigit(Name.drop_front().front()) &&
+           !isInertMetadata(Name, HasKernel);
   // The back end looks up a kernel's LDS variables by name.
   if (Item.Kind == IRItem::Variable)
     return Name.starts_with("@llvm.amdgcn.");
@@ -168,7 +203,7 @@ bool SectionShrinker::matters(StringRef Attribute, const IRItem &Holder) const {
   if (Attribute == "noinline")
     return Holder.Text.contains("optnone");
   if (Attribute == "convergent")
-    return !Uses.Bodies.empty();
+    return !Uses.Bodies.empty() || IsInCallGraph.any();
   return !isInertAttribute(Attribute);
 }
 
@@ -179,7 +214,7 @@ EditList SectionShrinker::eraseInertSuffixes(const IRItem &Item) const {
   for (StringRef Token; !(Token = takeToken(Rest)).empty();) {
     StringRef Before = between(Item.Text.begin(), Token.begin()).rtrim(" ,");
     const IRItem *Group = Token.starts_with("#") ? find(Token) : nullptr;
-    if (isInertMetadata(Token) || (Token == "!dbg" && !HasDebugInfo))
+    if (isInertMetadata(Token, HasKernel) || (Token == "!dbg" && !HasDebugInfo))
       Token = takeToken(Rest);
     else if (!Group || any_of(elementsOf(*Group), [&](StringRef Attribute) {
                return matters(Attribute, *Group);
@@ -284,7 +319,7 @@ bool SectionShrinker::isAssumed(const IRItem &Item) const {
       return Word == R"("target-cpu"=")" + T.CPU + '"';
     });
   };
-  if (Uses.Names.contains(Item.Name))
+  if (Uses.Names.contains(Item.Name) || NewScopes.contains(&Item))
     return false;
   switch (Item.Kind) {
   case IRItem::Triple:
@@ -333,6 +368,7 @@ void SectionShrinker::run() {
     HasMachineCode.set(indexOf(*Item));
     AllSelected &= R.isSelected(Function);
   }
+  findCallGraph();
   stubBodies(AllSelected);
   if (!AllSelected)
     return;
