@@ -6,6 +6,7 @@
 #include "tool/commands/RunCommand.h"
 #include "tool/commands/ValidateCommand.h"
 #include "tool/shortcuts/Heap.h"
+#include "tool/support/Recovery.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -26,6 +27,7 @@ static constexpr CommandInfo Commands[] = {
 
 int main(int Argc, const char **Argv) {
   growHeapInHugePages();
+  handleFatalErrors();
   ExitCode Code = runCommandLine(Commands, ArrayRef(Argv, Argc).drop_front());
   outs().flush();
   // Running LLVM's thousands of static destructors would only take time.

@@ -1,15 +1,15 @@
 #include "tool/commands/Batch.h"
 
-#include "tool/support/Diagnostic.h"
-#include "tool/support/Files.h"
-#include "tool/support/Wire.h"
-#include "tool/support/Workers.h"
+#include "tool/commands/DiffReport.h"
+#include "tool/support/Escape.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
 #include <map>
+#include <set>
 
 namespace mirfix {
 namespace {
@@ -35,148 +35,192 @@ private:
 
 class Batch {
 public:
-  Batch(ArrayRef<FileJob> Files, const BatchSettings &Settings)
-      : Files(Files), Settings(Settings) {}
+  Batch(ArrayRef<FileJob> Files, const BatchSettings &Settings, Reporter &Out)
+      : Files(Files), Settings(Settings), Out(Out) {}
   ExitCode run();
 
 private:
-  void print(StringRef Output);
-  void take(const FileJob &Job, FileReport Report);
-  void printSkipped() const;
+  void take(const FileJob &Job, Expected<FileReport> Result);
+  void runInParallel();
+  void runBisection(Bisection Bisect);
+  void noteSkipped() const;
+  void noteHeldBack() const;
   void printStats() const;
   void printVerdicts() const;
 
   ArrayRef<FileJob> Files;
   const BatchSettings &Settings;
+  Reporter &Out;
+  DiffReport Diff{Out, Settings.Each.Colour};
   ProgressLine Progress;
   ExitCode Code = ExitCode::Done;
-  bool CanPrint = true;
-  /// Findings in JSON, which is printed once it is complete.
-  std::string Held;
   /// Files for unsupported targets, with the target.
   std::vector<std::pair<StringRef, std::string>> Skipped;
+  /// Regression tests that --rewrite-tests would change, and how.
+  std::vector<StringRef> HeldBackFiles;
+  std::set<std::string> HeldBackPasses;
+  size_t HeldBackRewrites = 0;
+  std::vector<std::string> Unmatched = Settings.Each.Functions.Patterns;
   std::map<std::string, PassCount> Stats;
-  std::array<size_t, 4> Verdicts = {};
+  std::map<Verdict::Kind, size_t> Verdicts;
 };
 
 } // namespace
 
-void Batch::print(StringRef Output) {
-  if (!CanPrint)
-    return;
-  if (Error E = writeOutput("-", Output)) {
-    Code = report(std::move(E));
-    CanPrint = false;
-  }
-}
-
-void Batch::take(const FileJob &Job, FileReport Report) {
-
-  if (!Report.Output.empty() || !Report.Messages.empty())
+void Batch::take(const FileJob &Job, Expected<FileReport> Result) {
+  StringRef Name = Job.Input.Request.Name;
+  if (!Result) {
     Progress.clear();
-  Code = worstOf(Code, Report.Code);
-  if (Settings.Each.Format == OutputFormat::Json)
-    Held += Report.Output;
-  else if (!Report.Output.empty())
-    print(Report.Output);
-  errs() << Report.Messages;
+    Unmatched.clear();
+    return Out.fail(inFile(Name, Result.takeError()));
+  }
+  FileReport &Said = *Result;
+  if (!Said.Text.Output.empty() || !Said.Text.Errors.empty() ||
+      !Said.Hunks.empty())
+    Progress.clear();
+  Code = worstOf(Code, Said.Code);
+  Out.print(Said.Text);
+  if (!Said.Hunks.empty())
+    Diff.add(Job.Input.RealPath, std::move(Said.Hunks));
 
-  if (!Report.Unsupported.empty())
-    Skipped.emplace_back(Job.Name, Report.Unsupported);
-  for (const PassCount &Count : Report.Stats) {
+  if (!Said.Unsupported.empty())
+    Skipped.emplace_back(Name, Said.Unsupported);
+  if (!Said.HeldBack.empty())
+    HeldBackFiles.push_back(Name);
+  for (const PassCount &Count : Said.HeldBack) {
+    HeldBackPasses.insert(Count.Pass);
+    HeldBackRewrites += Count.Rewrites;
+  }
+  erase_if(Unmatched, [&](const std::string &Pattern) {
+    return !is_contained(Said.Unmatched, Pattern);
+  });
+  for (const PassCount &Count : Said.Stats) {
     Stats[Count.Pass].Rewrites += Count.Rewrites;
     Stats[Count.Pass].Functions += Count.Functions;
   }
-  for (auto [Total, Count] : zip(Verdicts, Report.Verdicts))
-    Total += Count;
+  for (Verdict::Kind Kind : Said.Verdicts)
+    ++Verdicts[Kind];
 }
 
-void Batch::printSkipped() const {
+void Batch::noteSkipped() const {
+  StringRef Remedy = "; -mcpu picks one GPU of gfx9 or gfx10";
   if (Skipped.size() == 1)
-    errs() << formatv(
-        "{0}: note: skipped what is for the unsupported target '{1}'",
-        Skipped.front().first, Skipped.front().second);
-  else
-    errs() << formatv(
-        "gcn-mirfix: note: skipped {0} files that are for unsupported targets",
-        Skipped.size());
-  errs() << "; -mcpu picks one GPU of gfx9 or gfx10\n";
+    Out.diagnose(noteIn(Skipped.front().first,
+                        "skipped what is for the unsupported target '" +
+                            Skipped.front().second + "'" + Remedy));
+  else if (!Skipped.empty())
+    Out.diagnose(noteIn("", "skipped " + Twine(Skipped.size()) +
+                                " files that are for unsupported targets" +
+                                Remedy));
+}
+
+void Batch::noteHeldBack() const {
+  if (HeldBackFiles.empty())
+    return;
+  bool IsOne = HeldBackFiles.size() == 1;
+  std::string Where = IsOne
+                          ? "this regression test"
+                          : formatv("{0} regression tests, the first being {1}",
+                                    HeldBackFiles.size(), HeldBackFiles.front())
+                                .str();
+  Out.diagnose(noteIn(
+      IsOne ? HeldBackFiles.front() : "",
+      formatv("held back {0} ({1}) in {2}, because a test's instructions are "
+              "what it tests; --diff shows the changes, and --rewrite-tests "
+              "makes them",
+              counted(HeldBackRewrites, "rewrite"), join(HeldBackPasses, ", "),
+              Where)));
 }
 
 void Batch::printStats() const {
   std::string Rule = "===" + std::string(73, '-') + "===\n";
-  errs() << Rule << std::string(26, ' ') << "... Statistics Collected ...\n"
-         << Rule << '\n';
+  std::string Text = Rule + std::string(26, ' ') +
+                     "... Statistics Collected ...\n" + Rule + "\n";
   for (const auto &[Pass, Count] : Stats)
-    errs() << formatv("{1,7} {0,-16} - Number of rewrites\n"
-                      "{2,7} {0,-16} - Number of functions changed\n",
-                      Pass, Count.Rewrites, Count.Functions);
+    Text += formatv("{1,7} {0,-16} - Number of rewrites\n"
+                    "{2,7} {0,-16} - Number of functions changed\n",
+                    Pass, Count.Rewrites, Count.Functions);
+  Out.log(Text);
 }
 
 void Batch::printVerdicts() const {
   std::vector<std::string> Counts;
-  for (auto [Kind, Count] : enumerate(Verdicts))
-    if (Count != 0)
-      Counts.push_back(
-          formatv("{0} {1}", Count, Verdict{Verdict::Kind(Kind)}.name()));
-  if (Counts.empty())
-    return;
-  bool AnyRefused =
-      Verdicts[Verdict::Differs] + Verdicts[Verdict::Unknown] != 0;
-  errs() << "gcn-mirfix: changed functions: " << join(Counts, ", ")
-         << (AnyRefused ? "; one that does not pass keeps its old text\n"
-                        : "\n");
+  bool AllPass = true;
+  for (auto [Kind, Count] : Verdicts) {
+    Counts.push_back(formatv("{0} {1}", Count, Verdict{Kind}.name()));
+    AllPass &= Verdict{Kind}.passes();
+  }
+  if (!Counts.empty())
+    Out.log("gcn-mirfix: changed functions: " + join(Counts, ", ") +
+            (AllPass ? "\n" : "; one that does not pass keeps its old text\n"));
 }
 
-ExitCode Batch::run() {
-  // Bisection counts in order, so it has a single worker.
-  std::optional<Bisection> Bisect = Settings.Bisect;
-  unsigned Jobs = Bisect ? 1 : Settings.Jobs;
-  auto Order = to_vector(seq(Files.size()));
-  if (!Bisect)
-    stable_sort(Order, [&](size_t A, size_t B) {
-      return Files[A].Size > Files[B].Size;
-    });
+void Batch::runInParallel() {
+  auto BiggestFirst = to_vector(seq(Files.size()));
+  stable_sort(BiggestFirst, [&](size_t A, size_t B) {
+    return Files[A].Input.Size > Files[B].Input.Size;
+  });
   uint64_t Total = 1;
   for (const FileJob &Job : Files)
-    Total += Job.Size;
-
+    Total += Job.Input.Size;
+  auto Tick = [&](size_t Finished, StringRef Activity) {
+    Progress.show(formatv("[{0}/{1} files] {2}", Finished, Files.size(),
+                          escapeLine(Activity))
+                      .str());
+  };
+  unsigned Jobs = Settings.Jobs;
   runTasks(
-      Files.size(), Jobs,
+      Files.size(), {.Jobs = Jobs, .Order = BiggestFirst, .Tick = Tick},
       [&](size_t Index) {
         // A file gets its share of the workers, by size.
         const FileJob &Job = Files[Index];
-        unsigned Share = Files.size() == 1 ? Jobs : Jobs * Job.Size / Total + 1;
-        return encode(runJob(Job, Settings.Each, Share, Bisect));
+        unsigned Share =
+            Files.size() == 1 ? Jobs : Jobs * Job.Input.Size / Total + 1;
+        return runJob(Job, Settings.Each, Share, std::nullopt);
       },
-      [&](size_t Index, const TaskResult &Task) {
-        const FileJob &Job = Files[Index];
-        take(Job,
-             Task.Crash
-                 ? FileReport{ExitCode::Failed, "",
-                              toString(errorIn(Job.Name, *Task.Crash)) + "\n"}
-                 : decode<FileReport>(Task.Output));
-      },
-      Order,
-      [&](size_t Finished, StringRef Activity) {
-        Progress.show(
-            formatv("[{0}/{1} files] {2}", Finished, Files.size(), Activity)
-                .str());
+      [&](size_t Index, Expected<FileReport> Result) {
+        take(Files[Index], std::move(Result));
       });
   Progress.clear();
+}
 
-  if (Settings.Each.Format == OutputFormat::Json)
-    print(finishReport(std::move(Held), OutputFormat::Json));
-  if (!Skipped.empty())
-    printSkipped();
+/// The count is kept here, where it outlasts any worker.
+void Batch::runBisection(Bisection Bisect) {
+  for (const FileJob &Job : Files) {
+    Expected<FileReport> Result = runIsolated(Job.Input.Request.Name, [&] {
+      return runJob(Job, Settings.Each, 1, Bisect);
+    });
+    if (Result)
+      Bisect.Made += Result->Bisected;
+    take(Job, std::move(Result));
+  }
+}
+
+ExitCode Batch::run() {
+  if (Settings.Each.Diff)
+    for (const FileJob &Job : Files)
+      Diff.expect(Job.Input.RealPath);
+  setTimeout(Settings.Each.Timeout);
+  if (Settings.Bisect)
+    runBisection(*Settings.Bisect);
+  else
+    runInParallel();
+
+  Diff.finish();
+  for (const std::string &Pattern : Unmatched)
+    Out.fail(usageError("--function: no function of any input matches '" +
+                        Pattern + "'"));
+  noteSkipped();
+  noteHeldBack();
   printVerdicts();
   if (Settings.Each.Stats)
     printStats();
   return Code;
 }
 
-ExitCode runBatch(ArrayRef<FileJob> Files, const BatchSettings &Settings) {
-  return Batch(Files, Settings).run();
+ExitCode runBatch(ArrayRef<FileJob> Files, const BatchSettings &Settings,
+                  Reporter &Out) {
+  return Batch(Files, Settings, Out).run();
 }
 
 } // namespace mirfix

@@ -10,12 +10,12 @@ namespace mirfix {
 
 struct BatchSettings {
   JobSettings Each;
-
   unsigned Jobs = 1;
   std::optional<Bisection> Bisect;
 };
 
-ExitCode runBatch(ArrayRef<FileJob> Files, const BatchSettings &Settings);
+ExitCode runBatch(ArrayRef<FileJob> Files, const BatchSettings &Settings,
+                  Reporter &Out);
 
 } // namespace mirfix
 

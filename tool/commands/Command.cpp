@@ -1,11 +1,12 @@
 #include "tool/commands/Command.h"
 
-#include "tool/support/Diagnostic.h"
-#include "tool/support/Files.h"
-#include "tool/support/Workers.h"
+#include "tool/validate/Validate.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <CLI/App.hpp>
@@ -27,6 +28,12 @@ static bool convert(StringRef Text, std::string &Value) {
 }
 static bool convert(StringRef Text, double &Value) {
   return !Text.getAsDouble(Value);
+}
+static bool convert(StringRef Text, Seconds &Value) {
+  double Count = 0;
+  bool Fits = convert(Text, Count) && Count > 0 && Count < 1e9;
+  Value = Seconds(Count);
+  return Fits;
 }
 static bool convert(StringRef Text, std::integral auto &Value) {
   return !Text.getAsInteger(10, Value);
@@ -126,39 +133,76 @@ void Options::jobs(unsigned &Jobs) {
 
 void Options::jobs(std::optional<unsigned> &Jobs) { addJobs(*this, App, Jobs); }
 
+void Options::validator(ValidateOptions &With) {
+  value("seed", "N", With.Seed, "Vary the validator's inputs");
+  value("runs", "N", With.Runs,
+        "Run each changed function this many times (default: 32 or more)");
+}
+
+void Options::timeout(std::optional<Seconds> &Timeout, StringRef Help) {
+  value("timeout", "SECONDS", Timeout, Help);
+  App.get_option("--timeout")->check([](const std::string &Text) {
+    Seconds Value;
+    return convert(Text, Value) ? "" : "needs a positive number of seconds";
+  });
+}
+
+void Options::outputFormat(StringRef Help) {
+  // normalize() reads the value, so that bad usage is reported in that format.
+  App.add_option("--output-format")
+      ->description(Help.str())
+      ->type_name("FORMAT")
+      ->take_last();
+}
+
+namespace {
+struct NormalArguments {
+  std::vector<std::string> Options, Files;
+  std::string Format = "text";
+  /// The first fault.
+  std::string Fault;
+};
+} // namespace
+
 /// Rewrites the arguments so that CLI11 reads them as LLVM's tools would: each
-/// option has two dashes and its value attached. Moves the files to Files.
-static Expected<std::vector<std::string>>
-normalize(const CLI::App &App, ArrayRef<const char *> Arguments,
-          std::vector<std::string> &Files) {
-  std::vector<std::string> Result;
+/// option has two dashes and its value attached.
+static NormalArguments normalize(const CLI::App &App,
+                                 ArrayRef<const char *> Arguments) {
+  NormalArguments Result;
+  auto Refuse = [&](const Twine &Cause) {
+    if (Result.Fault.empty())
+      Result.Fault = Cause.str();
+  };
   while (!Arguments.empty()) {
     StringRef Argument = Arguments.consume_front();
     if (Argument == "--") {
-      append_range(Files, Arguments);
+      append_range(Result.Files, Arguments);
       break;
     }
     if (!Argument.starts_with("-") || Argument == "-") {
-      Files.push_back(Argument.str());
+      Result.Files.push_back(Argument.str());
       continue;
     }
     auto [Name, Value] = Argument.ltrim('-').split('=');
     bool HasValue = Argument.contains('=');
-    if (Name.starts_with("j") && Name.size() > 1 && isdigit(Name[1])) // -j4
+    if (Name.starts_with("j") && Name.size() > 1 && isDigit(Name[1])) // -j4
       std::tie(Name, Value, HasValue) = std::tuple("j", Name.substr(1), true);
     const CLI::Option *Option = App.get_option_no_throw(spelling(Name));
-    if (!Option)
-      return usageError("unknown option '" + Argument + "'; see --help");
-    if (Option->get_items_expected_max() == 0) {
-      Result.push_back(spelling(Name) + (HasValue ? "=" + Value.str() : ""));
-      continue;
+    if (!Option) {
+      Refuse("unknown option '" + Argument + "'; see --help");
+    } else if (Option->get_items_expected_max() == 0) {
+      Result.Options.push_back(spelling(Name) +
+                               (HasValue ? "=" + Value.str() : ""));
+    } else if (!HasValue && Arguments.empty()) {
+      Refuse("'" + Argument + "' needs a value");
+    } else {
+      if (!HasValue)
+        Value = Arguments.consume_front();
+      if (Name == "output-format")
+        Result.Format = Value;
+      Result.Options.push_back(spelling(Name) + (Name.size() == 1 ? "" : "=") +
+                               (Value.empty() ? EmptyValue : Value.str()));
     }
-    if (!HasValue && Arguments.empty())
-      return usageError("'" + Argument + "' needs a value");
-    if (!HasValue)
-      Value = Arguments.consume_front();
-    Result.push_back(spelling(Name) + (Name.size() == 1 ? "" : "=") +
-                     (Value.empty() ? EmptyValue : Value.str()));
   }
   return Result;
 }
@@ -171,20 +215,40 @@ static std::string listSubcommands(ArrayRef<CommandInfo> Commands) {
   return List;
 }
 
-ExitCode printOutput(StringRef Text) {
-  if (Error E = writeOutput("-", Text))
-    return report(std::move(E));
-  return ExitCode::Done;
+/// Refuses the main command's first file if it looks meant as a subcommand.
+static Error checkNotSubcommand(ArrayRef<CommandInfo> Commands, StringRef Word,
+                                bool IsFirstArgument) {
+  if (Word == "-" || Word.find_first_of("./") != StringRef::npos ||
+      sys::fs::exists(Word))
+    return Error::success();
+  auto Names = filter_to_vector(
+      map_range(Commands, [](const CommandInfo &C) { return C.Name; }),
+      [](StringRef Name) { return !Name.empty(); });
+  if (is_contained(Names, Word))
+    return usageError("the subcommand '" + Word + "' must come first");
+  std::string Cause =
+      ("'" + Word + "' is neither a file nor a subcommand").str();
+  for (StringRef Name : Names)
+    if (Word.edit_distance_insensitive(Name) <=
+            std::max<size_t>(2, Name.size() / 2) ||
+        (Word.size() >= 3 && Name.starts_with(Word)))
+      return usageError(Cause + "; did you mean '" + Name + "'?");
+  if (!IsFirstArgument)
+    return Error::success();
+  return usageError(Cause + "; the subcommands are " + join(Names, ", ") +
+                    ", and --help lists the options");
 }
 
-ExitCode runCommandLine(ArrayRef<CommandInfo> Commands,
-                        ArrayRef<const char *> Arguments) {
+static Expected<ExitCode> runCommand(ArrayRef<CommandInfo> Commands,
+                                     ArrayRef<const char *> Arguments,
+                                     Reporter &Out) {
   auto Named = [&](StringRef Name) {
     return find_if(Commands, [&](const auto &C) { return C.Name == Name; });
   };
   const CommandInfo *Info = Named(Arguments.empty() ? "" : Arguments.front());
   if (Info == Commands.end())
     Info = Named("");
+  assert(Info != Commands.end() && "there must be a main command");
   if (!Info->Name.empty())
     Arguments.consume_front();
 
@@ -198,26 +262,42 @@ ExitCode runCommandLine(ArrayRef<CommandInfo> Commands,
   Options Declared(App);
   Chosen->addOptions(Declared);
 
-  std::vector<std::string> Files;
-  Expected<std::vector<std::string>> Normal = normalize(App, Arguments, Files);
-  if (!Normal)
-    return report(Normal.takeError());
+  auto [Words, Files, FormatName, Fault] = normalize(App, Arguments);
+  Expected<OutputFormat> Format = parseOutputFormat(FormatName);
+  if (!Format)
+    return Format.takeError();
+  Out.setFormat(*Format);
+  if (Info->Name.empty() && !Files.empty())
+    if (Error E = checkNotSubcommand(Commands, Files.front(),
+                                     Files.front() == Arguments.front()))
+      return E;
+  if (!Fault.empty())
+    return usageError(Fault);
   if (Declared.Rest) {
     *Declared.Rest = std::move(Files);
   } else {
-    Normal->push_back("--");
-    append_range(*Normal, Files);
+    Words.emplace_back("--");
+    append_range(Words, Files);
   }
   try {
-    App.parse(std::vector(Normal->rbegin(), Normal->rend()));
+    App.parse(std::vector(Words.rbegin(), Words.rend()));
   } catch (const CLI::CallForHelp &) {
-    return printOutput(App.help());
+    return Out.printHelp(App.help());
   } catch (const CLI::CallForVersion &) {
-    return printOutput(App.version());
+    return Out.printHelp(App.version());
   } catch (const CLI::ParseError &E) {
-    return report(usageError(Twine(E.what()) + "; see --help"));
+    return usageError(Twine(E.what()) + "; see --help");
   }
-  return Chosen->run();
+  return Chosen->run(Out);
+}
+
+ExitCode runCommandLine(ArrayRef<CommandInfo> Commands,
+                        ArrayRef<const char *> Arguments) {
+  Reporter Out;
+  ExitCode Code = ExitCode::Done;
+  if (Error E = runCommand(Commands, Arguments, Out).moveInto(Code))
+    Out.fail(std::move(E));
+  return Out.finish(Code);
 }
 
 } // namespace mirfix

@@ -4,8 +4,9 @@
 #ifndef MIRFIX_TOOL_COMMANDS_COMMAND_H
 #define MIRFIX_TOOL_COMMANDS_COMMAND_H
 
+#include "tool/commands/Reporter.h"
 #include "tool/mir/Target.h"
-#include "tool/support/ExitCode.h"
+#include "tool/support/Workers.h"
 
 #include <memory>
 
@@ -14,6 +15,8 @@ class App;
 } // namespace CLI
 
 namespace mirfix {
+
+struct ValidateOptions;
 
 /// Name is spelled without dashes. Users may write one dash or two, and `=` or
 /// a space before the value. Meta stands for the value in --help. A variable
@@ -41,6 +44,12 @@ public:
   void jobs(unsigned &Jobs);
   /// -j, for a command that must know whether it was given.
   void jobs(std::optional<unsigned> &Jobs);
+  /// --seed and --runs.
+  void validator(ValidateOptions &With);
+  /// --timeout, in seconds.
+  void timeout(std::optional<Seconds> &Timeout, StringRef Help);
+  /// --output-format, which sets the format of the command's Reporter.
+  void outputFormat(StringRef Help);
 
   /// Where the remaining arguments go, if anywhere.
   std::vector<std::string> *Rest = nullptr;
@@ -53,7 +62,8 @@ class Command {
 public:
   virtual ~Command() = default;
   virtual void addOptions(Options &O) = 0;
-  virtual ExitCode run() = 0;
+  /// An error is reported, and makes the exit code 2.
+  virtual Expected<ExitCode> run(Reporter &Out) = 0;
 };
 
 /// A row in Main.cpp's table.
@@ -63,9 +73,6 @@ struct CommandInfo {
   StringRef Summary;
   std::unique_ptr<Command> (*Make)();
 };
-
-/// Writes to standard output, and reports a failure to.
-ExitCode printOutput(StringRef Text);
 
 /// Picks the command that the arguments name, reads its options and runs it.
 ExitCode runCommandLine(ArrayRef<CommandInfo> Commands,

@@ -1,6 +1,5 @@
 #include "tool/commands/Config.h"
 
-#include "tool/support/Diagnostic.h"
 #include "tool/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,11 +18,11 @@ public:
   ConfigReader(StringRef Path, StringRef Text)
       : Path(Path), Stream(Text, Sources) {
     Sources.setDiagHandler(
-        [](const SMDiagnostic &Diagnostic, void *Self) {
+        [](const SMDiagnostic &Found, void *Self) {
           std::optional<SMDiagnostic> &First =
               static_cast<ConfigReader *>(Self)->Fault;
           if (!First)
-            First = Diagnostic;
+            First = Found;
         },
         this);
   }
@@ -133,31 +132,29 @@ bool Config::excludes(StringRef Path) const {
   });
 }
 
-Expected<const Config *> ConfigFinder::findIn(StringRef Directory) {
+const Config &ConfigFinder::findIn(StringRef Directory) {
   if (Directory.empty())
-    return &None;
-  auto [Entry, IsNew] = ByDirectory.try_emplace(Directory, nullptr);
-  const Config *&Found = Entry->second;
-  if (!IsNew)
-    return Found;
+    return None;
+  const Config *&Found = ByDirectory[Directory];
+  if (Found)
+    return *Found;
   SmallString<256> Path = Directory;
   sys::path::append(Path, ".gcn-mirfix.yaml");
-  if (!sys::fs::exists(Path)) {
-    if (Error E = findIn(sys::path::parent_path(Directory)).moveInto(Found))
-      return E;
-    return Found;
-  }
-  Expected<std::unique_ptr<MemoryBuffer>> Text = readInput(Path);
-  if (!Text)
-    return Text.takeError();
+  if (!sys::fs::exists(Path))
+    return *(Found = &findIn(sys::path::parent_path(Directory)));
   Config &Result = *Loaded.emplace_back(new Config{Directory.str()});
-  if (Error E = ConfigReader(Path, (*Text)->getBuffer()).read(Result))
-    return E;
-  return Found = &Result;
+  Expected<std::unique_ptr<MemoryBuffer>> Text = readInput(Path);
+  if (Error E = Text ? ConfigReader(Path, (*Text)->getBuffer()).read(Result)
+                     : Text.takeError())
+    Result.Fault = toDiagnostic(std::move(E));
+  return *(Found = &Result);
 }
 
-Expected<const Config *> ConfigFinder::find(StringRef Path) {
-  return findIn(sys::path::parent_path(absolutePath(Path)));
+Expected<const Config &> ConfigFinder::find(StringRef Path) {
+  const Config &Nearest = findIn(sys::path::parent_path(absolutePath(Path)));
+  if (Nearest.Fault)
+    return toError(*Nearest.Fault);
+  return Nearest;
 }
 
 } // namespace mirfix

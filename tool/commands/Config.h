@@ -5,6 +5,7 @@
 #define MIRFIX_TOOL_COMMANDS_CONFIG_H
 
 #include "tool/pipeline/Pipeline.h"
+#include "tool/support/Diagnostic.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -16,18 +17,19 @@ struct Config {
   std::optional<Pipeline> Passes;
   GpuTarget Target;
   std::vector<std::string> Exclude;
+  /// Why the file cannot be used, if it cannot.
+  std::optional<Diagnostic> Fault;
 
   bool excludes(StringRef Path) const;
 };
 
 class ConfigFinder {
 public:
-  /// The nearest configuration above a file, or else an empty one. A faulty one
-  /// gives its error the first time, and null afterwards.
-  Expected<const Config *> find(StringRef Path);
+  /// The nearest configuration above a file, or else an empty one.
+  Expected<const Config &> find(StringRef Path);
 
 private:
-  Expected<const Config *> findIn(StringRef Directory);
+  const Config &findIn(StringRef Directory);
 
   const Config None;
   std::vector<std::unique_ptr<Config>> Loaded;

@@ -1,114 +1,49 @@
 #include "tool/commands/FileJob.h"
 
-#include "tool/search/CommandTest.h"
-#include "tool/search/Search.h"
-#include "tool/support/Diagnostic.h"
+#include "tool/commands/VerdictReport.h"
+#include "tool/pipeline/CheckedPipeline.h"
 #include "tool/support/Diff.h"
-#include "tool/support/Files.h"
-#include "tool/support/Workers.h"
+#include "tool/support/Escape.h"
+#include "tool/support/Output.h"
+#include "tool/syntax/RunLines.h"
 #include "tool/tidy/FileCheckRule.h"
+#include "tool/tidy/TextPass.h"
 
 #include "llvm/ADT/StringSet.h"
-
-#include <map>
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mirfix {
 namespace {
 
-/// What the passes propose, and what of that the validator lets stand.
-struct Outcome {
-  PipelineResult Proposed;
-  std::optional<Validation> Validated;
-
-  ArrayRef<TextEdit> accepted() const {
-    return Validated ? Validated->Edits : Proposed.Edits;
-  }
-};
-
 struct JobRun {
-  Expected<Outcome> rewrite(const PipelineOptions &Options) const;
-  Expected<Outcome> rewriteUnderTest(PipelineOptions Options) const;
   Position positionOf(const Rewrite &R) const {
     return File.positionOf(File.text().substr(R.Offset));
   }
-  void logBisection(ArrayRef<Rewrite> Rewrites, Bisection &Bisect);
+  Diagnostic describe(Severity Level, const Rewrite &R) const {
+    return {Level, File.path().str(), positionOf(R), R.What,
+            "",    R.Function,        R.Pass};
+  }
+  Error holdBack(Pipeline &Passes, PipelineOptions Options);
+  void logBisection(ArrayRef<Rewrite> Rewrites, const Bisection &Bisect);
+  void reportValidation(const Validation &Validated);
   void listFindings(ArrayRef<Rewrite> Rewrites);
-  Error deliver(const Outcome &Result);
-  Error run(unsigned Jobs, std::optional<Bisection> &Bisect);
+  Error write(ArrayRef<TextEdit> Edits);
+  Error deliver(const CheckedResult &Result);
+  Error run(unsigned Jobs, std::optional<Bisection> Bisect);
 
   const FileJob &Job;
   const JobSettings &Settings;
   const MirFile &File;
-  FileReport &Report;
+  FileReport &Said;
+  /// Whether the output is the input, so that an edit to it could be lost.
+  bool ReplacesInput =
+      Settings.InPlace ||
+      (!isStream(Settings.OutputPath) &&
+       sys::fs::equivalent(Job.Input.Request.Path, Settings.OutputPath));
 };
 
 } // namespace
-
-Expected<Outcome> JobRun::rewrite(const PipelineOptions &Options) const {
-  Outcome Result;
-  if (Error E =
-          runPipeline(File, *Job.Passes, Options).moveInto(Result.Proposed))
-    return E;
-  if (Settings.Validate)
-    if (Error E = validateChanges(File, *Job.Passes, Options, Result.Proposed,
-                                  Settings.Validator)
-                      .moveInto(Result.Validated))
-      return E;
-  return Result;
-}
-
-/// A rewrite is known from one run to the next by its pass and its place.
-Expected<Outcome> JobRun::rewriteUnderTest(PipelineOptions Options) const {
-  Options.Tested = true;
-  Expected<Outcome> All = rewrite(Options);
-  if (!All || All->accepted().empty())
-    return All;
-  auto InFile = [&](Error E) {
-    return errorIn(File.path(), causeOf(std::move(E)));
-  };
-  setActivity("running the test");
-  Expected<std::unique_ptr<Test>> Command =
-      createSuccessTest({*Settings.Test, Settings.TestArguments, Job.Name,
-                         std::nullopt, Options.Jobs});
-  if (!Command)
-    return InFile(Command.takeError());
-  Expected<bool> PassedBefore = (*Command)->passes(File.text());
-  if (!PassedBefore)
-    return InFile(PassedBefore.takeError());
-  if (!*PassedBefore)
-    return errorIn(File.path(), "the test fails before any rewrite: " +
-                                    (*Command)->describeLastRun());
-
-  std::map<std::pair<size_t, StringRef>, unsigned> Numbers;
-  for (const Rewrite &R : All->Proposed.Rewrites)
-    Numbers.try_emplace({R.Offset, R.Pass}, Numbers.size());
-  auto RewriteWith = [&](const BitVector &Chosen) {
-    Options.Permits = [&](StringRef Pass, size_t Offset) {
-      auto Found = Numbers.find({Offset, Pass});
-      return Chosen.all() || (Found != Numbers.end() && Chosen[Found->second]);
-    };
-    return rewrite(Options);
-  };
-  Expected<BitVector> Kept =
-      searchChanges(Numbers.size(), **Command,
-                    [&](const BitVector &Chosen) -> std::optional<std::string> {
-                      if (std::optional<Outcome> Some =
-                              expectedToOptional(RewriteWith(Chosen)))
-                        return applyEdits(File.text(), Some->accepted());
-                      return std::nullopt;
-                    });
-  if (!Kept)
-    return InFile(Kept.takeError());
-  return Kept->all() ? std::move(All) : RewriteWith(*Kept);
-}
-
-void JobRun::logBisection(ArrayRef<Rewrite> Rewrites, Bisection &Bisect) {
-  raw_string_ostream OS(Report.Messages);
-  for (const Rewrite &R : Rewrites)
-    OS << "BISECT: running rewrite (" << ++Bisect.Made << ") " << R.Pass
-       << " on " << File.path() << ':' << positionOf(R).Line << ": "
-       << (R.What.empty() ? "no change" : R.What) << '\n';
-}
 
 static std::vector<PassCount> countRewrites(ArrayRef<Rewrite> Rewrites) {
   StringMap<std::pair<size_t, StringSet<>>> ByPass;
@@ -124,98 +59,169 @@ static std::vector<PassCount> countRewrites(ArrayRef<Rewrite> Rewrites) {
   return Counts;
 }
 
+static bool onlyTidies(const PassGroup &Group) {
+  const auto *Text = std::get_if<const TextPass *>(&Group);
+  return Text && isTidyPass((*Text)->Help.Name);
+}
+
+/// Takes out the passes that change instructions, and counts what they would
+/// have done.
+Error JobRun::holdBack(Pipeline &Passes, PipelineOptions Options) {
+  Pipeline Held = Passes;
+  erase_if(Held, onlyTidies);
+  erase_if(Passes, std::not_fn(onlyTidies));
+  Options.ListsRewrites = true;
+  Options.PrintChanged = false;
+  Expected<PipelineResult> Result = runPipeline(File, Held, Options);
+  if (!Result)
+    return Result.takeError();
+  Said.HeldBack = countRewrites(Result->Rewrites);
+  Said.Unsupported = Result->Unsupported;
+  return Error::success();
+}
+
+void JobRun::logBisection(ArrayRef<Rewrite> Rewrites, const Bisection &Bisect) {
+  for (const Rewrite &R : Rewrites)
+    Said.Text.addLog(
+        escapeLine(formatv("BISECT: running rewrite ({0}) {1} on {2}:{3}: {4}",
+                           Bisect.Made + ++Said.Bisected, R.Pass, File.path(),
+                           positionOf(R).Line,
+                           R.What.empty() ? "no change" : R.What)
+                       .str()) +
+        "\n");
+}
+
+void JobRun::reportValidation(const Validation &Validated) {
+  Said.Verdicts = Validated.Verdicts;
+  for (const auto &[Function, Result, Culprit] : Validated.Rejected) {
+    Said.Code = worstOf(Said.Code, Result.exitCode());
+    Said.Text.addDiagnostic(describeVerdict(File.path(),
+                                            File.positionOf(Function->place()),
+                                            Function->Name, Result));
+    if (!Culprit)
+      continue;
+    Diagnostic Note = describe(Severity::Note, *Culprit);
+    Note.Message.insert(0, "the rewrite at fault: ");
+    Said.Text.addDiagnostic(Note);
+  }
+}
+
 void JobRun::listFindings(ArrayRef<Rewrite> Rewrites) {
   std::vector<std::pair<size_t, const Rewrite *>> ByOffset;
   for (const Rewrite &R : Rewrites)
     ByOffset.emplace_back(R.Offset, &R);
   sort(ByOffset);
   for (const Rewrite *R : make_second_range(ByOffset))
-    addFinding(Report.Output, Settings.Format,
-               {Finding::Warning, File.path(), positionOf(*R), R->Function,
-                R->What, "pass", R->Pass});
+    Said.Text.addFinding(describe(Severity::Warning, *R));
 }
 
-/// The passes of `tidy` see to it that CHECK lines stay true.
-static bool mayOutdateChecks(const Rewrite &R) {
-  const TextPass *Tidy =
-      *find_if(textPasses(), [](auto *P) { return P->Help.Name == "tidy"; });
-  return none_of(Tidy->Members,
-                 [&](auto *P) { return P->Help.Name == R.Pass; });
-}
-
-Error JobRun::deliver(const Outcome &Result) {
-  const auto &[Edits, Rewrites, Log, Unsupported] = Result.Proposed;
-  if (Settings.Check || Settings.Diff) {
-    if (Edits.empty())
-      return Error::success();
-    Report.Code = worstOf(Report.Code, ExitCode::WouldChange);
-    if (Settings.Check)
-      listFindings(Rewrites);
-    if (Settings.Diff)
-      Report.Output += unifiedDiff(pathForDiff(Job.Name), File.text(), Edits,
-                                   Settings.Colour);
-    return Error::success();
-  }
-  if (!Settings.InPlace)
-    return writeOutput(Settings.OutputPath, File.text(), Result.accepted());
-  if (Result.accepted().empty())
-    return Error::success();
-  if (Error E = writeOutput(Job.Path, File.text(), Result.accepted()))
+Error JobRun::write(ArrayRef<TextEdit> Edits) {
+  StringRef Path =
+      Settings.InPlace ? Job.Input.Request.Path : Settings.OutputPath;
+  std::optional<Diagnostic> Links = hardLinkNote(Path);
+  if (Error E = ReplacesInput ? rewriteFile(Path, File.text(), Edits)
+                              : writeOutput(Path, File.text(), Edits))
     return E;
-  if (!Settings.Test && any_of(Rewrites, mayOutdateChecks) &&
-      hasFileCheckLines(File.text()))
-    Report.Messages += Job.Name +
-                       ": note: its CHECK lines may now be outdated; "
-                       "update_mir_test_checks.py regenerates them\n";
+  if (Links)
+    Said.Text.addDiagnostic(*Links);
   return Error::success();
 }
 
-Error JobRun::run(unsigned Jobs, std::optional<Bisection> &Bisect) {
+Error JobRun::deliver(const CheckedResult &Result) {
+  const PipelineResult &Proposed = Result.Proposed;
+  if (Settings.Check || Settings.Diff) {
+    if (Proposed.Edits.empty())
+      return Error::success();
+    Said.Code = worstOf(Said.Code, ExitCode::WouldChange);
+    if (Settings.Check)
+      listFindings(Proposed.Rewrites);
+    if (Settings.Diff)
+      Said.Hunks = diffHunks(File.text(), Proposed.Edits, Settings.Colour);
+    return Error::success();
+  }
+  if (Settings.InPlace && Result.accepted().empty())
+    return Error::success();
+  if (Error E = write(Result.accepted()))
+    return E;
+  // The passes of `tidy` see to it that CHECK lines stay true.
+  if (Settings.InPlace && !Settings.Test &&
+      !all_of(Proposed.Rewrites, [](auto &R) { return isTidyPass(R.Pass); }) &&
+      hasFileCheckLines(File.text()))
+    Said.Text.addDiagnostic(
+        noteIn(File.path(), "its CHECK lines may now be outdated; "
+                            "update_mir_test_checks.py regenerates them"));
+  return Error::success();
+}
+
+Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
+  Said.Unmatched = Settings.Functions.findUnmatched(File);
+  // This is the only input, so the command fails.
+  if (Settings.writesOutputPath() && !Said.Unmatched.empty())
+    return Error::success();
   if (!Job.Passes)
     return deliver({});
-  PipelineOptions Options = {Job.Target, Jobs, Settings.VerifyEach,
-                             Settings.PrintChanged};
+  PipelineOptions Options = {Job.Input.Request.Target, Jobs,
+                             Settings.VerifyEach, Settings.PrintChanged};
   if (Error E = Settings.Functions.apply(File).moveInto(Options.Selects))
     return E;
-  Options.ListsRewrites = Settings.Check || Settings.Stats ||
-                          Settings.Validate || Settings.Test || Bisect;
+
+  Pipeline Passes = *Job.Passes;
+  constexpr bool HoldsBack = false;
+  if (Settings.InPlace && !Settings.RewriteTests &&
+      !all_of(Passes, onlyTidies) && HoldsBack &&
+      isRegressionTest(File.text())) {
+    if (Error E = holdBack(Passes, Options))
+      return E;
+    if (Passes.empty())
+      return Error::success();
+  }
+
+  Options.ListsRewrites = Settings.Check || Settings.Stats || Bisect;
   if (Bisect)
     Options.Limit = Bisect->Limit - Bisect->Made;
-  Expected<Outcome> Result =
-      Settings.Test ? rewriteUnderTest(Options) : rewrite(Options);
+  PipelineChecks Checks;
+  if (Settings.Validate)
+    Checks.Validator = Settings.Validator;
+  if (Settings.Test)
+    Checks.Test = {*Settings.Test, Settings.TestArguments, File.path().str(),
+                   std::nullopt, Jobs};
+  Expected<CheckedResult> Result =
+      runCheckedPipeline(File, Passes, Options, Checks);
   if (!Result)
     return Result.takeError();
 
-  auto &[Edits, Rewrites, Log, Unsupported] = Result->Proposed;
+  PipelineResult &Proposed = Result->Proposed;
   if (Bisect)
-    logBisection(Rewrites, *Bisect);
-  erase_if(Rewrites, [](const Rewrite &R) { return R.What.empty(); });
+    logBisection(Proposed.Rewrites, *Bisect);
+  erase_if(Proposed.Rewrites, [](const Rewrite &R) { return R.What.empty(); });
   if (Settings.Stats)
-    Report.Stats = countRewrites(Rewrites);
-  Report.Messages += Log;
-  Report.Unsupported = Unsupported;
-  if (const std::optional<Validation> &Validated = Result->Validated) {
-    Report.Messages += Validated->Report;
-    Report.Verdicts = Validated->Counts;
-    Report.Code = Validated->Code;
-  }
+    Said.Stats = countRewrites(Proposed.Rewrites);
+  Said.Text.addLog(Proposed.Log);
+  for (const Rewrite &Note : Proposed.Notes)
+    Said.Text.addDiagnostic(describe(Severity::Note, Note));
+  if (!Proposed.Unsupported.empty())
+    Said.Unsupported = Proposed.Unsupported;
+  if (Result->Validated)
+    reportValidation(*Result->Validated);
   return deliver(*Result);
 }
 
 FileReport runJob(const FileJob &Job, const JobSettings &Settings,
-                  unsigned Jobs, std::optional<Bisection> &Bisect) {
-  FileReport Report;
-  Expected<std::unique_ptr<MemoryBuffer>> Input = readInput(Job.Path);
-  Error Failed = Input
-                     ? JobRun{Job, Settings,
-                              MirFile(Job.Name, (*Input)->getBuffer()), Report}
-                           .run(Jobs, Bisect)
-                     : Input.takeError();
-  if (Failed) {
-    Report.Code = ExitCode::Failed;
-    Report.Messages += toString(std::move(Failed)) + "\n";
+                  unsigned Jobs, std::optional<Bisection> Bisect) {
+  FileReport Said = {.Text = {Settings.Format}};
+  setActivity("reading the file");
+  Expected<MirInput> Input = MirInput::read(Job.Input.Request);
+  // --test and --runs can make the work as long as the user likes.
+  if (Input && !Settings.Timeout && !Settings.Test && !Settings.Validator.Runs)
+    setTimeout(defaultTimeout(Input->file().text().size()));
+  if (Error E =
+          Input ? JobRun{Job, Settings, Input->file(), Said}.run(Jobs, Bisect)
+                : Input.takeError()) {
+    Said.Code = ExitCode::Failed;
+    Said.Text.addDiagnostic(
+        toDiagnostic(inFile(Job.Input.Request.Name, std::move(E))));
   }
-  return Report;
+  return Said;
 }
 
 } // namespace mirfix

@@ -3,9 +3,10 @@
 #ifndef MIRFIX_TOOL_COMMANDS_FILEJOB_H
 #define MIRFIX_TOOL_COMMANDS_FILEJOB_H
 
-#include "tool/commands/Findings.h"
-#include "tool/pipeline/Selection.h"
-#include "tool/pipeline/Validation.h"
+#include "tool/commands/InputLoader.h"
+#include "tool/commands/Reporter.h"
+#include "tool/commands/Selection.h"
+#include "tool/validate/Validate.h"
 
 namespace mirfix {
 
@@ -15,26 +16,22 @@ struct JobSettings {
   /// Where the result goes if none of those is set.
   std::string OutputPath = "-";
   OutputFormat Format = OutputFormat::Text;
+  bool RewriteTests = false;
   bool Stats = false, VerifyEach = false, PrintChanged = false;
   Selection Functions;
   bool Validate = false;
   ValidateOptions Validator;
   std::optional<std::string> Test;
   std::vector<std::string> TestArguments;
+  std::optional<Seconds> Timeout;
+
+  bool writesOutputPath() const { return !InPlace && !Check && !Diff; }
 };
 
 struct FileJob {
-  /// Where to read, and the name to show. They differ for standard input.
-  std::string Path, Name;
-  uint64_t Size = 0;
+  ConfiguredInput Input;
   /// Null if the configuration excludes the file.
   const Pipeline *Passes = nullptr;
-  TargetChoice Target;
-};
-
-/// How far bisection has come. It runs on from one file to the next.
-struct Bisection {
-  size_t Limit, Made = 0;
 };
 
 struct PassCount {
@@ -46,23 +43,34 @@ struct PassCount {
 
 struct FileReport {
   ExitCode Code = ExitCode::Done;
-  /// The findings or the diff.
-  std::string Output;
-  /// For standard error.
-  std::string Messages;
+  Report Text;
+  /// For --diff.
+  std::string Hunks;
   /// As in PipelineResult.
   std::string Unsupported;
-  std::vector<PassCount> Stats;
-  std::array<size_t, 4> Verdicts = {};
+  /// The rewrites that were made, for -stats, and those that only
+  /// --rewrite-tests would make.
+  std::vector<PassCount> Stats, HeldBack;
+  std::vector<Verdict::Kind> Verdicts;
+  /// The values of --function that are known to match nothing in this file.
+  std::vector<std::string> Unmatched;
+  /// How many rewrites count towards -opt-bisect-limit.
+  size_t Bisected = 0;
 
   auto fields() {
-    return std::tie(Code, Output, Messages, Unsupported, Stats, Verdicts);
+    return std::tie(Code, Text, Hunks, Unsupported, Stats, HeldBack, Verdicts,
+                    Unmatched, Bisected);
   }
+};
+
+/// How far bisection has come. It runs on from one file to the next.
+struct Bisection {
+  size_t Limit, Made = 0;
 };
 
 /// Jobs is the number of workers that this one file may use.
 FileReport runJob(const FileJob &Job, const JobSettings &Settings,
-                  unsigned Jobs, std::optional<Bisection> &Bisect);
+                  unsigned Jobs, std::optional<Bisection> Bisect);
 
 } // namespace mirfix
 

@@ -3,14 +3,13 @@
 
 #include "tool/commands/ReduceCommand.h"
 
+#include "tool/commands/InputLoader.h"
 #include "tool/mir/Parts.h"
 #include "tool/reduce/Candidates.h"
 #include "tool/reduce/MiscompileTest.h"
 #include "tool/reduce/Reducer.h"
 #include "tool/search/CommandTest.h"
-#include "tool/support/Diagnostic.h"
-#include "tool/support/Files.h"
-#include "tool/support/Workers.h"
+#include "tool/support/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,25 +21,23 @@ namespace {
 class ReduceCommand : public Command {
 public:
   void addOptions(Options &O) override;
-  ExitCode run() override {
-    Error Failure = reduceInput();
-    return Failure ? report(std::move(Failure)) : ExitCode::Done;
-  }
+  Expected<ExitCode> run(Reporter &Out) override;
 
 private:
   Error checkUsage() const;
   TestCommand testCommand() const;
-  Expected<GpuTarget> chooseTarget(const MirFile &File) const;
-  Expected<std::unique_ptr<Test>> createTest() const;
-  Error reduceInput() const;
+  Error adoptTargetOfTest();
+  Expected<std::unique_ptr<Test>> createTest(const ConfiguredInput &From) const;
+  Error reduceFile(const MirFile &File, const GpuTarget &Target, Test &T,
+                   Reporter &Out) const;
 
   std::string Input, Output;
   std::optional<std::string> SuccessCommand, CrashCommand, Passes;
   std::vector<std::string> Arguments;
   bool Miscompile = false, PreserveDebugEnvironment = false;
-  std::optional<double> Timeout;
+  std::optional<Seconds> Timeout;
   unsigned Jobs = 1;
-  GpuTarget Flags;
+  InputLoader Loader;
   ValidateOptions Validating;
 };
 
@@ -55,27 +52,26 @@ void ReduceCommand::addOptions(Options &O) {
              "An argument for CMD, before the candidate's path");
   O.flag("miscompile", Miscompile,
          "Keep those whose behaviour is changed by -passes");
-  O.value("passes", "A,B", Passes, "The passes for --miscompile");
-  O.value("timeout", "SECONDS", Timeout,
-          "End CMD after this long (default: 10 times its first run)");
+  O.value("passes", "A,B", Passes,
+          "The passes for --miscompile; llvm:NAME is one of LLVM's");
+  O.timeout(Timeout,
+            "End CMD after this long (default: 10 times its first run)");
   O.value("j", "N", Jobs, "Test N candidates at once (default: 1)");
   O.flag("preserve-debug-environment", PreserveDebugEnvironment,
          "Let LLVM's tools symbolize stack traces and dump core");
-  O.target(Flags);
-  Validating.addTo(O);
+  O.target(Loader.Flags);
+  O.validator(Validating);
 }
 
 Error ReduceCommand::checkUsage() const {
   if (SuccessCommand.has_value() + CrashCommand.has_value() + Miscompile != 1)
     return usageError("reduce needs one of --test, --crash and --miscompile");
-  if (Miscompile != Passes.has_value())
+  if (Passes && !Miscompile)
     return usageError("--miscompile and -passes go together");
   if (Miscompile && !Arguments.empty())
     return usageError("--test-arg needs --test or --crash");
   if (Output.empty())
     return usageError("reduce needs -o OUT");
-  if (Timeout && !(*Timeout > 0 && *Timeout < 1e9))
-    return usageError("--timeout needs a positive number of seconds");
   if (Jobs == 0)
     return usageError("-j needs at least 1");
   if (sys::fs::equivalent(Input, Output))
@@ -85,40 +81,52 @@ Error ReduceCommand::checkUsage() const {
 
 TestCommand ReduceCommand::testCommand() const {
   return {SuccessCommand.value_or(CrashCommand.value_or("")), Arguments, Input,
-          std::optional<Seconds>(Timeout), Jobs};
+          Timeout, Jobs};
 }
 
-/// The first of the file's targets that can read it. An llc call in the test
-/// command counts for more than the file, and the flags for more than that.
-Expected<GpuTarget> ReduceCommand::chooseTarget(const MirFile &File) const {
-  GpuTarget Given = Flags;
-  for (const GpuTarget &Called :
-       runLineTargets("RUN: " + join(testCommand().words(), " ")))
+/// An llc call in the test command counts for more than the file, and the flags
+/// for more than that.
+Error ReduceCommand::adoptTargetOfTest() {
+  if (Miscompile)
+    return Error::success();
+  Expected<std::vector<std::string>> Words = testCommand().words();
+  if (!Words)
+    return Words.takeError();
+  for (const GpuTarget &Called : runLineTargets("RUN: " + join(*Words, " ")))
     for (auto Part :
          {&GpuTarget::Triple, &GpuTarget::CPU, &GpuTarget::Features})
-      if ((Given.*Part).empty())
-        Given.*Part = Called.*Part;
-
-  std::string FirstFailure;
-  for (const GpuTarget &Target : findTargets(File, {Given})) {
-    auto Read = mapParts(File, Target, availableCores(),
-                         [](ParsedFile &) { return std::string(); });
-    if (Read)
-      return Target;
-    if (std::string Failure = toString(Read.takeError()); FirstFailure.empty())
-      FirstFailure = std::move(Failure);
-  }
-  return createStringError(FirstFailure);
+      if ((Loader.Flags.*Part).empty())
+        Loader.Flags.*Part = Called.*Part;
+  return Error::success();
 }
 
-Expected<std::unique_ptr<Test>> ReduceCommand::createTest() const {
+/// The first of the file's targets for which it is valid.
+Expected<GpuTarget> chooseTarget(const MirInput &Input) {
+  const MirFile &File = Input.file();
+  GpuTarget Chosen;
+  if (Error E = withValidTarget(
+          File, findTargets(File, Input.choice()), [&](auto Order) {
+            Chosen = Order.front();
+            auto Read = [&] {
+              return readFunctions(File, Chosen, availableCores());
+            };
+            return runIsolated(File.path(), Read).takeError();
+          }))
+    return E;
+  return Chosen;
+}
+
+Expected<std::unique_ptr<Test>>
+ReduceCommand::createTest(const ConfiguredInput &From) const {
   if (Miscompile) {
-    Expected<Pipeline> Parsed = parsePipeline(*Passes);
+    if (!Passes && !From.Passes)
+      return usageError("--miscompile and -passes go together");
+    Expected<Pipeline> Parsed = Passes ? parsePipeline(*Passes) : *From.Passes;
     if (!Parsed)
       return Parsed.takeError();
-    return std::make_unique<MiscompileTest>(Input, *Parsed, Flags, Validating,
-                                            Jobs,
-                                            std::optional<Seconds>(Timeout));
+    return std::make_unique<MiscompileTest>(From.Request.Name, *Parsed,
+                                            From.Request.Target, Validating,
+                                            Jobs, Timeout);
   }
   // As llvm-reduce does: symbolizing a crash takes far longer than the crash.
   if (!PreserveDebugEnvironment) {
@@ -134,63 +142,80 @@ Error checkTest(const MirFile &File, Test &T) {
   if (!Passed)
     return Passed.takeError();
   if (!*Passed)
-    return errorIn(File.path(),
-                   "the input is not interesting: " + T.describeLastRun());
+    return T.errorAfterRun(File.path(), "the input is not interesting");
   Passed = T.passes("");
   if (!Passed)
     return Passed.takeError();
   if (*Passed)
-    return usageError("an empty file is interesting too, so the test does not "
-                      "depend on the input: " +
-                      T.describeLastRun());
+    return T.errorAfterRun("", "an empty file is interesting too, so the test "
+                               "does not depend on the input");
   return Error::success();
 }
 
-/// A pipe or a terminal would get every version, one after another.
-bool canBeReplaced(StringRef Path) {
-  return Path != "-" &&
-         (!sys::fs::exists(Path) || sys::fs::is_regular_file(Path));
-}
-
-Error ReduceCommand::reduceInput() const {
-  if (Error Failure = checkUsage())
+Error ReduceCommand::reduceFile(const MirFile &File, const GpuTarget &Target,
+                                Test &T, Reporter &Out) const {
+  ReductionProgress Progress(T);
+  if (Error Failure = checkTest(File, T))
     return Failure;
-  Expected<std::unique_ptr<Test>> T = createTest();
-  if (!T)
-    return T.takeError();
-  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readInput(Input);
-  if (!Buffer)
-    return Buffer.takeError();
-  MirFile File(Input, (*Buffer)->getBuffer());
-  Expected<GpuTarget> Target = chooseTarget(File);
-  if (!Target)
-    return Target.takeError();
-  if (File.functions().empty())
-    return errorIn(Input, "there is no machine function to reduce");
-
-  if (!Miscompile && needsRepair(File))
-    errs() << Input << ": note: llc cannot read this file as it is; "
-           << "gcn-mirfix -passes=repair mends it\n";
-
-  ReductionProgress Progress(**T);
-  if (Error Failure = checkTest(File, **T))
-    return Failure;
-  if (std::string Goal = (*T)->describeGoal(); !Goal.empty())
-    errs() << "looking for: " << Goal << "\n";
-  bool SavesEach = canBeReplaced(Output);
+  if (std::string Goal = T.describeGoal(); !Goal.empty())
+    Out.log("looking for: " + Goal + "\n");
+  // A stream would get every version, one after another.
+  bool SavesEach = !isStream(Output);
   auto Save = [&](StringRef Text) {
     return SavesEach ? writeOutput(Output, Text) : Error::success();
   };
+  std::optional<Diagnostic> Links = hardLinkNote(Output);
   if (Error Failure = Save(File.text()))
     return Failure;
+  if (Links)
+    Out.diagnose(*Links);
   Progress.setText(File.text());
   Progress.log("input");
 
-  Expected<std::string> Best = reduce(File, *Target, **T, Progress, Save);
+  Expected<std::string> Best = reduce(File, Target, T, Progress, Save);
   if (!Best)
     return Best.takeError();
+  if (!SavesEach)
+    if (Error Failure = writeOutput(Output, *Best))
+      return Failure;
+  Expected<bool> StillPasses = T.passesAgain(*Best);
+  if (!StillPasses)
+    return StillPasses.takeError();
   Progress.log("result");
-  return SavesEach ? Error::success() : writeOutput(Output, *Best);
+  if (!*StillPasses)
+    return T.errorAfterRun("", "the test is flaky, so the result cannot be "
+                               "trusted; it was interesting once, but now");
+  return Error::success();
+}
+
+Expected<ExitCode> ReduceCommand::run(Reporter &Out) {
+  if (Error Failure = checkUsage())
+    return Failure;
+  if (Error Failure = adoptTargetOfTest())
+    return Failure;
+  Expected<ConfiguredInput> Configured = Loader.configure(Input);
+  if (!Configured)
+    return Configured.takeError();
+  Expected<std::unique_ptr<Test>> T = createTest(*Configured);
+  if (!T)
+    return T.takeError();
+  Expected<MirInput> Loaded = MirInput::read(Configured->Request);
+  if (!Loaded)
+    return Loaded.takeError();
+  const MirFile &File = Loaded->file();
+  if (Validating.Runs == 0)
+    setTimeout(defaultTimeout(File.text().size()));
+  Expected<GpuTarget> Target = chooseTarget(*Loaded);
+  if (!Target)
+    return Target.takeError();
+  if (File.functions().empty())
+    return errorIn(File.path(), "there is no machine function to reduce");
+  if (!Miscompile && needsRepair(File))
+    Out.diagnose(noteIn(File.path(), "llc cannot read this file as it is; "
+                                     "gcn-mirfix -passes=repair mends it"));
+  if (Error Failure = reduceFile(File, *Target, **T, Out))
+    return Failure;
+  return ExitCode::Done;
 }
 
 } // namespace

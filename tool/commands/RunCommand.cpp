@@ -1,12 +1,11 @@
 #include "tool/commands/RunCommand.h"
 
-#include "tool/commands/LoadedFile.h"
+#include "tool/commands/InputLoader.h"
 #include "tool/interpreter/InputOptions.h"
 #include "tool/interpreter/Transcript.h"
+#include "tool/mir/Parts.h"
 #include "tool/mir/SourceMap.h"
-#include "tool/support/Diagnostic.h"
-#include "tool/support/Wire.h"
-#include "tool/support/Workers.h"
+#include "tool/support/Escape.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
@@ -17,18 +16,17 @@ namespace {
 class RunCommand : public Command {
 public:
   void addOptions(Options &O) override;
-  ExitCode run() override;
+  Expected<ExitCode> run(Reporter &Out) override;
 
 private:
   Error readInputs();
   Expected<StringSet<>> chooseFunctions(const MirFile &File) const;
-  std::string runPart(const ParsedFile &Part, const StringSet<> &Chosen) const;
-  Expected<std::vector<std::string>> runFile();
+  Expected<std::vector<Transcript>> runFunctions(const MirInput &Input) const;
 
   std::string Path;
   std::optional<std::string> Function, Favourites;
   std::vector<std::string> Sets;
-  GpuTarget Flags;
+  InputLoader Loader;
   Inputs Given;
   TranscriptOptions With;
 };
@@ -49,7 +47,7 @@ void RunCommand::addOptions(Options &O) {
          "Show each instruction with EXEC and its results");
   O.value("max-steps", "N", With.MaxSteps,
           "Give up on a function after this many steps");
-  O.target(Flags);
+  O.target(Loader.Flags);
 }
 
 Error RunCommand::readInputs() {
@@ -73,50 +71,51 @@ Expected<StringSet<>> RunCommand::chooseFunctions(const MirFile &File) const {
   return Chosen;
 }
 
-std::string RunCommand::runPart(const ParsedFile &Part,
-                                const StringSet<> &Chosen) const {
-  std::vector<Transcript> Runs;
-  for (const ParsedFunction &Each : Part.functions()) {
-    if (!Chosen.contains(Each.Text.Name))
-      continue;
-    setActivity("running function '" + Each.Text.Name + "'");
-    SourceMap Map(Part.file(), Each);
-    Runs.push_back(transcribe(
-        decodeFunction(Each.MF, {&Map, /*KeepText=*/true}), Given, With));
-  }
-  return encode(std::move(Runs));
-}
-
-Expected<std::vector<std::string>> RunCommand::runFile() {
-  if (Error E = readInputs())
-    return E;
-  Expected<std::unique_ptr<LoadedFile>> Loaded = loadFile(Path, Flags);
-  if (!Loaded)
-    return Loaded.takeError();
-  const MirFile &File = (*Loaded)->File;
+Expected<std::vector<Transcript>>
+RunCommand::runFunctions(const MirInput &Input) const {
+  const MirFile &File = Input.file();
   Expected<StringSet<>> Chosen = chooseFunctions(File);
   if (!Chosen)
     return Chosen.takeError();
-  return mapPartsContained(
-      File, (*Loaded)->Targets[0], availableCores(),
-      [&](ParsedFile &Part) { return runPart(Part, *Chosen); },
-      [&](const FunctionText &Each) { return Chosen->contains(Each.Name); });
+  auto IsChosen = [&](const FunctionText &F) {
+    return Chosen->contains(F.Name);
+  };
+  auto Run = [&](const ParsedFunction &Each) {
+    setActivity("running function '" + Each.Text.Name + "'");
+    SourceMap Map(File, Each);
+    return transcribe(decodeFunction(Each.MF, {&Map, /*KeepText=*/true}), Given,
+                      With);
+  };
+  std::vector<Transcript> Runs;
+  if (Error E = withValidTarget(
+          File, findTargets(File, Input.choice()), [&](auto Order) {
+            return mapFunctions(File, Order.front(), availableCores(), Run,
+                                IsChosen)
+                .moveInto(Runs);
+          }))
+    return E;
+  return Runs;
 }
 
-ExitCode RunCommand::run() {
-  Expected<std::vector<std::string>> Parts = runFile();
-  if (!Parts)
-    return report(Parts.takeError());
+Expected<ExitCode> RunCommand::run(Reporter &Out) {
+  if (Error E = readInputs())
+    return E;
+  Expected<MirInput> Input = Loader.load(Path);
+  if (!Input)
+    return Input.takeError();
+  Expected<std::vector<Transcript>> Runs =
+      runIsolated(Input->file().path(), [&] { return runFunctions(*Input); });
+  if (!Runs)
+    return Runs.takeError();
   ExitCode Code = ExitCode::Done;
   std::string Text;
-  for (const std::string &Part : *Parts) {
-    for (const Transcript &Run : decode<std::vector<Transcript>>(Part)) {
-      Text += Run.Text;
-      if (!Run.Ended)
-        Code = ExitCode::Unjudged;
-    }
+  for (const Transcript &Run : *Runs) {
+    Text += escapeLines(Run.Text);
+    if (!Run.Ended)
+      Code = ExitCode::Unjudged;
   }
-  return worstOf(Code, printOutput(Text));
+  Out.printOutput(Text);
+  return Code;
 }
 
 } // namespace

@@ -1,19 +1,15 @@
 #include "tool/mir/Parts.h"
 
 #include "tool/mir/ParserInput.h"
-#include "tool/support/Diagnostic.h"
-#include "tool/support/Wire.h"
 #include "tool/support/Workers.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"
 
-#include <numeric>
-
 namespace mirfix {
 namespace {
 
-using PartWork = function_ref<Expected<std::string>(ParsedFile &)>;
+using PartWork = function_ref<std::string(ParsedFile &)>;
 
 struct Part {
   std::vector<unsigned> Functions;
@@ -21,11 +17,12 @@ struct Part {
 };
 
 struct PartResult {
-  enum { Done, Unreadable, Failed } Status = Done;
-  /// What Work returned, or the error.
-  std::string Text;
+  /// What Work returned.
+  std::string Packed;
+  std::optional<Diagnostic> Failure;
 
-  auto fields() { return std::tie(Status, Text); }
+  bool isInvalid() const { return Failure && Failure->IsInvalidInput; }
+  auto fields() { return std::tie(Packed, Failure); }
 };
 
 } // namespace
@@ -35,9 +32,8 @@ constexpr size_t SmallestPart = 24 << 10;
 /// Parts of this size stay in the cache, and each reuses the last one's memory.
 constexpr size_t UsualPart = 256 << 10;
 
-static std::vector<Part>
-splitIntoParts(const MirFile &File, unsigned Jobs,
-               function_ref<bool(const FunctionText &)> Wanted) {
+static std::vector<Part> splitIntoParts(const MirFile &File, unsigned Jobs,
+                                        FunctionFilter Wanted) {
   Part All;
   StringSet<> Names;
   bool RepeatsName = false;
@@ -71,12 +67,11 @@ static PartResult runPart(const MirFile &File, const GpuTarget &Target,
                           ArrayRef<unsigned> Functions, PartWork Work) {
   setActivity("reading the file");
   Expected<ParsedFile> Parsed = ParsedFile::parse(File, Target, Functions);
-  if (!Parsed)
-    return {PartResult::Unreadable, toString(Parsed.takeError())};
-  Expected<std::string> Output = Work(*Parsed);
-  if (!Output)
-    return {PartResult::Failed, toString(Output.takeError())};
-  return {PartResult::Done, std::move(*Output)};
+  if (Parsed)
+    return {Work(*Parsed)};
+  Diagnostic Failure = toDiagnostic(Parsed.takeError());
+  Failure.IsInvalidInput = true;
+  return {"", std::move(Failure)};
 }
 
 static std::vector<PartResult> runParts(const MirFile &File,
@@ -95,62 +90,61 @@ static std::vector<PartResult> runParts(const MirFile &File,
   stable_sort(BiggestFirst, [&](size_t A, size_t B) {
     return Parts[A].Bytes > Parts[B].Bytes;
   });
-  runTasks(
-      Parts.size(), Jobs, [&](size_t I) { return encode(Run(I)); },
-      [&](size_t, const TaskResult &Task) {
-        Results.push_back(
-            Task.Crash ? PartResult{PartResult::Failed,
-                                    toString(errorIn(File.path(), *Task.Crash))}
-                       : decode<PartResult>(Task.Output));
-      },
-      BiggestFirst,
-      [&](size_t Finished, StringRef) {
-        setActivity("working on part " + Twine(Finished + 1) + " of " +
-                    Twine(Parts.size()));
-      });
+  auto Tick = [&](size_t Finished, StringRef) {
+    setActivity("working on part " + Twine(Finished + 1) + " of " +
+                Twine(Parts.size()));
+  };
+  runTasks(Parts.size(), {.Jobs = Jobs, .Order = BiggestFirst, .Tick = Tick},
+           Run, [&](size_t, Expected<PartResult> Result) {
+             if (Error E = std::move(Result).moveInto(Results.emplace_back()))
+               Results.back().Failure =
+                   toDiagnostic(inFile(File.path(), std::move(E)));
+           });
   return Results;
 }
 
 Expected<std::vector<std::string>>
-mapParts(const MirFile &File, const GpuTarget &Target, unsigned Jobs,
-         PartWork Work, function_ref<bool(const FunctionText &)> Wanted) {
+detail::mapPackedParts(const MirFile &File, const GpuTarget &Target,
+                       unsigned Jobs, PartWork Work, FunctionFilter Wanted,
+                       InvalidFunctions *Invalid) {
   std::vector<Part> Parts = splitIntoParts(File, Jobs, Wanted);
   std::vector<PartResult> Results = runParts(File, Target, Jobs, Parts, Work);
+  auto AnyIsInvalid = [&] {
+    return any_of(Results, std::mem_fn(&PartResult::isInvalid));
+  };
   // A part may need another, for a block address say. Only the whole file can
   // show that the input is bad.
   if (Parts.front().Functions.size() < File.functions().size() &&
-      any_of(Results, [](const PartResult &Result) {
-        return Result.Status == PartResult::Unreadable;
-      }))
+      AnyIsInvalid())
     Results = {runPart(
         File, Target, to_vector(seq<unsigned>(File.functions().size())), Work)};
 
+  if (Invalid && AnyIsInvalid()) {
+    std::vector<Part> Singles;
+    for (const Part &Each : Parts)
+      for (unsigned Index : Each.Functions)
+        Singles.push_back({{Index}, File.functions()[Index].Text.size()});
+    Results = runParts(File, Target, Jobs, Singles, Work);
+    for (auto [Single, Result] : zip_equal(Singles, Results))
+      if (Result.isInvalid())
+        (*Invalid)[Single.Functions.front()] = *Result.Failure;
+    erase_if(Results, std::mem_fn(&PartResult::isInvalid));
+  }
+
   std::vector<std::string> Outputs;
   for (PartResult &Result : Results) {
-    if (Result.Status != PartResult::Done)
-      return createStringError(Twine(Result.Text));
-    Outputs.push_back(std::move(Result.Text));
+    if (Result.Failure)
+      return toError(std::move(*Result.Failure));
+    Outputs.push_back(std::move(Result.Packed));
   }
   return Outputs;
 }
 
-Expected<std::vector<std::string>>
-mapFunctions(const MirFile &File, const GpuTarget &Target, unsigned Jobs,
-             function_ref<std::string(const ParsedFunction &)> Work) {
-  Expected<std::vector<std::string>> Parts =
-      mapParts(File, Target, Jobs, [&](ParsedFile &Parsed) {
-        std::vector<std::string> Outputs;
-        for (const ParsedFunction &Function : Parsed.functions())
-          Outputs.push_back(Work(Function));
-        return encode(std::move(Outputs));
-      });
-  if (!Parts)
-    return Parts.takeError();
-  std::vector<std::string> Outputs;
-  for (const std::string &Encoded : *Parts)
-    for (std::string &Output : decode<std::vector<std::string>>(Encoded))
-      Outputs.push_back(std::move(Output));
-  return Outputs;
+Error readFunctions(const MirFile &File, const GpuTarget &Target, unsigned Jobs,
+                    FunctionFilter Wanted, InvalidFunctions *Invalid) {
+  return mapParts(
+             File, Target, Jobs, [](ParsedFile &) {}, Wanted, Invalid)
+      .takeError();
 }
 
 } // namespace mirfix

@@ -1,7 +1,8 @@
-// Turns the names in -passes into stages.
+// Turns the names in -passes into groups of passes.
 
 #include "passes/PassTable.h"
-#include "tool/pipeline/Stage.h"
+#include "tool/pipeline/LLVMRegistry.h"
+#include "tool/pipeline/Pipeline.h"
 #include "tool/support/Diagnostic.h"
 #include "tool/tidy/TextPass.h"
 
@@ -36,7 +37,7 @@ static Error unknownPass(StringRef Name) {
     if (Prefix.empty() && Bare.size() >= 3 && Candidate.contains(Bare))
       Distance = std::min(Distance, 1U);
     if (Distance < BestDistance &&
-        (Prefix.empty() || isLLVMMachinePass(Candidate))) {
+        (Prefix.empty() || createLLVMPass(Candidate))) {
       Best = (Prefix + Candidate).str();
       BestDistance = Distance;
     }
@@ -47,45 +48,46 @@ static Error unknownPass(StringRef Name) {
     Consider(LLVMPrefix, Candidate);
   return usageError((WantsLLVM ? "LLVM has no machine function pass '" + Bare
                                : "unknown pass '" + Name) +
-                    (Best.empty() ? "'; see --list-passes"
-                                  : "'; did you mean '" + Best + "'?"));
+                    (!Best.empty() ? "'; did you mean '" + Best + "'?"
+                     : WantsLLVM   ? "'; see --explain=llvm:NAME"
+                                   : "'; see --list-passes"));
 }
 
-Expected<const PassHelp *> findPass(StringRef Name) {
-  for (const PassHelp *Pass : allPasses())
-    if (Pass->Name == Name)
-      return Pass;
-  return unknownPass(Name);
+bool isTidyPass(StringRef Name) {
+  static const TextPass *const Tidy =
+      *find_if(textPasses(), [](auto *P) { return P->Help.Name == "tidy"; });
+  return any_of(Tidy->Members, [&](auto *P) { return P->Help.Name == Name; });
 }
 
-static void addTextPass(Pipeline &Stages, const TextPass &Pass) {
+static void addTextPass(Pipeline &Groups, const TextPass &Pass) {
   if (Pass.Run)
-    Stages.push_back({.Text = &Pass});
+    Groups.emplace_back(&Pass);
   for (const TextPass *Member : Pass.Members)
-    addTextPass(Stages, *Member);
+    addTextPass(Groups, *Member);
+}
+
+/// The last group if it is of this kind, or else a new one.
+template <typename List> static List &lastGroup(Pipeline &Groups) {
+  if (Groups.empty() || !std::holds_alternative<List>(Groups.back()))
+    Groups.emplace_back(List());
+  return std::get<List>(Groups.back());
 }
 
 /// Returns whether there is such a pass.
-static bool addPass(Pipeline &Stages, StringRef Name) {
-  // The last stage's list if it has this kind, or else a new stage's.
-  auto ListOf = [&](auto Stage::*Kind) -> auto & {
-    if (Stages.empty() || (Stages.back().*Kind).empty())
-      Stages.emplace_back();
-    return Stages.back().*Kind;
-  };
+static bool addPass(Pipeline &Groups, StringRef Name) {
   if (Name.consume_front(LLVMPrefix)) {
-    ListOf(&Stage::LLVMPasses).push_back(Name.str());
-    return isLLVMMachinePass(Name);
+    lastGroup<LLVMPassList>(Groups).push_back(Name.str());
+    return createLLVMPass(Name) != nullptr;
   }
   auto IsNamed = [&](const auto *Pass) { return Pass->Help.Name == Name; };
   if (const auto *Pass = find_if(rewritePasses(), IsNamed);
       Pass != rewritePasses().end()) {
-    ListOf(&Stage::Rewrites).push_back(*Pass);
+    lastGroup<RewritePassList>(Groups).push_back(*Pass);
     return true;
   }
   if (const auto *Pass = find_if(textPasses(), IsNamed);
       Pass != textPasses().end()) {
-    addTextPass(Stages, **Pass);
+    addTextPass(Groups, **Pass);
     return true;
   }
   return Name == None.Name;
@@ -94,16 +96,16 @@ static bool addPass(Pipeline &Stages, StringRef Name) {
 Expected<Pipeline> parsePipeline(StringRef Passes) {
   SmallVector<StringRef> Names;
   Passes.split(Names, ',');
-  Pipeline Stages;
+  Pipeline Groups;
   for (StringRef Name : Names) {
     Name = Name.trim();
     if (Name.empty())
       return usageError("a name is missing from the list of passes; 'none' "
                         "runs no pass");
-    if (!addPass(Stages, Name))
+    if (!addPass(Groups, Name))
       return unknownPass(Name);
   }
-  return Stages;
+  return Groups;
 }
 
 } // namespace mirfix

@@ -1,19 +1,19 @@
 #include "tool/pipeline/Pipeline.h"
 
-#include "tool/mir/Parts.h"
-#include "tool/pipeline/Stage.h"
+#include "tool/mir/Input.h"
+#include "tool/pipeline/OtherTargets.h"
+#include "tool/pipeline/PassGroup.h"
 #include "tool/support/Diagnostic.h"
 #include "tool/tidy/TextPass.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 
 namespace mirfix {
 namespace {
 
 /// The text at some point in the pipeline.
-struct Version {
-  Version(StringRef Path, std::string Contents)
+struct EditedText {
+  EditedText(StringRef Path, std::string Contents)
       : Text(std::move(Contents)), File(Path, Text) {}
   std::string Text;
   MirFile File;
@@ -25,26 +25,28 @@ public:
               const PipelineOptions &Options)
       : Input(Input), Targets(Targets), Options(Options) {}
 
-  Expected<PipelineResult> run(const Pipeline &Stages);
-  Error readInput() const { return read(Input, nullptr); }
+  /// An error has IsInvalidInput only if the input is not valid for the first
+  /// target.
+  Expected<PipelineResult> run(const Pipeline &Groups);
 
 private:
   const MirFile &current();
-  Error read(const MirFile &File, const MirFile *KnownValid) const;
   void apply(EditList Edits);
-  Error runStage(const Stage &S);
-  Error checkOutput();
+  Error readInput();
+  Error runGroup(const PassGroup &Group);
+  Error checkOutput(bool ForAllTargets);
+  Error runGroups(const Pipeline &Groups);
 
   const MirFile &Input;
   ArrayRef<GpuTarget> Targets;
   const PipelineOptions &Options;
   PipelineResult Result;
   /// The input with Result's edits, if that has been needed.
-  std::shared_ptr<Version> Edited;
+  std::shared_ptr<EditedText> Edited;
   bool InputWasRead = false;
   /// The passes whose result LLVM has not read yet, and the text before them.
   std::vector<std::string> Unchecked;
-  std::shared_ptr<Version> Checked;
+  std::shared_ptr<EditedText> Checked;
 };
 
 } // namespace
@@ -53,24 +55,9 @@ const MirFile &PipelineRun::current() {
   if (Result.Edits.empty())
     return Input;
   if (!Edited)
-    Edited = std::make_shared<Version>(Input.path(),
-                                       applyEdits(Input.text(), Result.Edits));
+    Edited = std::make_shared<EditedText>(
+        Input.path(), applyEdits(Input.text(), Result.Edits));
   return Edited->File;
-}
-
-/// Has LLVM read the functions, less those that are as in a valid text.
-Error PipelineRun::read(const MirFile &File, const MirFile *KnownValid) const {
-  StringMap<StringRef> Known;
-  if (KnownValid && KnownValid->ir() == File.ir())
-    for (const FunctionText &Function : KnownValid->functions())
-      Known[Function.Name] = Function.Text;
-  return mapParts(
-             File, Targets.front(), Options.Jobs,
-             [](ParsedFile &) { return ""; },
-             [&](const FunctionText &F) {
-               return Known.lookup(F.Name) != F.Text;
-             })
-      .takeError();
 }
 
 void PipelineRun::apply(EditList Edits) {
@@ -82,30 +69,39 @@ void PipelineRun::apply(EditList Edits) {
   Edited.reset();
 }
 
-Error PipelineRun::runStage(const Stage &S) {
+Error PipelineRun::readInput() {
+  return readFunctions(Input, Targets.front(), Options.Jobs);
+}
+
+Error PipelineRun::runGroup(const PassGroup &Group) {
   const MirFile &File = current();
-  StageInput In = {
+  GroupInput In = {
       File,         Targets, Options, OffRegions(File), OffsetMap(Result.Edits),
       Options.Limit};
-  if (In.Budget)
+  if (In.Budget) {
+    assert(Result.Rewrites.size() <= *In.Budget && "the limit was passed");
     *In.Budget -= Result.Rewrites.size();
-  Expected<PipelineResult> Own =
-      S.Text               ? runTextStage(In, *S.Text, InputWasRead)
-      : S.Rewrites.empty() ? runLLVMStage(In, S.LLVMPasses)
-                           : runRewriteStage(In, S.Rewrites);
+  }
+  const auto *Text = std::get_if<const TextPass *>(&Group);
+  const auto *Ours = std::get_if<RewritePassList>(&Group);
+  const auto *LLVMs = std::get_if<LLVMPassList>(&Group);
+  Expected<PipelineResult> Own = Text   ? runTextPass(In, **Text, InputWasRead)
+                                 : Ours ? runRewritePasses(In, *Ours)
+                                        : runLLVMPasses(In, *LLVMs);
   if (!Own)
     return Own.takeError();
   // A file for an unsupported GPU passes through unread.
-  InputWasRead |= !S.Text;
+  InputWasRead |= !Text;
 
   // Our rewriting passes verify their result without reading it again.
-  if (!Own->Edits.empty() && (S.Rewrites.empty() || Options.VerifyEach)) {
+  if (!Own->Edits.empty() && (!Ours || Options.VerifyEach)) {
     if (Unchecked.empty())
       Checked = Edited;
-    Unchecked.push_back(Own->Rewrites.empty() ? "llvm:" + S.LLVMPasses.back()
-                                              : Own->Rewrites.back().Pass);
+    Unchecked.push_back(LLVMs && Own->Rewrites.empty()
+                            ? "llvm:" + LLVMs->back()
+                            : Own->Rewrites.back().Pass);
   }
-  for (Rewrite &Made : Own->Rewrites)
+  for (Rewrite &Made : concat<Rewrite>(Own->Rewrites, Own->Notes))
     Made.Offset = In.Origin.original(Made.Offset);
   EditList Edits = std::exchange(Own->Edits, {});
   append(Result, std::move(*Own));
@@ -113,7 +109,7 @@ Error PipelineRun::runStage(const Stage &S) {
   return Error::success();
 }
 
-Error PipelineRun::checkOutput() {
+Error PipelineRun::checkOutput(bool ForAllTargets) {
   if (!InputWasRead)
     if (Error E = readInput())
       return E;
@@ -121,35 +117,76 @@ Error PipelineRun::checkOutput() {
   if (Unchecked.empty())
     return Error::success();
   std::string Passes = join(std::exchange(Unchecked, {}), ", ");
-  Error E = read(current(), Checked ? &Checked->File : &Input);
-  if (!E)
-    return E;
-  return errorIn(Input.path(),
-                 "LLVM cannot read the result of " + Passes +
-                     ", so the file is left alone: " + causeOf(std::move(E)));
+  auto Refuse = [&](const Twine &For, const Diagnostic &Failure) {
+    if (!Failure.IsInvalidInput)
+      return toError(Failure);
+    return errorIn(Input.path(),
+                   "LLVM cannot read the result of " + Passes + For +
+                       ", so the file is left alone: " + Failure.Message);
+  };
+
+  const MirFile &Before = Checked ? Checked->File : Input, &After = current();
+  if (Before.functions().size() != After.functions().size())
+    return Refuse("", {.Message = "it has another number of functions",
+                       .IsInvalidInput = true});
+  bool ChangesIR = Before.ir() != After.ir();
+  auto ChangedIn = [&](const MirFile &File) {
+    return [&](const FunctionText &Function) {
+      unsigned Index = indexOf(File, Function);
+      return ChangesIR ||
+             Before.functions()[Index].Text != After.functions()[Index].Text;
+    };
+  };
+  if (Error E =
+          readFunctions(After, Targets.front(), Options.Jobs, ChangedIn(After)))
+    return Refuse("", toDiagnostic(std::move(E)));
+  if (!ForAllTargets)
+    return Error::success();
+  for (const GpuTarget &Target : Targets.drop_front()) {
+    Expected<InvalidFunctions> Broken = findBrokenFunctions(
+        Before, After, Target, Options.Jobs, ChangedIn(Before));
+    if (!Broken)
+      return Broken.takeError();
+    if (!Broken->empty())
+      return Refuse(" for " + describeTarget(Target), Broken->begin()->second);
+  }
+  return Error::success();
 }
 
-Expected<PipelineResult> PipelineRun::run(const Pipeline &Stages) {
+Error PipelineRun::runGroups(const Pipeline &Groups) {
+  auto IsText = [&](size_t Index) {
+    return Index < Groups.size() &&
+           std::holds_alternative<const TextPass *>(Groups[Index]);
+  };
+  for (auto [Index, Group] : enumerate(Groups)) {
+    if (Error E = runGroup(Group))
+      return E;
+    // Text passes that follow each other are checked together. The other kinds
+    // see to the other targets themselves.
+    if (Options.VerifyEach || !IsText(Index) || !IsText(Index + 1))
+      if (Error E = checkOutput(/*ForAllTargets=*/IsText(Index)))
+        return E;
+  }
+  return Groups.empty() ? readInput() : Error::success();
+}
+
+Expected<PipelineResult> PipelineRun::run(const Pipeline &Groups) {
   // Passes may then count on whole lines.
   StringRef Newline = Input.newline();
   bool EndsInMidLine = !Input.text().empty() && !Input.text().ends_with("\n");
   if (EndsInMidLine)
     apply({{Input.text().size(), 0, Newline.str()}});
 
-  for (auto [Index, S] : enumerate(Stages)) {
-
-    if (Error E = runStage(S))
-      return E;
-    // Text passes that follow each other are checked together.
-    bool Continues =
-        S.Text && Index + 1 < Stages.size() && Stages[Index + 1].Text;
-    if (Options.VerifyEach || !Continues)
-      if (Error E = checkOutput())
-        return E;
+  if (Error E = runGroups(Groups)) {
+    Diagnostic Failure = toDiagnostic(std::move(E));
+    // Bad input may have shown as some later failure, or at a shifted line.
+    if (!Failure.IsInvalidInput || !Result.Edits.empty()) {
+      if (Error Invalid = readInput())
+        return Invalid;
+      Failure.IsInvalidInput = false;
+    }
+    return toError(std::move(Failure));
   }
-  if (Stages.empty())
-    if (Error E = readInput())
-      return E;
 
   if (EndsInMidLine && current().text().ends_with(Newline)) {
     apply({{current().text().size() - Newline.size(), Newline.size(), ""}});
@@ -163,30 +200,21 @@ Expected<PipelineResult> PipelineRun::run(const Pipeline &Stages) {
 Expected<PipelineResult> runPipeline(const MirFile &File,
                                      const Pipeline &Passes,
                                      const PipelineOptions &Options) {
-  if (File.preamble().contains("mirfix:") && OffRegions(File).coversFile())
+  if (OffRegions(File).coversFile())
     return PipelineResult();
+  if (Error E = checkMarkers(File))
+    return E;
   std::vector<GpuTarget> Targets = findTargets(File, Options.Target);
   for (const GpuTarget &Target : Targets)
     if (!Target.isAmdgcn())
       return PipelineResult{.Unsupported = Target.Triple};
 
-  // A RUN line may name a target that is meant to reject the file.
-  std::string FirstError;
-  for (size_t Tries = 0; Tries < Targets.size(); ++Tries) {
-    PipelineRun Run(File, Targets, Options);
-    Expected<PipelineResult> Result = Run.run(Passes);
-    if (Result)
-      return Result;
-    Error Unreadable = Run.readInput();
-    if (!Unreadable)
-      return Result;
-    consumeError(Result.takeError());
-    std::string Message = toString(std::move(Unreadable));
-    if (FirstError.empty())
-      FirstError = Message;
-    std::rotate(Targets.begin(), Targets.begin() + 1, Targets.end());
-  }
-  return createStringError(Twine(FirstError));
+  PipelineResult Result;
+  if (Error E = withValidTarget(File, Targets, [&](auto Order) {
+        return PipelineRun(File, Order, Options).run(Passes).moveInto(Result);
+      }))
+    return E;
+  return Result;
 }
 
 } // namespace mirfix

@@ -4,10 +4,10 @@
 #define MIRFIX_TOOL_PIPELINE_PIPELINE_H
 
 #include "tool/mir/Target.h"
-#include "tool/support/ExitCode.h"
 
 #include <functional>
 #include <tuple>
+#include <variant>
 
 namespace mirfix {
 
@@ -15,15 +15,14 @@ struct PassHelp;
 struct RewritePass;
 struct TextPass;
 
-/// Passes that share one reading of the text. Exactly one member is set.
-struct Stage {
-  std::vector<const RewritePass *> Rewrites;
-  /// Names of LLVM's own passes, without the `llvm:`.
-  std::vector<std::string> LLVMPasses;
-  const TextPass *Text = nullptr;
-};
+using RewritePassList = std::vector<const RewritePass *>;
+/// Names of LLVM's own passes, without the `llvm:`.
+using LLVMPassList = std::vector<std::string>;
 
-using Pipeline = std::vector<Stage>;
+/// Passes that share one reading of the text. A list is never empty.
+using PassGroup = std::variant<RewritePassList, LLVMPassList, const TextPass *>;
+
+using Pipeline = std::vector<PassGroup>;
 
 /// Reads the value of -passes. An unknown name gets a suggestion.
 Expected<Pipeline> parsePipeline(StringRef Passes);
@@ -31,8 +30,8 @@ Expected<Pipeline> parsePipeline(StringRef Passes);
 /// Our passes, in the order of --list-passes.
 std::vector<const PassHelp *> allPasses();
 
-/// The pass of this name, or an error with a suggestion.
-Expected<const PassHelp *> findPass(StringRef Name);
+/// Whether the pass is part of `tidy`. Any other may change instructions.
+bool isTidyPass(StringRef Name);
 
 /// One rewrite that was made.
 struct Rewrite {
@@ -71,15 +70,18 @@ struct PipelineResult {
   EditList Edits;
   /// In the order in which they were made.
   std::vector<Rewrite> Rewrites;
-  /// Notes and the output of -print-changed, for standard error.
+  /// What the user should know, each in the form of a rewrite.
+  std::vector<Rewrite> Notes;
+  /// The output of -print-changed.
   std::string Log;
   /// The GPU or architecture for whose sake passes were skipped, if any.
   std::string Unsupported;
 
-  auto fields() { return std::tie(Edits, Rewrites, Log, Unsupported); }
+  auto fields() { return std::tie(Edits, Rewrites, Notes, Log, Unsupported); }
 };
 
-/// Fatal errors and crashes inside LLVM come back as errors.
+/// Each function stays valid for every target that it was valid for. Fatal
+/// errors and crashes inside LLVM come back as errors.
 Expected<PipelineResult> runPipeline(const MirFile &File,
                                      const Pipeline &Passes,
                                      const PipelineOptions &Options = {});

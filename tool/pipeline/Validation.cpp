@@ -1,9 +1,6 @@
 #include "tool/pipeline/Validation.h"
 
-#include "tool/commands/Findings.h"
-#include "tool/mir/Parts.h"
-#include "tool/support/Wire.h"
-#include "tool/support/Workers.h"
+#include "tool/pipeline/PassGroup.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"
@@ -11,19 +8,10 @@
 namespace mirfix {
 namespace {
 
-struct Judged {
-  unsigned Function;
-  Verdict Outcome;
-
-  auto fields() { return std::tie(Function, Outcome); }
-};
-
-struct Validator {
-  Expected<std::vector<Judged>> judge(ArrayRef<TextEdit> Edits) const;
-  Expected<std::vector<Judged>> judgeFor(const GpuTarget &Target,
-                                         const MirFile &After) const;
+struct ChangeValidator {
+  Expected<std::vector<FunctionVerdict>>
+  judge(ArrayRef<TextEdit> Edits, const FunctionText *Only = nullptr) const;
   std::optional<Rewrite> blame(const FunctionText &Function) const;
-  void report(const Judged &Failed, std::string &Report) const;
 
   const MirFile &File;
   const Pipeline &Passes;
@@ -34,58 +22,37 @@ struct Validator {
 
 } // namespace
 
-/// No pass adds, removes or reorders functions, so indices serve both files.
-Expected<std::vector<Judged>> Validator::judgeFor(const GpuTarget &Target,
-                                                  const MirFile &After) const {
-  auto IndexOf = [&](const FunctionText &F) -> unsigned {
-    return &F - After.functions().data();
+/// Leaves out the functions that keep both their text and their meaning. A
+/// change to the IR section may alter the meaning alone.
+Expected<std::vector<FunctionVerdict>>
+ChangeValidator::judge(ArrayRef<TextEdit> Edits,
+                       const FunctionText *Only) const {
+  std::string Text = applyEdits(File.text(), Edits);
+  MirFile After(File.path(), Text);
+  assert(After.functions().size() == File.functions().size() &&
+         "no pass adds or removes a function");
+  StringSet<> Edited;
+  for (auto [Old, New] : zip(File.functions(), After.functions()))
+    if (Old.Text != New.Text)
+      Edited.insert(Old.Name);
+  bool ChangesIR = File.ir() != After.ir();
+  auto IsWanted = [&](const FunctionText &Function) {
+    return (!Only || Only == &Function) &&
+           (ChangesIR || Edited.contains(Function.Name));
   };
-  auto IsChanged = [&](const FunctionText &F) {
-    return F.Text != File.functions()[IndexOf(F)].Text;
-  };
-  auto JudgePart = [&](ParsedFile &New) -> Expected<std::string> {
-    auto Indices = to_vector(
-        map_range(New.functions(), [&](auto &F) { return IndexOf(F.Text); }));
-    Expected<ParsedFile> Old = ParsedFile::parse(File, Target, Indices);
-    if (!Old) {
-      consumeError(Old.takeError()); // These may need the other functions.
-      Old = ParsedFile::parse(File, Target);
-    }
-    if (!Old)
-      return Old.takeError();
-    std::vector<Judged> All;
-    for (const ParsedFunction &F : New.functions()) {
-      setActivity("validating function '" + F.Text.Name + "'");
-      if (IsChanged(F.Text))
-        All.push_back({IndexOf(F.Text), validate(File, *Old->find(F.Text.Name),
-                                                 After, F, With)});
-    }
-    return encode(std::move(All));
-  };
-  Expected<std::vector<std::string>> Parts =
-      mapParts(After, Target, Options.Jobs, JudgePart, IsChanged);
-  if (!Parts)
-    return Parts.takeError();
-  std::vector<Judged> All;
-  for (const std::string &Part : *Parts)
-    append_range(All, decode<std::vector<Judged>>(Part));
+  Expected<std::vector<FunctionVerdict>> All =
+      compareFiles(File, After, {Options.Target, Options.Jobs, With, IsWanted});
+  if (All)
+    erase_if(*All, [&](const FunctionVerdict &Each) {
+      return Each.Result.Is == Verdict::Identical &&
+             !Edited.contains(Each.Name);
+    });
   return All;
 }
 
-/// Uses the first target for which LLVM reads the file, as the pipeline does.
-Expected<std::vector<Judged>> Validator::judge(ArrayRef<TextEdit> Edits) const {
-  std::string Text = applyEdits(File.text(), Edits);
-  MirFile After(File.path(), Text);
-  std::vector<GpuTarget> Targets = findTargets(File, Options.Target);
-  for (const GpuTarget &Target : drop_end(Targets))
-    if (auto All = expectedToOptional(judgeFor(Target, After)))
-      return std::move(*All);
-  return judgeFor(Targets.back(), After);
-}
-
-/// Bisects to a rewrite before which the function agrees and after which it
-/// differs.
-std::optional<Rewrite> Validator::blame(const FunctionText &Function) const {
+/// Bisects the function's rewrites.
+std::optional<Rewrite>
+ChangeValidator::blame(const FunctionText &Function) const {
   auto Own =
       to_vector<0>(make_filter_range(Result.Rewrites, [&](const Rewrite &R) {
         return R.Function == Function.Name;
@@ -106,28 +73,12 @@ std::optional<Rewrite> Validator::blame(const FunctionText &Function) const {
   size_t Last =
       *partition_point(seq(All->Rewrites.size() - 1), [&](size_t Index) {
         std::optional<PipelineResult> Some = RunUpTo(Index + 1);
-        auto Verdicts =
-            Some ? expectedToOptional(judge(Some->Edits)) : std::nullopt;
+        auto Verdicts = Some ? expectedToOptional(judge(Some->Edits, &Function))
+                             : std::nullopt;
         return !Verdicts || Verdicts->empty() ||
-               Verdicts->front().Outcome.Is != Verdict::Differs;
+               Verdicts->front().Result.Is != Verdict::Differs;
       });
   return All->Rewrites[Last];
-}
-
-void Validator::report(const Judged &Failed, std::string &Report) const {
-  const FunctionText &Function = File.functions()[Failed.Function];
-  bool Differs = Failed.Outcome.Is == Verdict::Differs;
-  Position Where = File.positionOf(Function.place());
-  raw_string_ostream(Report)
-      << File.path() << ':' << Where.Line << ':' << Where.Column << ": "
-      << (Differs ? "error: " : "warning: ") << Function.Name << ": "
-      << Failed.Outcome.text() << '\n';
-  if (std::optional<Rewrite> Culprit = Differs ? blame(Function) : std::nullopt)
-    addFinding(Report, OutputFormat::Text,
-               {Finding::Note, File.path(),
-                File.positionOf(File.text().substr(Culprit->Offset)),
-                Function.Name, "the rewrite at fault: " + Culprit->What, "pass",
-                Culprit->Pass});
 }
 
 Expected<Validation> validateChanges(const MirFile &File,
@@ -138,33 +89,42 @@ Expected<Validation> validateChanges(const MirFile &File,
   Validation Checked = {Result.Edits};
   if (Result.Edits.empty())
     return Checked;
-  Validator V = {File, Passes, Options, Result, With};
-  Expected<std::vector<Judged>> All = V.judge(Result.Edits);
+  ChangeValidator Validator = {File, Passes, Options, Result, With};
+  Expected<std::vector<FunctionVerdict>> All = Validator.judge(Result.Edits);
   if (!All)
     return All.takeError();
-  StringSet<> Refused;
-  for (const Judged &One : *All) {
-    ++Checked.Counts[One.Outcome.Is];
-    Checked.Code = worstOf(Checked.Code, One.Outcome.exitCode());
-    if (!One.Outcome.passes()) {
-      Refused.insert(File.functions()[One.Function].Name);
-      V.report(One, Checked.Report);
-    }
+  StringSet<> Rejected;
+  const FunctionText *Function = File.functions().begin();
+  for (auto &[Name, Outcome] : *All) {
+    Checked.Verdicts.push_back(Outcome.Is);
+    if (Outcome.passes())
+      continue;
+    while (Function->Name != Name) // They come in the file's order.
+      ++Function;
+    Rejected.insert(Name);
+    Checked.Rejected.push_back({Function, Outcome,
+                                Outcome.Is == Verdict::Differs
+                                    ? Validator.blame(*Function)
+                                    : std::nullopt});
+  }
+  if (Rejected.empty())
+    return Checked;
+  if (functionEditedBy(File, Result.Edits.front())) {
+    dropEditsOf(File, Rejected, Checked.Edits);
+    return Checked;
   }
 
   // A function's old text may need what was taken from the IR section, and then
   // all the edits depend on each other.
-  bool ChangesIR = !File.functionAt(Result.Edits.front().Offset);
-  erase_if(Checked.Edits, [&](const TextEdit &Edit) {
-    const FunctionText *Function = File.functionAt(Edit.Offset);
-    return Function ? Refused.contains(Function->Name) : false;
-  });
-  if (Refused.empty() || !ChangesIR)
+  Checked.Edits.clear();
+  auto IsSelected = [&](StringRef Name) {
+    return !Options.Selects || Options.Selects(Name);
+  };
+  if (none_of(Rejected.keys(), IsSelected))
     return Checked;
   PipelineOptions Rest = Options;
   Rest.Selects = [&](StringRef Name) {
-    return !Refused.contains(Name) &&
-           (!Options.Selects || Options.Selects(Name));
+    return !Rejected.contains(Name) && IsSelected(Name);
   };
   Expected<PipelineResult> Again = runPipeline(File, Passes, Rest);
   if (!Again)
@@ -174,8 +134,9 @@ Expected<Validation> validateChanges(const MirFile &File,
   if (!Second)
     return Second.takeError();
   Checked.Edits = std::move(Second->Edits);
-  Checked.Report += Second->Report;
-  Checked.Code = worstOf(Checked.Code, Second->Code);
+  for (RejectedChange &More : Second->Rejected)
+    if (!Rejected.contains(More.Function->Name))
+      Checked.Rejected.push_back(std::move(More));
   return Checked;
 }
 

@@ -3,21 +3,26 @@
 #ifndef MIRFIX_TOOL_PIPELINE_VALIDATION_H
 #define MIRFIX_TOOL_PIPELINE_VALIDATION_H
 
+#include "tool/pipeline/Comparison.h"
 #include "tool/pipeline/Pipeline.h"
-#include "tool/validate/Validate.h"
-
-#include <array>
 
 namespace mirfix {
+
+/// A function whose change did not pass.
+struct RejectedChange {
+  const FunctionText *Function;
+  Verdict Result;
+  /// For a difference: a rewrite before which the function agrees and after
+  /// which it differs.
+  std::optional<Rewrite> Culprit;
+};
 
 struct Validation {
   /// The pipeline's edits, less those of the functions that did not pass.
   EditList Edits;
-  /// For standard error: each such function, and the rewrite at fault.
-  std::string Report;
-  /// How many functions got each Verdict::Kind.
-  std::array<size_t, 4> Counts = {};
-  ExitCode Code = ExitCode::Done;
+  std::vector<RejectedChange> Rejected;
+  /// The verdict of each changed function.
+  std::vector<Verdict::Kind> Verdicts;
 };
 
 /// Result is what the pipeline made of the file with these options.

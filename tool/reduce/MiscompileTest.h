@@ -13,13 +13,11 @@ namespace mirfix {
 /// functions does. A pass that crashes or hangs on it does not count.
 class MiscompileTest : public Test {
 public:
-  MiscompileTest(StringRef Path, Pipeline Passes, GpuTarget Flags,
+  MiscompileTest(StringRef Path, Pipeline Passes, TargetChoice Target,
                  ValidateOptions With, unsigned Jobs,
                  std::optional<Seconds> Timeout)
       : Test(Jobs, Timeout), Path(Path), Passes(std::move(Passes)),
-        Flags(std::move(Flags)), With(With) {}
-
-  std::string describeLastRun() const override { return LastRun; }
+        Target(std::move(Target)), With(With) {}
 
 private:
   Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) override;
@@ -27,9 +25,8 @@ private:
 
   std::string Path;
   Pipeline Passes;
-  GpuTarget Flags;
+  TargetChoice Target;
   ValidateOptions With;
-  std::string LastRun;
 };
 
 } // namespace mirfix

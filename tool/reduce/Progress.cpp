@@ -11,10 +11,6 @@ namespace mirfix {
 
 static StringRef clearLine() { return errs().is_displayed() ? "\r\033[K" : ""; }
 
-static std::string counted(size_t Count, StringRef Noun) {
-  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
-}
-
 void ReductionProgress::setText(StringRef Text) {
   Lines = Text.count('\n') + !Text.ends_with("\n");
   Instructions = 0;

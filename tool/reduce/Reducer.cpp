@@ -12,7 +12,7 @@ namespace {
 
 /// In the first round, a reduction that the test keeps rejecting gives way to
 /// the others, which may leave it far less to try in the next.
-constexpr unsigned FirstRoundPatience = 16;
+constexpr unsigned FirstRoundRejections = 16;
 
 class Reducer {
 public:
@@ -72,8 +72,8 @@ Error Reducer::runStep(const Reduction &R, SearchOptions With) {
 Error Reducer::runRound(ArrayRef<Reduction> Reductions, bool IsFirst) {
   for (const Reduction &R : Reductions)
     if (Error Failure = runStep(
-            R, IsFirst ? SearchOptions{R.FirstOutlook, FirstRoundPatience}
-                       : SearchOptions{Outlook::MostChangesFail}))
+            R, IsFirst ? SearchOptions{R.FirstExpectation, FirstRoundRejections}
+                       : SearchOptions{Expectation::MostChangesFail}))
       return Failure;
   return Error::success();
 }

@@ -17,7 +17,7 @@ struct Reduction {
   StringRef Name;
   std::variant<TextReduction *, FunctionReduction *, const TextPass *> Run;
   /// What to expect the first time. Later, most changes have failed before.
-  Outlook FirstOutlook = Outlook::MostChangesPass;
+  Expectation FirstExpectation = Expectation::MostChangesPass;
 };
 
 /// From coarse to fine. They are repeated until none makes progress.

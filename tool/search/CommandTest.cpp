@@ -4,15 +4,16 @@
 #include "tool/search/CommandTest.h"
 
 #include "tool/search/CrashSignature.h"
-#include "tool/support/Diagnostic.h"
+#include "tool/support/Output.h"
+#include "tool/support/Shell.h"
+#include "tool/support/Temporary.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
+
+#include <deque>
 
 namespace mirfix {
 namespace {
@@ -34,57 +35,53 @@ Expected<std::string> findProgram(const std::string &Name) {
       (sys::fs::exists(Name) ? "it is not executable" : "no such program"));
 }
 
-/// Goes with all that the command left in it.
-struct TemporaryFolder {
-  ~TemporaryFolder() {
-    if (!Path.empty())
-      std::ignore = sys::fs::remove_directories(Path);
-  }
-
-  SmallString<128> Path;
-};
-
 class CommandTest : public Test {
 public:
-  CommandTest(const TestCommand &Command, std::string Program)
-      : Test(Command.Jobs, Command.Timeout), Words(Command.words()),
+  CommandTest(const TestCommand &Command, std::vector<std::string> AllWords)
+      : Test(Command.Jobs, Command.Timeout), Words(std::move(AllWords)),
+        OwnWords(Words.size() - Command.Arguments.size()),
         FileName(sys::path::filename(Command.InputPath)) {
-    Words[0] = std::move(Program);
-    OwnWords = Words.size() - Command.Arguments.size();
     // llc tells MIR from IR by the name.
     if (!StringRef(FileName).ends_with(".mir"))
       FileName = "candidate.mir";
   }
 
-  std::string describeLastRun() const override { return LastRun; }
-
 protected:
-  virtual bool judge(const Ending &End, StringRef /*Output*/) {
+  virtual bool judge(const ExitStatus &End, StringRef /*Output*/) {
     return End.succeeded();
   }
 
 private:
   Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) override;
-  Expected<Invocation> prepare(StringRef Text, TemporaryFolder &Folder) const;
-  bool judgeRun(const Invocation &Run, const Ending &End);
+  Expected<Invocation> prepare(StringRef Text,
+                               std::deque<TemporaryPath> &Folders) const;
+  bool judgeRun(const ProcessResult &Run, const TemporaryPath &Folder);
 
   std::vector<std::string> Words;
   /// How many of the words come from the command line, and may hold `{}`.
   size_t OwnWords;
   std::string FileName;
-  std::string LastRun;
 };
 
-Expected<Invocation> CommandTest::prepare(StringRef Text,
-                                          TemporaryFolder &Folder) const {
-  if (std::error_code Failure =
-          sys::fs::createUniqueDirectory("gcn-mirfix", Folder.Path))
-    return usageError("cannot create a temporary folder: " + Failure.message());
-  std::string Path = (Folder.Path + "/" + FileName).str();
-  if (std::error_code Failure = sys::writeFileWithEncoding(Path, Text))
-    return errorIn(Path, Failure.message());
+Error noTemporarySpace(const Twine &Cause) {
+  SmallString<128> Directory;
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Directory);
+  return usageError("cannot keep a temporary file in " + Directory + ": " +
+                    Cause + "; TMPDIR chooses another directory");
+}
 
-  Invocation Run{Words, (Folder.Path + "/output").str()};
+Expected<Invocation>
+CommandTest::prepare(StringRef Text, std::deque<TemporaryPath> &Folders) const {
+  SmallString<128> Folder;
+  if (std::error_code Failure =
+          sys::fs::createUniqueDirectory("gcn-mirfix", Folder))
+    return noTemporarySpace(Failure.message());
+  Folders.emplace_back(std::string(Folder));
+  std::string Path = (Folder + "/" + FileName).str();
+  if (Error Failure = writeOutput(Path, Text))
+    return noTemporarySpace(causeOf(std::move(Failure)));
+
+  Invocation Run{Words};
   for (size_t Index = 1; Index < OwnWords; ++Index)
     Run.Words[Index] = replaceAll(Words[Index], PathMarker, Path);
   if (Run.Words == Words)
@@ -92,36 +89,32 @@ Expected<Invocation> CommandTest::prepare(StringRef Text,
   return Run;
 }
 
-bool CommandTest::judgeRun(const Invocation &Run, const Ending &End) {
+bool CommandTest::judgeRun(const ProcessResult &Run,
+                           const TemporaryPath &Folder) {
   // The folder's random name would make equal failures look different.
-  std::string Folder = sys::path::parent_path(Run.OutputPath).str() + "/";
-  std::string Output;
-  if (auto File = MemoryBuffer::getFile(Run.OutputPath))
-    Output = replaceAll((*File)->getBuffer(), Folder, "");
-
+  std::string Output = replaceAll(Run.Output, Folder.path() + "/", "");
   constexpr size_t BytesToQuote = 600;
-  LastRun = "the command ended with " + End.describe();
-  if (!Output.empty())
-    LastRun += " and printed:\n" +
-               StringRef(Output).take_front(BytesToQuote).rtrim().str();
-  return judge(End, Output);
+  LastRun.Details = StringRef(Output).take_front(BytesToQuote).rtrim();
+  LastRun.Message = "the command ended with " + Run.Status.describe() +
+                    (LastRun.Details.empty() ? "" : " and printed:");
+  return judge(Run.Status, Output);
 }
 
 Expected<std::vector<bool>> CommandTest::run(ArrayRef<StringRef> Texts) {
   ProcessRunner Runner;
-  std::vector<TemporaryFolder> Folders(Texts.size());
+  std::deque<TemporaryPath> Folders;
   std::vector<Invocation> Runs(Texts.size());
-  for (auto [Text, Folder, Run] : zip_equal(Texts, Folders, Runs))
-    if (Error Failure = prepare(Text, Folder).moveInto(Run))
+  for (auto [Text, Run] : zip_equal(Texts, Runs))
+    if (Error Failure = prepare(Text, Folders).moveInto(Run))
       return Failure;
 
-  Expected<std::vector<Ending>> Endings = Runner.run(Runs, timeout());
-  if (!Endings)
-    return Endings.takeError();
+  Expected<std::vector<ProcessResult>> Results = Runner.run(Runs, timeout());
+  if (!Results)
+    return Results.takeError();
 
   std::vector<bool> Passed;
-  for (auto [Run, End] : zip_equal(Runs, *Endings))
-    Passed.push_back(judgeRun(Run, End));
+  for (auto [Result, Folder] : zip_equal(*Results, Folders))
+    Passed.push_back(judgeRun(Result, Folder));
   return Passed;
 }
 
@@ -132,7 +125,7 @@ public:
   std::string describeGoal() const override { return Wanted.value_or(""); }
 
 private:
-  bool judge(const Ending &End, StringRef Output) override {
+  bool judge(const ExitStatus &End, StringRef Output) override {
     if (End.succeeded())
       return false;
     std::string Signature = crashSignature(End, Output);
@@ -146,27 +139,23 @@ private:
 
 template <typename Kind>
 Expected<std::unique_ptr<Test>> create(const TestCommand &Command) {
-  std::vector<std::string> Words = Command.words();
-  if (Words.size() == Command.Arguments.size() || Words[0].empty())
-    return usageError("the test command is empty");
-  Expected<std::string> Program = findProgram(Words[0]);
-  if (!Program)
-    return Program.takeError();
-  return std::make_unique<Kind>(Command, std::move(*Program));
+  Expected<std::vector<std::string>> Words = Command.words();
+  if (!Words)
+    return Words.takeError();
+  if (Error Failure = findProgram(Words->front()).moveInto(Words->front()))
+    return Failure;
+  return std::make_unique<Kind>(Command, std::move(*Words));
 }
 
 } // namespace
 
-std::vector<std::string> TestCommand::words() const {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Split;
-  if (sys::fs::is_regular_file(Line))
-    Split.push_back(Line.c_str());
-  else
-    cl::TokenizeGNUCommandLine(Line, Saver, Split);
-
-  std::vector<std::string> Words(Split.begin(), Split.end());
+Expected<std::vector<std::string>> TestCommand::words() const {
+  std::vector<std::string> Words = {Line};
+  if (!sys::fs::is_regular_file(Line))
+    if (Error Failure = splitShellWords(Line).moveInto(Words))
+      return usageError("in the test command, " + causeOf(std::move(Failure)));
+  if (Words.empty() || Words.front().empty())
+    return usageError("the test command is empty");
   append_range(Words, Arguments);
   return Words;
 }

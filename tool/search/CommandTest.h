@@ -21,8 +21,8 @@ struct TestCommand {
   /// More than one is safe only if the command writes to no fixed path.
   unsigned Jobs = 1;
 
-  /// Line, split, followed by Arguments.
-  std::vector<std::string> words() const;
+  /// Line, split, followed by Arguments. There is at least a program.
+  Expected<std::vector<std::string>> words() const;
 };
 
 /// A text passes if the command exits with 0.

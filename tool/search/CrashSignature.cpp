@@ -94,8 +94,8 @@ SmallVector<StringRef> topFrames(ArrayRef<StringRef> Lines) {
 
 } // namespace
 
-std::string crashSignature(const Ending &End, StringRef Output) {
-  if (End.How == Ending::TimedOut)
+std::string crashSignature(const ExitStatus &End, StringRef Output) {
+  if (End.How == ExitStatus::TimedOut)
     return End.describe();
   SmallVector<StringRef, 0> Lines;
   Output.split(Lines, '\n');

@@ -10,7 +10,7 @@ namespace mirfix {
 /// One line that is equal for two runs that failed in the same way: the first
 /// verifier, assertion or fatal-error line with its numbers masked, or else the
 /// signal or exit code with the running pass and the top stack frames.
-std::string crashSignature(const Ending &End, StringRef Output);
+std::string crashSignature(const ExitStatus &End, StringRef Output);
 
 } // namespace mirfix
 

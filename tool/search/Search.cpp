@@ -17,10 +17,10 @@ class Cursor {
 public:
   Cursor(unsigned Count, SearchOptions With)
       : Kept(Count), End(Count),
-        TriesTail(With.Start == Outlook::MostChangesPass),
-        Stride(TriesTail ? Count : 1), Patience(With.Patience) {}
+        TriesTail(With.Start == Expectation::MostChangesPass),
+        Stride(TriesTail ? Count : 1), MaxRejections(With.MaxRejections) {}
 
-  bool done() const { return Next == End || Rejections == Patience; }
+  bool done() const { return Next == End || Rejections == MaxRejections; }
   const BitVector &kept() const { return Kept; }
 
   /// The changes to try next.
@@ -30,6 +30,7 @@ public:
   }
 
   void trialPassed() {
+    assert(!done() && "there was no trial");
     Kept = trial();
     Rejections = 0;
     if (isTailTrial()) {
@@ -80,7 +81,7 @@ private:
   unsigned Stride;
   /// How many changes just before Next were rejected.
   unsigned Rejections = 0;
-  unsigned Patience;
+  unsigned MaxRejections;
 };
 
 } // namespace

@@ -12,12 +12,12 @@
 namespace mirfix {
 
 /// What the caller expects. It only decides where the search starts.
-enum class Outlook { MostChangesPass, MostChangesFail };
+enum class Expectation { MostChangesPass, MostChangesFail };
 
 struct SearchOptions {
-  Outlook Start = Outlook::MostChangesPass;
+  Expectation Start = Expectation::MostChangesPass;
   /// The search stops when this many changes in a row have been rejected.
-  unsigned Patience = UINT_MAX;
+  unsigned MaxRejections = UINT_MAX;
 };
 
 /// The text with just these changes made, or nothing if that is not valid.

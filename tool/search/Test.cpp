@@ -33,6 +33,8 @@ Expected<std::optional<size_t>> Test::firstPassing(ArrayRef<StringRef> Texts) {
     Expected<std::vector<bool>> Passed = run(NewTexts);
     if (!Passed)
       return Passed.takeError();
+    assert(Passed->size() == NewTexts.size() && "each text needs a verdict");
+    Runs += NewTexts.size();
     Seconds Taken = std::chrono::steady_clock::now() - Started;
     if (!Timeout)
       Timeout = std::max(TimeoutFactor * Taken, ShortestTimeout) *
@@ -52,6 +54,20 @@ Expected<bool> Test::passes(StringRef Text) {
   if (!First)
     return First.takeError();
   return First->has_value();
+}
+
+Expected<bool> Test::passesAgain(StringRef Text) {
+  Expected<std::vector<bool>> Passed = run(Text);
+  if (!Passed)
+    return Passed.takeError();
+  ++Runs;
+  return bool(Passed->front());
+}
+
+Error Test::errorAfterRun(StringRef Path, const Twine &Cause) const {
+  return toError({.Path = Path.str(),
+                  .Message = (Cause + ": " + LastRun.Message).str(),
+                  .Details = LastRun.Details});
 }
 
 } // namespace mirfix

@@ -4,6 +4,7 @@
 #ifndef MIRFIX_TOOL_SEARCH_TEST_H
 #define MIRFIX_TOOL_SEARCH_TEST_H
 
+#include "tool/support/Diagnostic.h"
 #include "tool/support/Process.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -30,14 +31,17 @@ public:
 
   Expected<bool> passes(StringRef Text);
 
+  /// Runs the test even if it has judged this text before.
+  Expected<bool> passesAgain(StringRef Text);
+
   /// What the test looks for, if it worked that out from the first text.
   virtual std::string describeGoal() const { return {}; }
 
-  /// How the latest run ended, to be put in a message.
-  virtual std::string describeLastRun() const { return {}; }
+  /// An error that gives the cause, and then says how the latest run ended.
+  Error errorAfterRun(StringRef Path, const Twine &Cause) const;
 
   unsigned jobs() const { return Jobs; }
-  unsigned runs() const { return Verdicts.size(); }
+  unsigned runs() const { return Runs; }
 
 protected:
   std::optional<Seconds> timeout() const { return Timeout; }
@@ -45,10 +49,13 @@ protected:
   /// Tests the texts at the same time, and says which of them pass.
   virtual Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) = 0;
 
+  /// How the latest run ended, and what it printed.
+  Diagnostic LastRun;
+
 private:
   using Hash = std::pair<uint64_t, uint64_t>;
 
-  unsigned Jobs;
+  unsigned Jobs, Runs = 0;
   std::optional<Seconds> Timeout;
   DenseMap<Hash, bool> Verdicts;
 };

@@ -6,8 +6,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <filesystem>
-
 namespace mirfix {
 namespace {
 
@@ -69,6 +67,8 @@ static std::vector<LineChange> widenToLines(StringRef Text,
   while (!Edits.empty()) {
     size_t Begin = Text.rfind('\n', Edits.front().Offset) + 1, End = Begin;
     std::string Lines;
+    // Remembered, or many edits on one line would each look for its end.
+    size_t LineEnd = 0;
     // Take edits until both versions are at the end of a line.
     do {
       const TextEdit &Edit = Edits.consume_front();
@@ -78,7 +78,9 @@ static std::vector<LineChange> widenToLines(StringRef Text,
       if ((End == Begin || Text[End - 1] == '\n') &&
           (Lines.empty() || Lines.back() == '\n'))
         break;
-      StringRef Rest = firstLine(Text.substr(End));
+      if (LineEnd <= End)
+        LineEnd = End + firstLine(Text.substr(End)).size();
+      StringRef Rest = Text.slice(End, LineEnd);
       if (Edits.empty() ||
           (Edits.front().Offset >= End + Rest.size() && Rest.ends_with("\n"))) {
         Lines += Rest;
@@ -102,8 +104,11 @@ static std::vector<LineChange> widenToLines(StringRef Text,
 /// As git quotes a name.
 static std::string quoted(const Twine &Path) {
   std::string Name = Path.str();
-  auto IsSpecial = [](unsigned char C) {
-    return C < ' ' || C == '"' || C == '\\';
+  // See Escape.h.
+  bool HoldsCommand = StringRef(Name).contains("##[");
+  auto IsSpecial = [&](unsigned char C) {
+    return C < ' ' || C == 0x7f || C == '"' || C == '\\' ||
+           (C == '#' && HoldsCommand);
   };
   if (none_of(Name, IsSpecial))
     return StringRef(Name).contains(' ') ? Name + "\t" : Name;
@@ -190,27 +195,20 @@ void DiffPrinter::hunk(ArrayRef<LineChange> &Changes) {
   Done = Shown.end() - Text.begin();
 }
 
-std::string unifiedDiff(StringRef Path, StringRef Text,
-                        ArrayRef<TextEdit> Edits, bool Colour) {
-  std::vector<LineChange> Changes = widenToLines(Text, Edits);
-  if (Changes.empty())
-    return "";
-  DiffPrinter Printer(Text, Colour);
-  Printer.Out.reserve(
-      2 * Text.size()); // Only the pages that it fills cost anything.
+std::string diffHeader(StringRef Path, bool Colour) {
+  DiffPrinter Printer("", Colour);
   Printer.header(Path);
-  for (ArrayRef<LineChange> Rest = Changes; !Rest.empty();)
-    Printer.hunk(Rest);
   return std::move(Printer.Out);
 }
 
-std::string pathForDiff(StringRef Path) {
-  namespace fs = std::filesystem;
-  // Neither tool follows a symbolic link or accepts `..` or an absolute path.
-  std::error_code Code;
-  fs::path Given = Path.str(), Real = fs::relative(Given, Code);
-  bool IsInside = !Real.empty() && *Real.begin() != "..";
-  return (IsInside ? Real : Given.lexically_normal().relative_path()).string();
+std::string diffHunks(StringRef Text, ArrayRef<TextEdit> Edits, bool Colour) {
+  std::vector<LineChange> Changes = widenToLines(Text, Edits);
+  DiffPrinter Printer(Text, Colour);
+  // Only the pages that it fills cost anything.
+  Printer.Out.reserve(2 * Text.size());
+  for (ArrayRef<LineChange> Rest = Changes; !Rest.empty();)
+    Printer.hunk(Rest);
+  return std::move(Printer.Out);
 }
 
 } // namespace mirfix

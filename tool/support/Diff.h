@@ -8,13 +8,12 @@
 
 namespace mirfix {
 
-/// Path is the name for the header, as it is before `a/` is put in front.
-std::string unifiedDiff(StringRef Path, StringRef Text,
-                        ArrayRef<TextEdit> Edits, bool Colour = false);
+/// The two lines that name a file. They put `a/` and `b/` before Path.
+std::string diffHeader(StringRef Path, bool Colour = false);
 
-/// The name under which `git apply` and `patch -p1` find the file from the
-/// current directory.
-std::string pathForDiff(StringRef Path);
+/// What follows the header. It is empty if the edits change nothing.
+std::string diffHunks(StringRef Text, ArrayRef<TextEdit> Edits,
+                      bool Colour = false);
 
 } // namespace mirfix
 

@@ -5,18 +5,11 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
-#include "llvm/Support/raw_ostream.h"
-
-#include <csignal>
-#include <filesystem>
-#include <unistd.h>
 
 namespace mirfix {
 
 namespace fs = sys::fs;
-using Writer = function_ref<void(raw_ostream &)>;
 using Buffer = std::unique_ptr<MemoryBuffer>;
 
 static Error tooLarge() {
@@ -61,8 +54,10 @@ static Expected<Buffer> readPath(StringRef Path) {
     return readStream(*File);
   if (Status.getSize() > MaxInputBytes)
     return tooLarge();
-  return errorOrToExpected(
-      MemoryBuffer::getOpenFile(*File, Path, Status.getSize()));
+  // A mapped file would change under us when an editor saves it in place.
+  return errorOrToExpected(MemoryBuffer::getOpenFile(
+      *File, Path, Status.getSize(), /*RequiresNullTerminator=*/true,
+      /*IsVolatile=*/true));
 }
 
 Expected<Buffer> readInput(StringRef Path) {
@@ -71,89 +66,30 @@ Expected<Buffer> readInput(StringRef Path) {
   if (Error E = Contents ? checkIsText((*Contents)->getBuffer())
                          : Contents.takeError())
     return errorIn(Path == "-" ? "<stdin>" : Path,
-                   "cannot read: " + toString(std::move(E)));
+                   "cannot read: " + causeOf(std::move(E)));
   return Contents;
 }
 
-static std::error_code writeAll(int FD, Writer Contents) {
-  raw_fd_ostream Out(FD, /*shouldClose=*/true);
-  Out.SetBufferSize(128 << 10);
-  Contents(Out);
-  Out.flush();
-  // LLVM never closes the standard streams.
-  if (FD > STDERR_FILENO)
-    Out.close();
-  std::error_code Code = Out.error();
-  Out.clear_error();
-  return Code;
-}
-
-/// The file that a chain of symbolic links ends at, whether or not it exists.
-static std::filesystem::path followLinks(std::filesystem::path Path) {
-  for (std::error_code NotALink;;) {
-    std::filesystem::path Next = read_symlink(Path, NotALink);
+std::vector<std::filesystem::path> followLinks(StringRef Path) {
+  constexpr size_t MostLinks = 40; // As in Linux.
+  std::vector<std::filesystem::path> Chain = {Path.str()};
+  for (std::error_code NotALink; Chain.size() <= MostLinks;) {
+    std::filesystem::path Next = read_symlink(Chain.back(), NotALink);
     if (NotALink)
-      return Path;
-    Path = Path.parent_path() / Next;
+      break;
+    Chain.push_back(Chain.back().parent_path() / Next);
   }
+  return Chain;
 }
 
-static std::error_code replaceFile(const std::filesystem::path &Path,
-                                   const fs::file_status &Old,
-                                   Writer Contents) {
-  // With signals held back, only SIGKILL can leave the temporary file behind.
-  sigset_t All, Saved;
-  sigfillset(&All);
-  sigprocmask(SIG_BLOCK, &All, &Saved);
-  scope_exit Unblock([&] { sigprocmask(SIG_SETMASK, &Saved, nullptr); });
-
-  std::string Temporary =
-      Path.parent_path() / (".gcn-mirfix-" + std::to_string(getpid()) + "-" +
-                            std::to_string(clock()));
-  int FD = -1;
-  if (std::error_code Code = fs::openFileForWrite(
-          Temporary, FD, fs::CD_CreateNew, fs::OF_None,
-          fs::exists(Old) ? fs::owner_read | fs::owner_write : 0666))
-    return Code;
-  if (fs::exists(Old)) {
-    // Only root may give a file away, so this is allowed to fail.
-    std::ignore = fs::changeFileOwnership(FD, Old.getUser(), Old.getGroup());
-    std::ignore = fs::setPermissions(FD, Old.permissions());
-  }
-  std::error_code Code = writeAll(FD, Contents);
-  if (!Code)
-    Code = fs::rename(Temporary, Path.native());
-  if (Code)
-    std::ignore = fs::remove(Temporary);
-  return Code;
-}
-
-static std::error_code writePath(StringRef Path, Writer Contents) {
-  if (Path == "-" || Path == "/dev/stdout")
-    return writeAll(STDOUT_FILENO, Contents);
-  if (Path == "/dev/stderr")
-    return writeAll(STDERR_FILENO, Contents);
-  fs::file_status Old;
-  std::error_code Code = fs::status(Path, Old);
-  if (Code && Code != std::errc::no_such_file_or_directory)
-    return Code;
-  if (!fs::exists(Old) || fs::is_regular_file(Old))
-    return replaceFile(followLinks(Path.str()), Old, Contents);
-  int FD = -1;
-  Code = fs::openFileForWrite(Path, FD, fs::CD_OpenExisting);
-  return Code ? Code : writeAll(FD, Contents);
-}
-
-Error writeOutput(StringRef Path, StringRef Text, ArrayRef<TextEdit> Edits) {
-  auto Contents = [&](raw_ostream &OS) {
-    applyEdits(Text, Edits, [&](StringRef Piece) { OS << Piece; });
-  };
-  // Passing the limit on file size should be an error, like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
-  if (std::error_code Code = writePath(Path, Contents))
-    return errorIn(Path == "-" ? "<stdout>" : Path,
-                   "cannot write: " + Code.message());
-  return Error::success();
+std::filesystem::path realPath(StringRef Path) {
+  SmallString<256> Real;
+  if (!fs::real_path(Path, Real))
+    return Real.c_str();
+  std::error_code Code;
+  std::filesystem::path Absolute = std::filesystem::absolute(Path.str(), Code);
+  std::filesystem::path Partly = weakly_canonical(Absolute, Code);
+  return Code ? Absolute : Partly;
 }
 
 } // namespace mirfix

@@ -13,6 +13,8 @@ size_t findText(StringRef Text, StringRef Needle, size_t From) {
 }
 
 StringRef wholeLines(StringRef Text, StringRef Part) {
+  assert(Text.begin() <= Part.begin() && Part.end() <= Text.end() &&
+         "the part must be a slice of the text");
   size_t Offset = Part.data() - Text.data();
   // npos + 1 is 0, the start of the first line.
   size_t Begin = Text.rfind('\n', Offset) + 1;

@@ -1,5 +1,6 @@
 // Each program leads a session of its own, which is how its children are found.
-// LLVM's sys::ExecuteAndWait can end only the program itself.
+// LLVM's sys::ExecuteAndWait can end only the program itself. Output comes
+// through a pipe, so that a talkative program fills neither memory nor a disk.
 
 #include "tool/support/Process.h"
 
@@ -7,33 +8,25 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
+#include <cmath>
 #include <cstring>
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace mirfix {
-namespace {
-
-using Clock = std::chrono::steady_clock;
-
-/// Leaves the process unreaped, so that its id can't be given to another.
-std::optional<Ending> endingOf(pid_t Process) {
-  siginfo_t Info{};
-  waitid(P_PID, Process, &Info, WEXITED | WNOHANG | WNOWAIT);
-  if (Info.si_pid == 0)
-    return std::nullopt;
-  return Ending{Info.si_code == CLD_EXITED ? Ending::Exited : Ending::Signalled,
-                Info.si_status};
-}
 
 /// Reaches the children that left the process group, as timeout(1) does.
-void killSession(pid_t Leader) {
+static void killSession(pid_t Leader) {
   std::error_code Failure;
   for (sys::fs::directory_iterator Entry("/proc", Failure), End;
        Entry != End && !Failure; Entry.increment(Failure)) {
@@ -44,24 +37,141 @@ void killSession(pid_t Leader) {
   }
 }
 
-Ending finish(pid_t Leader) {
-  std::optional<Ending> Natural = endingOf(Leader);
-  kill(-Leader, SIGKILL);
-  if (!Natural)
-    killSession(Leader);
-  waitpid(Leader, nullptr, 0);
-  return Natural.value_or(Ending{Ending::TimedOut});
-}
-
-bool isIgnored(int Signal) {
+static bool isIgnored(int Signal) {
   struct sigaction Action = {};
   sigaction(Signal, nullptr, &Action);
   return Action.sa_handler == SIG_IGN;
 }
 
-} // namespace
+/// Returns an error number, as posix_spawn does.
+static int spawn(const Invocation &Program, int Output, const sigset_t &Mask,
+                 pid_t &Process) {
+  posix_spawn_file_actions_t Files;
+  posix_spawn_file_actions_init(&Files);
+  posix_spawn_file_actions_adddup2(&Files, Output, STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&Files, STDIN_FILENO, "/dev/null", O_RDWR,
+                                   0);
+  posix_spawn_file_actions_adddup2(
+      &Files, Program.KeepsErrors ? STDOUT_FILENO : STDIN_FILENO,
+      STDERR_FILENO);
 
-std::string Ending::describe() const {
+  sigset_t Restored;
+  sigemptyset(&Restored);
+  sigaddset(&Restored, SIGPIPE);
+  sigaddset(&Restored, SIGXFSZ);
+  posix_spawnattr_t Attributes;
+  posix_spawnattr_init(&Attributes);
+  posix_spawnattr_setsigmask(&Attributes, &Mask);
+  posix_spawnattr_setsigdefault(&Attributes, &Restored);
+  posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSID |
+                                            POSIX_SPAWN_SETSIGMASK |
+                                            POSIX_SPAWN_SETSIGDEF);
+
+  std::vector<char *> Arguments(Program.Words.size() + 1);
+  for (auto [Index, Word] : enumerate(Program.Words))
+    Arguments[Index] = const_cast<char *>(Word.c_str());
+  int Failure = posix_spawn(&Process, Arguments[0], &Files, &Attributes,
+                            Arguments.data(), environ);
+  posix_spawnattr_destroy(&Attributes);
+  posix_spawn_file_actions_destroy(&Files);
+  return Failure;
+}
+
+class ProcessRunner::Child {
+public:
+  Child() = default;
+  Child(const Child &) = delete;
+  ~Child() { finish(); }
+
+  Error start(const Invocation &Program, const sigset_t &Mask);
+  /// Leaves the process unreaped, so that its id can't be given to another.
+  std::optional<ExitStatus> status() const;
+  /// Negative once the output has ended.
+  int pipe() const { return Pipe; }
+  /// Takes what is in the pipe now, or closes it if that is nothing.
+  void readOutput();
+  ProcessResult finish();
+
+private:
+  /// Keeps the two ends of the output.
+  void dropMiddle();
+
+  pid_t Leader = 0;
+  int Pipe = -1;
+  size_t KeptBytes = 0;
+  std::string Output;
+  bool IsCut = false;
+};
+
+Error ProcessRunner::Child::start(const Invocation &Program,
+                                  const sigset_t &Mask) {
+  assert(!Program.Words.empty() && "there must be a program");
+  KeptBytes = Program.KeptBytes;
+  int Ends[2], Failure = pipe2(Ends, O_CLOEXEC) == 0 ? 0 : errno;
+  if (!Failure) {
+    Pipe = Ends[0];
+    Failure = spawn(Program, Ends[1], Mask, Leader);
+    close(Ends[1]);
+  }
+  if (!Failure)
+    return Error::success();
+  Leader = 0;
+  return usageError("cannot run '" + Program.Words[0] +
+                    "': " + strerror(Failure) +
+                    (Failure == ENOEXEC ? "; a script needs a #! line" : ""));
+}
+
+std::optional<ExitStatus> ProcessRunner::Child::status() const {
+  siginfo_t Info{};
+  waitid(P_PID, Leader, &Info, WEXITED | WNOHANG | WNOWAIT);
+  if (Info.si_pid == 0)
+    return std::nullopt;
+  return ExitStatus{Info.si_code == CLD_EXITED ? ExitStatus::Exited
+                                               : ExitStatus::Signalled,
+                    Info.si_status};
+}
+
+void ProcessRunner::Child::dropMiddle() {
+  Output.erase(KeptBytes, Output.size() - 2 * KeptBytes);
+  IsCut = true;
+}
+
+void ProcessRunner::Child::readOutput() {
+  int Waiting = 0;
+  if (ioctl(Pipe, FIONREAD, &Waiting) != 0 || Waiting == 0) {
+    close(std::exchange(Pipe, -1));
+    return;
+  }
+  size_t Size = Output.size();
+  Output.resize(Size + Waiting);
+  ssize_t Read = sys::RetryAfterSignal(-1, read, Pipe, &Output[Size], Waiting);
+  Output.resize(Size + std::max<ssize_t>(Read, 0));
+  if (Output.size() > 3 * KeptBytes)
+    dropMiddle();
+}
+
+ProcessResult ProcessRunner::Child::finish() {
+  std::optional<ExitStatus> Natural;
+  if (Leader != 0) {
+    Natural = status();
+    kill(-Leader, SIGKILL);
+    if (!Natural)
+      killSession(Leader);
+    waitpid(std::exchange(Leader, 0), nullptr, 0);
+  }
+  if (Pipe >= 0)
+    readOutput();
+  if (Pipe >= 0)
+    close(std::exchange(Pipe, -1));
+  if (Output.size() > 2 * KeptBytes)
+    dropMiddle();
+  if (std::exchange(IsCut, false))
+    Output.insert(KeptBytes, "\n[...]\n");
+  return {Natural.value_or(ExitStatus{ExitStatus::TimedOut}),
+          std::exchange(Output, {})};
+}
+
+std::string ExitStatus::describe() const {
   if (How == Exited)
     return formatv("exit code {0}", Code);
   if (How == Signalled)
@@ -72,90 +182,61 @@ std::string Ending::describe() const {
 ProcessRunner::ProcessRunner() {
   // An inherited SIG_IGN would discard the programs' exit codes.
   signal(SIGCHLD, SIG_DFL);
+  sigset_t Held;
   sigemptyset(&Held);
-  for (int Signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT})
+  for (int Signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGVTALRM})
     if (!isIgnored(Signal))
       sigaddset(&Held, Signal);
   sigprocmask(SIG_BLOCK, &Held, &OldMask);
+  Signals = signalfd(-1, &Held, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
 ProcessRunner::~ProcessRunner() {
+  close(Signals);
   sigprocmask(SIG_SETMASK, &OldMask, nullptr);
   if (Interruption)
     raise(Interruption);
 }
 
-Expected<pid_t> ProcessRunner::start(const Invocation &Program) const {
-  posix_spawn_file_actions_t Files;
-  posix_spawn_file_actions_init(&Files);
-  posix_spawn_file_actions_addopen(&Files, STDIN_FILENO, "/dev/null", O_RDONLY,
-                                   0);
-  posix_spawn_file_actions_addopen(&Files, STDOUT_FILENO,
-                                   Program.OutputPath.c_str(),
-                                   O_WRONLY | O_CREAT | O_APPEND, 0600);
-  posix_spawn_file_actions_adddup2(&Files, STDOUT_FILENO, STDERR_FILENO);
-
-  sigset_t Restored;
-  sigemptyset(&Restored);
-  sigaddset(&Restored, SIGPIPE);
-  posix_spawnattr_t Attributes;
-  posix_spawnattr_init(&Attributes);
-  posix_spawnattr_setsigmask(&Attributes, &OldMask);
-  posix_spawnattr_setsigdefault(&Attributes, &Restored);
-  posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSID |
-                                            POSIX_SPAWN_SETSIGMASK |
-                                            POSIX_SPAWN_SETSIGDEF);
-
-  std::vector<char *> Arguments(Program.Words.size() + 1);
-  for (auto [Index, Word] : enumerate(Program.Words))
-    Arguments[Index] = const_cast<char *>(Word.c_str());
-  pid_t Process = 0;
-  int Failure = posix_spawn(&Process, Arguments[0], &Files, &Attributes,
-                            Arguments.data(), environ);
-  posix_spawnattr_destroy(&Attributes);
-  posix_spawn_file_actions_destroy(&Files);
-  if (Failure)
-    return usageError("cannot run '" + Program.Words[0] +
-                      "': " + strerror(Failure) +
-                      (Failure == ENOEXEC ? "; a script needs a #! line" : ""));
-  return Process;
-}
-
 /// Returns false if the user wants to stop.
-bool ProcessRunner::waitForSignal(Seconds AtMost) {
-  auto Whole = static_cast<time_t>(AtMost.count());
-  timespec Limit{Whole, static_cast<long>((AtMost.count() - Whole) * 1e9)};
-  int Signal = sigtimedwait(&Held, nullptr, &Limit);
-  if (Signal > 0 && Signal != SIGCHLD)
-    Interruption = Signal;
+bool ProcessRunner::waitForEvent(MutableArrayRef<Child> Children,
+                                 Seconds AtMost) {
+  SmallVector<pollfd> Sources;
+  for (const Child &Each : Children)
+    Sources.push_back({Each.pipe(), POLLIN, 0});
+  Sources.push_back({Signals, POLLIN, 0});
+  poll(Sources.data(), Sources.size(),
+       std::ceil(std::min(AtMost.count(), 1.0) * 1000));
+  for (auto [Each, Source] : zip(Children, Sources))
+    if (Source.revents != 0)
+      Each.readOutput();
+  for (signalfd_siginfo Info; read(Signals, &Info, sizeof(Info)) > 0;)
+    if (Info.ssi_signo != SIGCHLD)
+      Interruption = Info.ssi_signo;
   return !Interruption;
 }
 
-Expected<std::vector<Ending>>
+Expected<std::vector<ProcessResult>>
 ProcessRunner::run(ArrayRef<Invocation> Programs,
                    std::optional<Seconds> Timeout) {
-  std::vector<pid_t> Leaders;
-  for (const Invocation &Program : Programs) {
-    Expected<pid_t> Leader = start(Program);
-    if (!Leader) {
-      for_each(Leaders, finish);
-      return Leader.takeError();
-    }
-    Leaders.push_back(*Leader);
-  }
+  std::vector<Child> Children(Programs.size());
+  for (auto [Each, Program] : zip_equal(Children, Programs))
+    if (Error E = Each.start(Program, OldMask))
+      return E;
 
+  using Clock = std::chrono::steady_clock;
   Clock::time_point Started = Clock::now();
-  while (!all_of(Leaders, endingOf)) {
+  while (!all_of(Children, std::mem_fn(&Child::status))) {
     Seconds Left = Timeout.value_or(Seconds(1e9)) - (Clock::now() - Started);
-    if (Left <= Seconds(0) || !waitForSignal(Left))
+    if (Left <= Seconds(0) || !waitForEvent(Children, Left))
       break;
   }
 
-  std::vector<Ending> Endings;
-  transform(Leaders, std::back_inserter(Endings), finish);
+  std::vector<ProcessResult> Results;
+  transform(Children, std::back_inserter(Results), std::mem_fn(&Child::finish));
   if (Interruption)
     return usageError("interrupted");
-  return Endings;
+  return Results;
 }
 
 } // namespace mirfix

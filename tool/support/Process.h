@@ -22,17 +22,24 @@ using Seconds = std::chrono::duration<double>;
 struct Invocation {
   /// The program's path, then its arguments.
   std::vector<std::string> Words;
-  /// The file that gets standard output and standard error.
-  std::string OutputPath;
+  /// Whether standard error joins standard output, or is discarded.
+  bool KeepsErrors = true;
+  /// Of a longer output, this many bytes are kept from each end.
+  size_t KeptBytes = 1 << 20;
 };
 
-struct Ending {
+struct ExitStatus {
   enum { Exited, Signalled, TimedOut } How = TimedOut;
   /// The exit code or the signal.
   int Code = 0;
 
   bool succeeded() const { return How == Exited && Code == 0; }
   std::string describe() const;
+};
+
+struct ProcessResult {
+  ExitStatus Status;
+  std::string Output;
 };
 
 /// While a runner exists, Ctrl-C and its kin are held back. They end the
@@ -45,14 +52,16 @@ public:
   ~ProcessRunner();
 
   /// Starts all the programs and waits until each has ended or run out of time.
-  Expected<std::vector<Ending>> run(ArrayRef<Invocation> Programs,
-                                    std::optional<Seconds> Timeout);
+  Expected<std::vector<ProcessResult>> run(ArrayRef<Invocation> Programs,
+                                           std::optional<Seconds> Timeout);
 
 private:
-  Expected<pid_t> start(const Invocation &Program) const;
-  bool waitForSignal(Seconds AtMost);
+  class Child;
+  bool waitForEvent(MutableArrayRef<Child> Children, Seconds AtMost);
 
-  sigset_t Held, OldMask;
+  sigset_t OldMask;
+  /// Delivers the signals that are held back.
+  int Signals;
   int Interruption = 0;
 };
 

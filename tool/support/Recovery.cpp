@@ -1,24 +1,41 @@
 #include "tool/support/Recovery.h"
 
+#include "tool/support/ExitCode.h"
+#include "tool/support/Temporary.h"
+
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/ManagedStatic.h"
 
 #include <cstring>
 #include <fcntl.h>
+#include <new>
 #include <sys/mman.h>
 #include <unistd.h>
 
 namespace mirfix {
 namespace {
 
+/// Where standard error went before it was captured.
+int RealStderr = STDERR_FILENO;
+MutableArrayRef<char> SharedCause;
+std::string FatalError;
+unsigned Recoveries = 0;
+
 /// Sends standard error to a file in memory for as long as it lives.
 class CapturedStderr {
 public:
-  CapturedStderr() { dup2(Capture, STDERR_FILENO); }
+  CapturedStderr() {
+    dup2(Capture, STDERR_FILENO);
+    if (RealStderr == STDERR_FILENO)
+      RealStderr = Saved;
+  }
   CapturedStderr(const CapturedStderr &) = delete;
   ~CapturedStderr() {
     dup2(Saved, STDERR_FILENO);
+    if (RealStderr == Saved)
+      RealStderr = STDERR_FILENO;
     close(Saved);
     close(Capture);
   }
@@ -35,27 +52,55 @@ private:
   int Capture = memfd_create("stderr", MFD_CLOEXEC);
 };
 
-std::string FatalError;
+/// Allocates nothing.
+[[noreturn]] void endProcess(StringRef Cause) {
+  TemporaryPath::removeAll();
+  if (SharedCause.empty())
+    dprintf(RealStderr, "gcn-mirfix: error: %.*s\n", int(Cause.size()),
+            Cause.data());
+  else
+    *copy(Cause.take_front(SharedCause.size() - 1), SharedCause.data()) = '\0';
+  _exit(static_cast<int>(ExitCode::Failed));
+}
 
-void leaveRecoverableWork(void *, const char *Reason, bool) {
+void onFatalError(void *, const char *Reason, bool) {
   FatalError = StringRef(Reason).trim().str();
   if (CrashRecoveryContext *Context = CrashRecoveryContext::GetCurrent())
     Context->HandleExit(1);
-  dprintf(STDERR_FILENO, "gcn-mirfix: error: %s\n", FatalError.c_str());
-  _exit(2);
+  endProcess(StringRef(FatalError).split('\n').first);
+}
+
+/// This is never recovered from, or it would pass for a fault in the input.
+void onLackOfMemory() { endProcess("ran out of memory"); }
+
+void installHandlers() {
+  static bool Installed = false;
+  if (std::exchange(Installed, true))
+    return;
+  install_fatal_error_handler(onFatalError);
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { onLackOfMemory(); });
+  std::set_new_handler(onLackOfMemory);
 }
 
 } // namespace
 
+void handleFatalErrors(MutableArrayRef<char> CauseBuffer) {
+  SharedCause = CauseBuffer;
+  installHandlers();
+}
+
+unsigned countRecoveries() { return Recoveries; }
+
 std::optional<Failure> runRecoverably(function_ref<void()> Work) {
-  [[maybe_unused]] static const bool Installed =
-      (install_fatal_error_handler(leaveRecoverableWork), true);
+  installHandlers();
   CrashRecoveryContext::Enable();
   CapturedStderr Stderr;
   CrashRecoveryContext Context;
   if (Context.RunSafely(Work))
     return std::nullopt;
 
+  ++Recoveries;
   // The machine verifier may still hold its global lock, on which a worker
   // forked later would wait for ever. This makes LLVM create it anew.
   llvm_shutdown();

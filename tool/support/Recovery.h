@@ -1,10 +1,12 @@
-// Survives LLVM's fatal errors and crashes without leaving the process.
+// Survives LLVM's fatal errors and crashes without leaving the process, and
+// ends it cleanly where that is not possible.
 
 #ifndef MIRFIX_TOOL_SUPPORT_RECOVERY_H
 #define MIRFIX_TOOL_SUPPORT_RECOVERY_H
 
 #include "passes/support/LLVM.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <optional>
@@ -22,6 +24,16 @@ struct Failure {
 /// Runs Work with standard error hidden. After a failure, whatever Work was
 /// changing is in an unknown state: leak it, do not destroy it.
 std::optional<Failure> runRecoverably(function_ref<void()> Work);
+
+/// How often runRecoverably has failed. Each failure may have left the process
+/// damaged.
+unsigned countRecoveries();
+
+/// From here on, a lack of memory or a fatal error outside runRecoverably
+/// removes the temporary files, prints one line and exits with code 2. A worker
+/// gives a buffer that its parent shares, which gets the cause in place of
+/// standard error.
+void handleFatalErrors(MutableArrayRef<char> CauseBuffer = {});
 
 } // namespace mirfix
 

@@ -4,7 +4,9 @@
 
 namespace mirfix {
 
-void sortEdits(EditList &Edits) {
+void sortEdits(EditList &Edits) { dropCoveredEdits(Edits); }
+
+void dropCoveredEdits(EditList &Edits) {
   // At one offset: insertions first, then the widest replacement.
   auto Before = [](const TextEdit &A, const TextEdit &B) {
     if (A.Offset != B.Offset)
@@ -36,6 +38,8 @@ void applyEdits(StringRef Text, ArrayRef<TextEdit> Edits,
                 function_ref<void(StringRef)> Emit) {
   size_t Copied = 0;
   for (const TextEdit &Edit : Edits) {
+    assert(Copied <= Edit.Offset && "edits must be sorted and not overlap");
+    assert(Edit.end() <= Text.size() && "the edit is for another text");
     Emit(Text.slice(Copied, Edit.Offset));
     Emit(Edit.Text);
     Copied = Edit.end();

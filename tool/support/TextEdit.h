@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace mirfix {
@@ -22,6 +23,7 @@ struct TextEdit {
 
   size_t end() const { return Offset + Length; }
   bool operator==(const TextEdit &) const = default;
+  auto fields() { return std::tie(Offset, Length, Text); }
 };
 
 /// Edits to one text. Functions that take a list want it sorted.
@@ -35,6 +37,10 @@ inline TextEdit replaceIn(StringRef Whole, StringRef Part, std::string Text) {
 /// Sorts by offset. Insertions at one offset keep their order, and an edit that
 /// lies inside the bytes that another replaces is dropped.
 void sortEdits(EditList &Edits);
+
+/// As sortEdits, for a caller whose wide edits are meant to do away with those
+/// that lie inside them.
+void dropCoveredEdits(EditList &Edits);
 
 std::string applyEdits(StringRef Text, ArrayRef<TextEdit> Edits);
 

@@ -1,8 +1,11 @@
 #include "tool/support/Workers.h"
 
+#include "tool/support/Recovery.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Threading.h"
 
 #include <atomic>
@@ -13,6 +16,7 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
@@ -25,7 +29,11 @@ constexpr size_t NoTask = SIZE_MAX;
 /// What a worker is doing, in memory that its parent shares.
 struct Status {
   size_t Task;
+  /// Zero if there is none.
+  Seconds Timeout;
   char Activity[248];
+  /// Why the worker gave up, if it did.
+  char Cause[248];
 };
 
 /// Precedes each result in a worker's pipe.
@@ -38,7 +46,15 @@ struct Worker {
   int Pipe = -1;
 };
 
+struct Outcome {
+  /// The task's result, or else why there is none.
+  std::string Text;
+  bool Failed = false;
+};
+
+/// Null outside a worker.
 Status *OwnStatus = nullptr;
+std::optional<Seconds> OwnTimeout;
 
 /// Reads or writes exactly Size bytes.
 template <typename Call, typename Byte>
@@ -55,10 +71,12 @@ bool transferAll(Call Transfer, int FD, Byte *Data, size_t Size) {
 
 class Pool {
 public:
-  Pool(size_t Count, unsigned Jobs, function_ref<std::string(size_t)> Work,
-       ArrayRef<size_t> Order)
-      : Work(Work), Order(Order), Results(Count),
-        Workers(std::clamp<size_t>(Jobs, 1, Count)) {
+  Pool(size_t Count, const TaskOptions &With,
+       function_ref<std::string(size_t)> Work)
+      : With(With), Work(Work), Results(Count),
+        Workers(std::clamp<size_t>(With.Jobs, 1, Count)) {
+    assert((With.Order.empty() || With.Order.size() == Count) &&
+           "the order must list every task");
     void *Shared = mmap(nullptr, sharedSize(), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (Shared == MAP_FAILED)
@@ -78,7 +96,7 @@ public:
   /// Waits a short while at most, and takes the results that have come.
   void advance();
 
-  std::optional<TaskResult> &result(size_t Task) { return Results[Task]; }
+  std::optional<Outcome> &result(size_t Task) { return Results[Task]; }
   size_t finished() const { return Finished; }
   StringRef activity() const { return Statuses[0].Activity; }
 
@@ -88,9 +106,12 @@ private:
   }
   size_t takeTask() {
     size_t Next = (*Started)++;
-    return Next >= Results.size() ? NoTask : Order.empty() ? Next : Order[Next];
+    if (Next >= Results.size())
+      return NoTask;
+    return With.Order.empty() ? Next : With.Order[Next];
   }
-  void finish(size_t Task, TaskResult Result) {
+  void finish(size_t Task, Outcome Result) {
+    assert(!Results[Task] && "a task runs once");
     Results[Task] = std::move(Result);
     ++Finished;
   }
@@ -100,9 +121,9 @@ private:
   void receive(size_t Index);
   std::string reap(size_t Index);
 
+  const TaskOptions &With;
   function_ref<std::string(size_t)> Work;
-  ArrayRef<size_t> Order;
-  std::vector<std::optional<TaskResult>> Results;
+  std::vector<std::optional<Outcome>> Results;
   std::vector<Worker> Workers;
   std::atomic<size_t> *Started;
   Status *Statuses;
@@ -115,7 +136,7 @@ bool Pool::start(size_t Index) {
     return false;
   // With room for a whole result, a worker need not wait for its parent.
   fcntl(Ends[0], F_SETPIPE_SZ, 1 << 20);
-  Statuses[Index] = {NoTask, {}};
+  Statuses[Index] = {NoTask};
   pid_t Parent = getpid(), Child = fork();
   if (Child == 0) {
     close(Ends[0]);
@@ -135,9 +156,13 @@ bool Pool::start(size_t Index) {
 
 void Pool::serve(Status &Own, int Pipe) {
   OwnStatus = &Own;
-
-  while ((Own.Task = takeTask()) != NoTask) {
+  handleFatalErrors(Own.Cause);
+  std::signal(SIGVTALRM, SIG_DFL);
+  std::optional<Seconds> Timeout = With.Timeout ? With.Timeout : OwnTimeout;
+  unsigned Recoveries = countRecoveries();
+  while (countRecoveries() == Recoveries && (Own.Task = takeTask()) != NoTask) {
     setActivity("");
+    setTimeout(Timeout);
     std::string Output = Work(Own.Task);
     Header Head = {Own.Task, Output.size()};
     if (!transferAll(write, Pipe, reinterpret_cast<char *>(&Head),
@@ -146,6 +171,22 @@ void Pool::serve(Status &Own, int Pipe) {
       break;
   }
   _exit(0);
+}
+
+std::string describeEnd(const Status &Last, int How) {
+  std::string During =
+      *Last.Activity ? std::string(" while ") + Last.Activity : "";
+  if (*Last.Cause)
+    return Last.Cause + During;
+  if (!WIFSIGNALED(How))
+    return formatv("crashed (exit code {0}){1}", WEXITSTATUS(How), During);
+  if (WTERMSIG(How) == SIGVTALRM)
+    return formatv("ran out of time after {0:f1} s{1}; --timeout allows more",
+                   Last.Timeout.count(), During);
+  return formatv("crashed ({0}){1}{2}", strsignal(WTERMSIG(How)), During,
+                 WTERMSIG(How) == SIGKILL
+                     ? "; the system may have run out of memory"
+                     : "");
 }
 
 /// Waits for the worker to end, and says how it did.
@@ -157,27 +198,26 @@ std::string Pool::reap(size_t Index) {
   // Whoever read our output has gone.
   if (WIFSIGNALED(How) && WTERMSIG(How) == SIGPIPE)
     raise(SIGPIPE);
-  std::string Cause = WIFSIGNALED(How)
-                          ? strsignal(WTERMSIG(How))
-                          : "exit code " + std::to_string(WEXITSTATUS(How));
-  StringRef Activity = Statuses[Index].Activity;
-  return ("crashed (" + Cause + ")" + (Activity.empty() ? "" : " while ") +
-          Activity)
-      .str();
+  return describeEnd(Statuses[Index], How);
 }
 
 void Pool::receive(size_t Index) {
   int Pipe = Workers[Index].Pipe;
   Header Head;
-  if (transferAll(read, Pipe, reinterpret_cast<char *>(&Head), sizeof(Head))) {
+  if (transferAll(read, Pipe, reinterpret_cast<char *>(&Head), sizeof(Head)) &&
+      Head.Task < Results.size()) {
     std::string Output(Head.Size, '\0');
     if (transferAll(read, Pipe, Output.data(), Head.Size))
-      return finish(Head.Task, {std::move(Output), std::nullopt});
+      return finish(Head.Task, {std::move(Output)});
   }
-  std::string Crash = reap(Index);
+  std::string Cause = reap(Index);
   size_t Task = Statuses[Index].Task;
-  if (Task != NoTask && !Results[Task])
-    finish(Task, {"", Crash});
+  if (Task >= Results.size())
+    return;
+  if (!Results[Task])
+    finish(Task, {Cause, /*Failed=*/true});
+  if (With.PrepareReplacement && *Started < Results.size())
+    With.PrepareReplacement(Task);
 }
 
 void Pool::advance() {
@@ -193,7 +233,7 @@ void Pool::advance() {
     std::string Cause = "could not start a worker: " + sys::StrError();
     for (size_t Task = 0; Task < Results.size(); ++Task)
       if (!Results[Task])
-        finish(Task, {"", Cause});
+        finish(Task, {Cause, /*Failed=*/true});
     return;
   }
   if (poll(Pipes.data(), Pipes.size(), /*timeout=*/100) > 0)
@@ -204,26 +244,40 @@ void Pool::advance() {
 
 } // namespace
 
-void runTasks(size_t Count, unsigned Jobs,
-              function_ref<std::string(size_t)> Work,
-              function_ref<void(size_t, TaskResult)> Done,
-              ArrayRef<size_t> Order,
-              function_ref<void(size_t, StringRef)> Tick) {
+void detail::runPackedTasks(
+    size_t Count, const TaskOptions &With,
+    function_ref<std::string(size_t)> Work,
+    function_ref<void(size_t, Expected<std::string>)> Done) {
   if (Count == 0)
     return;
   using namespace std::chrono;
-  Pool Workers(Count, Jobs, Work, Order);
+  Pool Workers(Count, With, Work);
   auto LastTick = steady_clock::now();
   for (size_t Task = 0; Task < Count; ++Task) {
     while (!Workers.result(Task)) {
       Workers.advance();
-      if (Tick && steady_clock::now() - LastTick > milliseconds(250)) {
+      if (With.Tick && steady_clock::now() - LastTick > milliseconds(250)) {
         LastTick = steady_clock::now();
-        Tick(Workers.finished(), Workers.activity());
+        With.Tick(Workers.finished(), Workers.activity());
       }
     }
-    Done(Task, std::move(*Workers.result(Task)));
+    Outcome &Result = *Workers.result(Task);
+    if (Result.Failed)
+      Done(Task, createStringError(Twine(Result.Text)));
+    else
+      Done(Task, std::move(Result.Text));
   }
+}
+
+void setTimeout(std::optional<Seconds> Timeout) {
+  OwnTimeout = Timeout;
+  if (!OwnStatus)
+    return;
+  OwnStatus->Timeout = Timeout.value_or(Seconds(0));
+  auto Micro =
+      std::chrono::ceil<std::chrono::microseconds>(OwnStatus->Timeout).count();
+  itimerval Timer = {{}, {Micro / 1'000'000, Micro % 1'000'000}};
+  setitimer(ITIMER_VIRTUAL, &Timer, nullptr);
 }
 
 void setActivity(const Twine &Activity) {

@@ -1,39 +1,73 @@
-// Runs tasks in forked processes, so that they use every core and a crash costs
-// only the task in which it happens.
+// Runs tasks in forked processes, so that they use every core, and so that a
+// crash, a hang or a lack of memory costs only the task in which it happens.
 
 #ifndef MIRFIX_TOOL_SUPPORT_WORKERS_H
 #define MIRFIX_TOOL_SUPPORT_WORKERS_H
 
-#include "passes/support/LLVM.h"
+#include "tool/support/Wire.h"
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/Twine.h"
-
-#include <optional>
-#include <string>
+#include <chrono>
 
 namespace mirfix {
 
-struct TaskResult {
-  /// What the task returned.
-  std::string Output;
-  /// Set if the process died: "crashed (Segmentation fault) while ...".
-  std::optional<std::string> Crash;
+using Seconds = std::chrono::duration<double>;
+
+struct TaskOptions {
+  /// The number of workers, at most.
+  unsigned Jobs = 1;
+  /// The processor time that each task may use, so that neither a busy machine
+  /// nor a slow pipe ends one. By default it is the caller's own limit.
+  std::optional<Seconds> Timeout;
+  /// The order in which to start the tasks, if not from first to last.
+  ArrayRef<size_t> Order;
+  /// Called a few times a second with the number of finished tasks and what one
+  /// worker is doing.
+  function_ref<void(size_t Finished, StringRef Activity)> Tick;
+  /// Called before a worker is replaced, to do once what each new worker would
+  /// otherwise do again.
+  function_ref<void(size_t LastTask)> PrepareReplacement;
 };
 
-/// Calls Work(0) to Work(Count - 1) in up to Jobs child processes, each of
-/// which takes many tasks and sees the caller's memory as it was when the child
-/// started. Calls Done in this process, in task order.  A task may itself call
-/// runTasks.
+namespace detail {
+void runPackedTasks(size_t Count, const TaskOptions &With,
+                    function_ref<std::string(size_t)> Work,
+                    function_ref<void(size_t, Expected<std::string>)> Done);
+} // namespace detail
+
+/// Calls Work(0) to Work(Count - 1) in child processes, each of which takes
+/// many tasks and sees the caller's memory as it was when the child started.
+/// Work returns a T that Wire.h can carry, or an Expected<T>, and may itself
+/// call runTasks.
 ///
-/// Tasks start in the given Order, if there is one. Tick is called a few times
-/// a second with the number of finished tasks and what one worker is doing.
-void runTasks(size_t Count, unsigned Jobs,
-              function_ref<std::string(size_t)> Work,
-              function_ref<void(size_t, TaskResult)> Done,
-              ArrayRef<size_t> Order = {},
-              function_ref<void(size_t, StringRef)> Tick = nullptr);
+/// Calls Done(Task, Expected<T>) in this process, in task order. A task that
+/// crashes or runs out of time or memory gives an error that names no file. A
+/// worker in which runRecoverably has failed takes no further task.
+template <typename WorkFn, typename DoneFn>
+void runTasks(size_t Count, const TaskOptions &With, WorkFn Work, DoneFn Done) {
+  using T = wire::ResultOf<WorkFn &, size_t>;
+  detail::runPackedTasks(
+      Count, With, [&](size_t Task) { return wire::pack(Work, Task); },
+      [&](size_t Task, Expected<std::string> Bytes) {
+        Done(Task,
+             Bytes ? wire::unpack<T>(*Bytes) : Expected<T>(Bytes.takeError()));
+      });
+}
+
+/// Runs one task in a child process. An error that names no file gets Path.
+template <typename WorkFn, typename T = wire::ResultOf<WorkFn &>>
+Expected<T> runIsolated(StringRef Path, WorkFn Work) {
+  std::optional<Expected<T>> Result;
+  runTasks(
+      1, TaskOptions(), [&](size_t) { return Work(); },
+      [&](size_t, Expected<T> Own) { Result.emplace(std::move(Own)); });
+  if (!*Result)
+    return inFile(Path, Result->takeError());
+  return std::move(*Result);
+}
+
+/// Sets the Timeout of the current task, counted from now, and the default for
+/// the tasks that it starts. Outside a task it sets only that default.
+void setTimeout(std::optional<Seconds> Timeout);
 
 /// Says what the current task is doing, such as "reading function 'f'", for the
 /// message about a crash.
@@ -41,6 +75,20 @@ void setActivity(const Twine &Activity);
 
 /// The number of cores that this process may use.
 unsigned availableCores();
+
+struct TaskResult {
+  std::string Output;
+};
+
+/// The untyped form. A task that fails gives an empty string.
+inline void runTasks(size_t Count, unsigned Jobs,
+                     function_ref<std::string(size_t)> Work,
+                     function_ref<void(size_t, TaskResult)> Done) {
+  runTasks(Count, TaskOptions{Jobs}, Work,
+           [&](size_t Task, Expected<std::string> Output) {
+             Done(Task, {expectedToOptional(std::move(Output)).value_or("")});
+           });
+}
 
 } // namespace mirfix
 

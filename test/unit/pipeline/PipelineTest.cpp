@@ -92,14 +92,20 @@ TEST(Pipeline, OffLastsUntilOnOrTheEndOfTheFunction) {
   std::string Second = "---\nname: g\nnoVRegs: false\nbody: |\n  bb.0:\n";
   EXPECT_EQ(
       rewrite(mirWithBody(Dead(0) + "; mirfix: off\n" + Dead(1) +
-                          ";mirfix:on\n" + Dead(2) + "; mirfix: offset\n" +
+                          ";mirfix:on\n" + Dead(2) + "; mirfix: offset 4\n" +
                           Dead(3) + "; mirfix: off (why)\n" + Dead(4)) +
                   Second + "    " + Dead(5),
               "dce"),
       mirWithBody("; mirfix: off\n" + Dead(1) +
-                  ";mirfix:on\n; mirfix: offset\n; mirfix: off (why)\n" +
+                  ";mirfix:on\n; mirfix: offset 4\n; mirfix: off (why)\n" +
                   Dead(4)) +
           Second);
+}
+
+TEST(Pipeline, AnUnknownMarkerIsRefused) {
+  EXPECT_EQ(rewrite("# mirfix: offset\n" + Sample, "dce"),
+            "t.mir:1:11: error: unknown marker 'offset'; write 'mirfix: off' "
+            "or 'mirfix: on'");
 }
 
 TEST(Pipeline, OffBeforeTheFirstDocumentProtectsTheFile) {

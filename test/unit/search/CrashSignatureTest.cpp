@@ -9,7 +9,7 @@ using namespace mirfix;
 namespace {
 
 std::string signatureOf(StringRef Output) {
-  return crashSignature({Ending::Signalled, SIGSEGV}, Output);
+  return crashSignature({ExitStatus::Signalled, SIGSEGV}, Output);
 }
 
 TEST(CrashSignature, IsTheFirstVerifierLine) {
@@ -59,7 +59,7 @@ TEST(CrashSignature, ReadsSymbolizedFrames) {
 }
 
 TEST(CrashSignature, IsTheExitCodeWhenNothingIsPrinted) {
-  EXPECT_EQ(crashSignature({Ending::Exited, 3}, ""), "exit code 3");
+  EXPECT_EQ(crashSignature({ExitStatus::Exited, 3}, ""), "exit code 3");
 }
 
 } // namespace

@@ -85,13 +85,13 @@ TEST(Search, ShrinksTheCandidatesWhileItBisects) {
 
 TEST(Search, TakesOneRunForEachChangeWhenAllAreExpectedToFail) {
   PredicateTest T(rejecting({0, 1, 2, 3, 4, 5}));
-  EXPECT_EQ(search(6, T, {Outlook::MostChangesFail}), "000000");
+  EXPECT_EQ(search(6, T, {Expectation::MostChangesFail}), "000000");
   EXPECT_EQ(T.runs(), 6U);
 }
 
 TEST(Search, StopsOnlyAfterTooManyRejectionsInARow) {
   PredicateTest T(rejecting({0, 1, 3, 4, 6, 7, 8}));
-  EXPECT_EQ(search(11, T, {.Patience = 3}), "00100100000");
+  EXPECT_EQ(search(11, T, {.MaxRejections = 3}), "00100100000");
 }
 
 TEST(Search, NeverTestsAnInvalidCandidate) {

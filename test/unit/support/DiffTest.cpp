@@ -7,6 +7,12 @@
 
 using namespace mirfix;
 
+static std::string unifiedDiff(StringRef Path, StringRef Text,
+                               ArrayRef<TextEdit> Edits, bool Colour = false) {
+  std::string Hunks = diffHunks(Text, Edits, Colour);
+  return Hunks.empty() ? "" : diffHeader(Path, Colour) + Hunks;
+}
+
 TEST(Diff, ShowsOnlyTheLinesThatDiffer) {
   StringRef Text = "1\n2\n3\n4\n5\n6\n7\n8\n9\nA\nB\nC";
   EXPECT_EQ(unifiedDiff("f", Text, {{1, 0, "\nnew"}, {22, 1, "c"}}),
@@ -24,6 +30,7 @@ TEST(Diff, ANameStaysText) {
   };
   EXPECT_EQ(Header("a b"), "--- a/a b\t");
   EXPECT_EQ(Header("a\n\"b"), "--- \"a/a\\012\\042b\"");
+  EXPECT_EQ(Header("##[a"), "--- \"a/\\043\\043[a\"");
 }
 
 TEST(Diff, IsColouredOnRequest) {

@@ -1,7 +1,7 @@
 // Runs one text pass, and is the gate for its rewrites.
 
 #include "tool/mir/Parts.h"
-#include "tool/pipeline/Stage.h"
+#include "tool/pipeline/PassGroup.h"
 #include "tool/support/Workers.h"
 #include "tool/tidy/TextPass.h"
 
@@ -10,7 +10,7 @@ namespace {
 
 class TextRun : public TextRewriter {
 public:
-  TextRun(const StageInput &In, StringRef Pass) : In(In), Pass(Pass) {}
+  TextRun(const GroupInput &In, StringRef Pass) : In(In), Pass(Pass) {}
 
   const MirFile &file() const override { return In.File; }
   const GpuTarget &target() const override { return In.Targets.front(); }
@@ -30,30 +30,36 @@ public:
     if (Edits.empty() || In.Off.touches(Edits) ||
         !In.permits(Pass, Where, Result.Rewrites.size()) ||
         (In.Options.Selects && any_of(Edits, [&](const TextEdit &Edit) {
-           const FunctionText *Function = In.File.functionAt(Edit.Offset);
+           const FunctionText *Function = functionEditedBy(In.File, Edit);
            return Function && !isSelected(*Function);
          })))
       return false;
-    size_t Offset = In.File.offsetOf(Where);
-    const FunctionText *Function = In.File.functionAt(Offset);
-    append(Result, {std::move(Edits),
-                    {{Pass.str(), What.str(), Function ? Function->Name : "",
-                      Offset}}});
+    append(Result, {std::move(Edits), {describe(Where, What)}});
     return true;
+  }
+
+  void note(StringRef Where, const Twine &Message) override {
+    Result.Notes.push_back(describe(Where, Message));
   }
 
   PipelineResult Result;
   bool WasParsed = false;
 
 private:
-  const StageInput &In;
+  Rewrite describe(StringRef Where, const Twine &What) const {
+    size_t Offset = In.File.offsetOf(Where);
+    const FunctionText *Function = In.File.functionAt(Offset);
+    return {Pass.str(), What.str(), Function ? Function->Name : "", Offset};
+  }
+
+  const GroupInput &In;
   StringRef Pass;
 };
 
 } // namespace
 
-Expected<PipelineResult> runTextStage(const StageInput &In,
-                                      const TextPass &Pass, bool &WasParsed) {
+Expected<PipelineResult> runTextPass(const GroupInput &In, const TextPass &Pass,
+                                     bool &WasParsed) {
   auto IsSelected = [&](const FunctionText &F) { return In.isSelected(F); };
   if (In.Options.Selects && none_of(In.File.functions(), IsSelected))
     return PipelineResult();

@@ -1,7 +1,7 @@
 // Which functions may change: --function, --lines and --changed-since.
 
-#ifndef MIRFIX_TOOL_PIPELINE_SELECTION_H
-#define MIRFIX_TOOL_PIPELINE_SELECTION_H
+#ifndef MIRFIX_TOOL_COMMANDS_SELECTION_H
+#define MIRFIX_TOOL_COMMANDS_SELECTION_H
 
 #include "tool/syntax/MirFile.h"
 
@@ -16,6 +16,9 @@ struct Selection {
 
   /// Refuses a malformed pattern or range.
   Error check() const;
+
+  /// The patterns that match no function of the file.
+  std::vector<std::string> findUnmatched(const MirFile &File) const;
 
   /// The test for PipelineOptions::Selects. It is null if nothing was given.
   Expected<std::function<bool(StringRef)>> apply(const MirFile &File) const;

@@ -1,16 +1,18 @@
-// The three kinds of stage in a pipeline. Each takes a text and returns edits
-// of it, and rewrites with offsets into it.
+// Runs the three kinds of pass group. Each takes a text and returns edits of
+// it, and rewrites with offsets into it.
 
-#ifndef MIRFIX_TOOL_PIPELINE_STAGE_H
-#define MIRFIX_TOOL_PIPELINE_STAGE_H
+#ifndef MIRFIX_TOOL_PIPELINE_PASSGROUP_H
+#define MIRFIX_TOOL_PIPELINE_PASSGROUP_H
 
 #include "tool/mir/ParsedFile.h"
 #include "tool/pipeline/Pipeline.h"
 #include "tool/syntax/OffRegions.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace mirfix {
 
-struct StageInput {
+struct GroupInput {
   const MirFile &File;
   /// The first is the one to read the file with.
   ArrayRef<GpuTarget> Targets;
@@ -24,7 +26,7 @@ struct StageInput {
   bool isSelected(const FunctionText &Function) const {
     return !Options.Selects || Options.Selects(Function.Name);
   }
-  /// Whether a rewrite may be made here, after this many others in the stage.
+  /// Whether a rewrite may be made here, after this many others in the group.
   bool permits(StringRef Pass, StringRef Where, size_t Made) const;
   /// What -print-changed shows.
   std::string printChanged(StringRef Pass, const FunctionText &Function,
@@ -34,25 +36,29 @@ struct StageInput {
 /// Appends the result for one more piece of the same text.
 void append(PipelineResult &To, PipelineResult More);
 
+/// The function that an edit changes, if any. Text that is inserted between two
+/// functions ends the first.
+const FunctionText *functionEditedBy(const MirFile &File, const TextEdit &Edit);
+
+/// Removes the edits of these functions.
+void dropEditsOf(const MirFile &File, const StringSet<> &Names,
+                 EditList &Edits);
+
 /// Reads the file in parts and joins what Work makes of each. Work is told how
 /// many rewrites the parts before it made, if there is a budget.
 Expected<PipelineResult> forEachPart(
-    const StageInput &In,
+    const GroupInput &In,
     function_ref<Expected<PipelineResult>(ParsedFile &, size_t Made)> Work);
 
-Expected<PipelineResult> runRewriteStage(const StageInput &In,
-                                         ArrayRef<const RewritePass *> Passes);
+Expected<PipelineResult> runRewritePasses(const GroupInput &In,
+                                          ArrayRef<const RewritePass *> Passes);
 
-Expected<PipelineResult> runLLVMStage(const StageInput &In,
-                                      ArrayRef<std::string> Passes);
+Expected<PipelineResult> runLLVMPasses(const GroupInput &In,
+                                       ArrayRef<std::string> Passes);
 
 /// Sets WasParsed if the pass had LLVM read the whole text.
-Expected<PipelineResult> runTextStage(const StageInput &In,
-                                      const TextPass &Pass, bool &WasParsed);
-
-/// The names that may follow `llvm:`.
-std::vector<StringRef> llvmPassNames();
-bool isLLVMMachinePass(StringRef Name);
+Expected<PipelineResult> runTextPass(const GroupInput &In, const TextPass &Pass,
+                                     bool &WasParsed);
 
 } // namespace mirfix
 

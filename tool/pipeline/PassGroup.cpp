@@ -1,17 +1,16 @@
-#include "tool/pipeline/Stage.h"
+#include "tool/pipeline/PassGroup.h"
 
 #include "tool/mir/Parts.h"
-#include "tool/support/Wire.h"
 
 namespace mirfix {
 
-bool StageInput::permits(StringRef Pass, StringRef Where, size_t Made) const {
+bool GroupInput::permits(StringRef Pass, StringRef Where, size_t Made) const {
   return (!Budget || Made < *Budget) &&
          (!Options.Permits ||
           Options.Permits(Pass, Origin.original(File.offsetOf(Where))));
 }
 
-std::string StageInput::printChanged(StringRef Pass,
+std::string GroupInput::printChanged(StringRef Pass,
                                      const FunctionText &Function,
                                      ArrayRef<TextEdit> Edits) const {
   EditList Own = Edits;
@@ -34,26 +33,42 @@ static void moveAppend(std::vector<T> &To, std::vector<T> More) {
 void append(PipelineResult &To, PipelineResult More) {
   moveAppend(To.Edits, std::move(More.Edits));
   moveAppend(To.Rewrites, std::move(More.Rewrites));
+  moveAppend(To.Notes, std::move(More.Notes));
   To.Log += More.Log;
   if (To.Unsupported.empty())
     To.Unsupported = std::move(More.Unsupported);
 }
 
+const FunctionText *functionEditedBy(const MirFile &File,
+                                     const TextEdit &Edit) {
+  if (Edit.Length == 0 && Edit.Offset != 0)
+    if (const FunctionText *Before = File.functionAt(Edit.Offset - 1))
+      return Before;
+  return File.functionAt(Edit.Offset);
+}
+
+void dropEditsOf(const MirFile &File, const StringSet<> &Names,
+                 EditList &Edits) {
+  erase_if(Edits, [&](const TextEdit &Edit) {
+    const FunctionText *Function = functionEditedBy(File, Edit);
+    return Function && Names.contains(Function->Name);
+  });
+}
+
 Expected<PipelineResult> forEachPart(
-    const StageInput &In,
+    const GroupInput &In,
     function_ref<Expected<PipelineResult>(ParsedFile &, size_t Made)> Work) {
   // A budget is spent in order, so then one process takes all the parts.
   size_t Made = 0;
-  auto RunPart = [&](ParsedFile &Parsed) -> Expected<std::string> {
+  auto RunPart = [&](ParsedFile &Parsed) {
     if (Parsed.functions().size() == In.File.functions().size())
       Made = 0; // Reading in parts failed, and this is the second try.
     Expected<PipelineResult> Part = Work(Parsed, Made);
-    if (!Part)
-      return Part.takeError();
-    Made += Part->Rewrites.size();
-    return encode(std::move(*Part));
+    if (Part)
+      Made += Part->Rewrites.size();
+    return Part;
   };
-  Expected<std::vector<std::string>> Parts =
+  Expected<std::vector<PipelineResult>> Parts =
       mapParts(In.File, In.Targets.front(), In.Budget ? 1 : In.Options.Jobs,
                RunPart, [&](const FunctionText &Function) {
                  return !In.Options.SkipsUnselected || In.isSelected(Function);
@@ -61,8 +76,8 @@ Expected<PipelineResult> forEachPart(
   if (!Parts)
     return Parts.takeError();
   PipelineResult Result;
-  for (const std::string &Part : *Parts)
-    append(Result, decode<PipelineResult>(Part));
+  for (PipelineResult &Part : *Parts)
+    append(Result, std::move(Part));
   return Result;
 }
 

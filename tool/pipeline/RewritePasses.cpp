@@ -2,7 +2,7 @@
 
 #include "passes/PassTable.h"
 #include "tool/mir/FunctionWriter.h"
-#include "tool/pipeline/Stage.h"
+#include "tool/pipeline/PassGroup.h"
 #include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
 
@@ -17,7 +17,7 @@ using PassList = ArrayRef<const RewritePass *>;
 /// One run of the passes on one function, and the gate that they ask.
 class FunctionRun : public Gate {
 public:
-  FunctionRun(const StageInput &In, const ParsedFile &Parsed,
+  FunctionRun(const GroupInput &In, const ParsedFile &Parsed,
               const ParsedFunction &Function, size_t MadeBefore)
       : In(In), Function(Function), MadeBefore(MadeBefore),
         HasOffRegion(In.Off.touches(Function.Text.Text)),
@@ -43,7 +43,7 @@ private:
                     ArrayRef<const TargetSubtargetInfo *> AlsoFor);
   void noteFault(const Twine &Culprit, std::optional<std::string> Complaint);
 
-  const StageInput &In;
+  const GroupInput &In;
   const ParsedFunction &Function;
   size_t MadeBefore;
   bool HasOffRegion;
@@ -82,7 +82,6 @@ bool FunctionRun::isProtected(const MachineBasicBlock &MBB) const {
 
 void FunctionRun::record(StringRef Pass, const MachineInstr &MI,
                          const Twine &What) {
-
   bool ListsAll = In.Options.ListsRewrites;
   if (ListsAll || Result.Rewrites.empty())
     Result.Rewrites.push_back(
@@ -146,7 +145,7 @@ Expected<PipelineResult> FunctionRun::run(PassList Passes) {
 namespace {
 
 /// A function that the passes changed under the first target.
-struct Change {
+struct ChangedFunction {
   unsigned Index;
   size_t MadeBefore;
   PipelineResult Result;
@@ -155,15 +154,15 @@ struct Change {
 } // namespace
 
 /// Undoes each change that the passes do not make under this target too. A
-/// target for which a function was never valid has no say in it.
-static void confirmChanges(const StageInput &In, PassList Passes,
+/// function that was never valid for the target is ignored.
+static void confirmChanges(const GroupInput &In, PassList Passes,
                            const GpuTarget &Target,
-                           MutableArrayRef<Change> Changes) {
+                           MutableArrayRef<ChangedFunction> Changes) {
   auto ConfirmIn = [&](Expected<ParsedFile> Parsed,
-                       MutableArrayRef<Change> Some) {
+                       MutableArrayRef<ChangedFunction> Some) {
     if (errorToBool(Parsed.takeError()))
       return false;
-    for (Change &C : Some) {
+    for (ChangedFunction &C : Some) {
       const ParsedFunction &Function =
           *Parsed->find(In.File.functions()[C.Index].Name);
       std::optional<PipelineResult> Again = expectedToOptional(
@@ -177,11 +176,11 @@ static void confirmChanges(const StageInput &In, PassList Passes,
   auto Indices = to_vector(map_range(Changes, [](auto &C) { return C.Index; }));
   if (!ConfirmIn(ParsedFile::parse(In.File, Target, Indices), Changes) &&
       !ConfirmIn(ParsedFile::parse(In.File, Target), Changes))
-    for (Change &C : Changes)
+    for (ChangedFunction &C : Changes)
       ConfirmIn(ParsedFile::parse(In.File, Target, C.Index), C);
 }
 
-static std::optional<StringRef> unsupportedGpu(const StageInput &In,
+static std::optional<StringRef> unsupportedGpu(const GroupInput &In,
                                                const MachineFunction &MF) {
   for (const TargetSubtargetInfo *Gpu : subtargetsOf(MF, In.Targets))
     if (!isSupportedGpu(Gpu->getCPU()))
@@ -190,12 +189,12 @@ static std::optional<StringRef> unsupportedGpu(const StageInput &In,
 }
 
 /// Sets Current to each function in turn, for the message about a crash.
-static Expected<PipelineResult> rewritePart(const StageInput &In,
+static Expected<PipelineResult> rewritePart(const GroupInput &In,
                                             PassList Passes, ParsedFile &Parsed,
                                             size_t Made,
                                             const FunctionText *&Current) {
   PipelineResult Result;
-  std::vector<Change> Changes;
+  std::vector<ChangedFunction> Changes;
   for (const ParsedFunction &Function : Parsed.functions()) {
     Current = &Function.Text;
     if (!In.isSelected(Function.Text))
@@ -218,13 +217,13 @@ static Expected<PipelineResult> rewritePart(const StageInput &In,
   for (const GpuTarget &Target : In.Targets.drop_front())
     if (!Changes.empty())
       confirmChanges(In, Passes, Target, Changes);
-  for (Change &C : Changes)
+  for (ChangedFunction &C : Changes)
     append(Result, std::move(C.Result));
   return Result;
 }
 
-Expected<PipelineResult> runRewriteStage(const StageInput &In,
-                                         PassList Passes) {
+Expected<PipelineResult> runRewritePasses(const GroupInput &In,
+                                          PassList Passes) {
   // Unless the IR section gives functions their own GPUs, there is no need to
   // read a file that is for an unsupported one.
   for (const GpuTarget &Target : In.Targets)

@@ -1,94 +1,27 @@
 // Runs LLVM's own machine passes by name, as `llc -run-pass` does.
 
-#include "passes/isa/Names.h"
 #include "tool/mir/FunctionWriter.h"
-#include "tool/pipeline/Stage.h"
+#include "tool/mir/Input.h"
+#include "tool/pipeline/LLVMRegistry.h"
+#include "tool/pipeline/OtherTargets.h"
+#include "tool/pipeline/PassGroup.h"
 #include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/InitializePasses.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace mirfix {
-
-static PassRegistry &registry() {
-  static PassRegistry &Registry = []() -> PassRegistry & {
-    PassRegistry &All = *PassRegistry::getPassRegistry();
-    amdgpuTarget();
-    initializeCore(All);
-    initializeAnalysis(All);
-    initializeCodeGen(All);
-    initializeGlobalISel(All);
-    initializeTarget(All);
-    return All;
-  }();
-  return Registry;
-}
-
-static bool requiresAnalysis(const Pass &P, const char &ID) {
-  AnalysisUsage Usage;
-  P.getAnalysisUsage(Usage);
-  return is_contained(Usage.getRequiredSet(), &ID);
-}
-
-/// Null unless the name is that of a pass on one machine function.
-static std::unique_ptr<MachineFunctionPass> createPass(StringRef Name) {
-  const PassInfo *Info = registry().getPassInfo(Name);
-  if (!Info || !Info->getNormalCtor())
-    return nullptr;
-  std::unique_ptr<Pass> P;
-  // Some passes refuse to be made outside a whole pipeline.
-  bool IsMachinePass = false;
-  runRecoverably([&] {
-    P.reset(Info->createPass());
-    IsMachinePass = P->getPassKind() == PT_Function &&
-                    requiresAnalysis(*P, MachineModuleInfoWrapperPass::ID);
-  });
-  return std::unique_ptr<MachineFunctionPass>(
-      IsMachinePass ? static_cast<MachineFunctionPass *>(P.release())
-                    : nullptr);
-}
-
-bool isLLVMMachinePass(StringRef Name) { return createPass(Name) != nullptr; }
-
-std::vector<StringRef> llvmPassNames() {
-  struct : PassRegistrationListener {
-    std::vector<StringRef> Names;
-    void passEnumerate(const PassInfo *Info) override {
-      Names.push_back(Info->getPassArgument());
-    }
-  } Listener;
-  registry().enumerateWith(&Listener);
-  sort(Listener.Names);
-  return Listener.Names;
-}
-
 namespace {
-
-/// Gives access to what a pass says of the forms that it takes and leaves.
-struct PassProperties : MachineFunctionPass {
-  /// If the pass accepts this form, makes it the form that the pass leaves.
-  static bool apply(const MachineFunctionPass &P,
-                    MachineFunctionProperties &Form) {
-    MachineFunctionProperties Required =
-        (P.*&PassProperties::getRequiredProperties)();
-    if (requiresAnalysis(P, LiveVariablesID))
-      Required.setIsSSA();
-    if (!Form.verifyRequiredProperties(Required))
-      return false;
-    Form.reset((P.*&PassProperties::getClearedProperties)());
-    Form.set((P.*&PassProperties::getSetProperties)());
-    return true;
-  }
-};
 
 /// Calls back between two passes without disturbing the analyses they share.
 class Checkpoint : public MachineFunctionPass {
@@ -112,7 +45,7 @@ private:
 
 class FunctionRun {
 public:
-  FunctionRun(const StageInput &In, ParsedFile &Parsed,
+  FunctionRun(const GroupInput &In, ParsedFile &Parsed,
               const ParsedFunction &Function)
       : In(In), Parsed(Parsed), Function(Function), MF(Function.MF) {}
 
@@ -124,7 +57,7 @@ private:
   void afterPass();
   uint64_t fingerprint() const;
 
-  const StageInput &In;
+  const GroupInput &In;
   ParsedFile &Parsed;
   const ParsedFunction &Function;
   MachineFunction &MF;
@@ -141,9 +74,9 @@ void FunctionRun::choosePasses(ArrayRef<std::string> Passes, size_t Made) {
   MachineFunctionProperties Form = MF.getProperties();
   StringRef Place = Function.Text.place();
   for (const std::string &Name : Passes) {
-    std::unique_ptr<MachineFunctionPass> P = createPass(Name);
+    std::unique_ptr<MachineFunctionPass> P = createLLVMPass(Name);
     if (!In.permits("llvm:" + Name, Place, Made + Chosen.size()) ||
-        !PassProperties::apply(*P, Form))
+        !advanceForm(*P, Form))
       continue;
     Chosen.push_back(std::move(P));
     Result.Rewrites.push_back(
@@ -162,6 +95,7 @@ uint64_t FunctionRun::fingerprint() const {
 }
 
 void FunctionRun::afterPass() {
+  assert(Finished < Chosen.size() && "each pass runs once");
   if (!Parsed.reportedError().empty())
     reportFatalUsageError(Parsed.reportedError());
   if (!MF.getProperties().hasFailsVerification())
@@ -218,13 +152,11 @@ Expected<PipelineResult> FunctionRun::run(ArrayRef<std::string> Passes,
   else if (In.Options.PrintChanged)
     Result.Log =
         In.printChanged(Result.Rewrites.back().Pass, Text, Result.Edits);
-  if (!In.Budget)
-    erase_if(Result.Rewrites, [](const Rewrite &R) { return R.What.empty(); });
   return std::move(Result);
 }
 
-Expected<PipelineResult> runLLVMStage(const StageInput &In,
-                                      ArrayRef<std::string> Passes) {
+static Expected<PipelineResult>
+runForFirstTarget(const GroupInput &In, ArrayRef<std::string> Passes) {
   return forEachPart(
       In, [&](ParsedFile &Parsed, size_t Made) -> Expected<PipelineResult> {
         PipelineResult Result;
@@ -241,6 +173,59 @@ Expected<PipelineResult> runLLVMStage(const StageInput &In,
         }
         return Result;
       });
+}
+
+/// Undoes the change of each function that it would spoil for another target.
+static Error undoUnportable(const GroupInput &In, ArrayRef<std::string> Passes,
+                            PipelineResult &Result) {
+  std::string Text = applyEdits(In.File.text(), Result.Edits);
+  MirFile After(In.File.path(), Text);
+  StringSet<> Undone;
+  auto IsChanged = [&](const FunctionText &Function) {
+    return !Undone.contains(Function.Name) &&
+           Function.Text != After.functions()[indexOf(In.File, Function)].Text;
+  };
+  for (const GpuTarget &Target : In.Targets.drop_front()) {
+    GroupInput Other = {In.File, Target, In.Options, In.Off, In.Origin};
+    Expected<InvalidFunctions> Spoiled = findUnportableFunctions(
+        In.File, After, Target, In.Options.Jobs, IsChanged,
+        [&](ParsedFile &Parsed, const ParsedFunction &Function) {
+          return FunctionRun(Other, Parsed, Function)
+              .run(Passes, 0)
+              .takeError();
+        });
+    if (!Spoiled)
+      return Spoiled.takeError();
+    for (const auto &[Index, Fault] : *Spoiled) {
+      const FunctionText &Function = In.File.functions()[Index];
+      Undone.insert(Function.Name);
+      Result.Notes.push_back(
+          {"llvm:" + join(Passes, ",llvm:"),
+           formatv("function '{0}' keeps its old text, because the result for "
+                   "{1} would not do for {2}: {3}; -mcpu picks one GPU",
+                   Function.Name, describeTarget(In.Targets.front()),
+                   describeTarget(Target), Fault.Message),
+           Function.Name, In.File.offsetOf(Function.place())});
+    }
+  }
+  dropEditsOf(In.File, Undone, Result.Edits);
+  for (Rewrite &Run : Result.Rewrites)
+    if (Undone.contains(Run.Function))
+      Run.What.clear();
+  return Error::success();
+}
+
+Expected<PipelineResult> runLLVMPasses(const GroupInput &In,
+                                       ArrayRef<std::string> Passes) {
+  Expected<PipelineResult> Result = runForFirstTarget(In, Passes);
+  if (!Result)
+    return Result;
+  if (In.Targets.size() > 1 && !Result->Edits.empty())
+    if (Error E = undoUnportable(In, Passes, *Result))
+      return E;
+  if (!In.Budget)
+    erase_if(Result->Rewrites, [](const Rewrite &R) { return R.What.empty(); });
+  return Result;
 }
 
 } // namespace mirfix

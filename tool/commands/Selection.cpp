@@ -1,16 +1,11 @@
-#include "tool/pipeline/Selection.h"
+#include "tool/commands/Selection.h"
 
 #include "tool/support/Diagnostic.h"
+#include "tool/support/Git.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
-
-#include <filesystem>
 
 namespace mirfix {
 
@@ -40,43 +35,14 @@ Error Selection::check() const {
   return Error::success();
 }
 
-/// What git prints in that directory, if it succeeds.
-static std::optional<std::string> runGit(StringRef Directory,
-                                         ArrayRef<StringRef> Arguments) {
-  SmallString<128> Output;
-  if (sys::fs::createTemporaryFile("gcn-mirfix", "out", Output))
-    return std::nullopt;
-  FileRemover Remover(Output);
-  // In a hook these variables would make git take Directory for the top.
-  SmallVector<StringRef> Words = {"env",           "-u",  "GIT_DIR", "-u",
-                                  "GIT_WORK_TREE", "git", "-C",      Directory};
-  append_range(Words, Arguments);
-  if (sys::ExecuteAndWait("/usr/bin/env", Words, std::nullopt,
-                          {"", Output.str(), ""}) != 0)
-    return std::nullopt;
-  auto Printed = MemoryBuffer::getFile(Output);
-  return Printed ? std::optional((*Printed)->getBuffer().str()) : std::nullopt;
-}
-
-/// Empty if the file is newer than the revision.
-static Expected<std::string> textAtRevision(StringRef Path,
-                                            const std::string &Revision) {
-  std::error_code Ignored;
-  std::filesystem::path Real = std::filesystem::weakly_canonical(
-      std::filesystem::absolute(Path.str(), Ignored), Ignored);
-  std::string Directory = Real.parent_path();
-  if (auto Text =
-          runGit(Directory, {"cat-file", "blob",
-                             Revision + ":./" + Real.filename().string()}))
-    return std::move(*Text);
-  if (!runGit(Directory, {"rev-parse", "--git-dir"}))
-    return errorIn(Path,
-                   "--changed-since needs git, and a file in a git repository");
-  // HEAD does not exist before the first commit.
-  if (Revision != "HEAD" &&
-      !runGit(Directory, {"rev-parse", "--verify", Revision + "^{tree}"}))
-    return errorIn(Path, "git knows no revision '" + Revision + "'");
-  return "";
+std::vector<std::string> Selection::findUnmatched(const MirFile &File) const {
+  std::vector<std::string> Unmatched = Patterns;
+  erase_if(Unmatched, [&](StringRef Pattern) {
+    Regex Name(Pattern);
+    return any_of(File.functions(),
+                  [&](const FunctionText &F) { return Name.match(F.Name); });
+  });
+  return Unmatched;
 }
 
 /// Git may store other line endings than it checks out.
@@ -100,7 +66,7 @@ Selection::apply(const MirFile &File) const {
     return nullptr;
   std::string OldText;
   if (Revision)
-    if (Error E = textAtRevision(File.path(), *Revision).moveInto(OldText))
+    if (Error E = textAtMergeBase(File.path(), *Revision).moveInto(OldText))
       return E;
   MirFile Old(File.path(), OldText);
   StringMap<StringRef> OldFunctions;
