@@ -18,6 +18,16 @@ target_compile_definitions(mirfix-unit-tests PRIVATE
   MIRFIX_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
 add_dependencies(mirfix-unit-tests gcn-mirfix)
 
+file(GLOB sources CONFIGURE_DEPENDS stages/*.cpp)
+add_executable(mirfix-stage-check ${sources})
+target_link_libraries(mirfix-stage-check PRIVATE mirfix-pipeline mirfix-shortcuts)
+if(MIRFIX_STATIC_LLVM)
+  target_link_libraries(mirfix-stage-check PRIVATE LLVMAMDGPUAsmParser)
+endif()
+target_precompile_headers(mirfix-stage-check REUSE_FROM mirfix-isa)
+target_compile_definitions(mirfix-stage-check PRIVATE
+  MIRFIX_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
+
 include(GoogleTest)
 gtest_discover_tests(mirfix-unit-tests DISCOVERY_MODE PRE_TEST)
 

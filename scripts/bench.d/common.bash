@@ -47,6 +47,21 @@ libclc_mir() {
   echo "$file"
 }
 
+# kernel_ir FILE.cl GPU: prints the path of the file's kernels as optimised IR,
+# with the parts of libclc that they need.
+kernel_ir() {
+  local file kernels
+  file=$corpus/$2/$(basename "$1" .cl).bc
+  if [[ ! $file -nt $1 ]]; then
+    kernels=$(grep -oP 'kernel void \K\w+' "$1" | paste -sd,)
+    clang -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu="$2" -O2 -w -nogpulib \
+      -Xclang -mlink-builtin-bitcode -Xclang "$libclc" -emit-llvm -c "$1" -o - |
+      opt -passes=internalize,globaldce -internalize-public-api-list="$kernels" -o "$work/kernels.bc"
+    install -D -m 644 "$work/kernels.bc" "$file"
+  fi
+  echo "$file"
+}
+
 # milliseconds [HYPERFINE-OPTION...] -- COMMAND...: prints the median wall time.
 # Exit codes above 1 count as failure, except for the validator's 4. Set $runs
 # for fewer than 7 runs of a slow command.

@@ -10,13 +10,9 @@ routines=('sin|cos|tan|atan2|sincos' 'pow|rootn|exp10|log1p|cbrt|hypot'
 
 # kernel_mir FILE.cl GPU: prints the path of the file's kernels after selection.
 kernel_mir() {
-  local file kernels
+  local file
   file=$corpus/$(basename "$1" .cl).$2.ssa.mir
-  kernels=$(grep -oP 'kernel void \K\w+' "$1" | paste -sd,)
-  clang -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu="$2" -O2 -w -nogpulib \
-    -Xclang -mlink-builtin-bitcode -Xclang "$libclc" -emit-llvm -c "$1" -o - |
-    opt -passes=internalize,globaldce -internalize-public-api-list="$kernels" -o "$work/kernels.bc"
-  compile_mir "$work/kernels.bc" "$2" ssa "$file"
+  compile_mir "$(kernel_ir "$1" "$2")" "$2" ssa "$file"
   echo "$file"
 }
 

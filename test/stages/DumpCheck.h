@@ -1,0 +1,62 @@
+// Applies our passes to the dumps of one compilation, and has the compiler go
+// on with each result.
+
+#ifndef MIRFIX_TEST_STAGES_DUMPCHECK_H
+#define MIRFIX_TEST_STAGES_DUMPCHECK_H
+
+#include "test/stages/Compiler.h"
+
+#include <tuple>
+
+namespace mirfix {
+
+struct CheckOptions {
+  /// Each is a value of -passes, or "each" for every pass that `cleanup` used,
+  /// alone, or "one" for one of those.
+  std::vector<std::string> PassLists;
+  /// Whether llc and llvm-mc do all the work, and not only confirm a fault.
+  bool External = false;
+  /// Whether the validator compares the two versions of the final code.
+  bool Validates = false;
+  /// Whether to check a dump also where it equals the ones before and after it.
+  bool Repeats = false;
+  uint64_t Seed = 0;
+};
+
+struct StageFault {
+  std::string After, Passes, Cause;
+  /// The dump, with the commands that show the fault.
+  std::string Reproducer;
+
+  auto fields() { return std::tie(After, Passes, Cause, Reproducer); }
+};
+
+struct CheckCounts {
+  uint64_t Dumps = 0;
+  /// Those that were left out because they equal both of their neighbours.
+  uint64_t Repeated = 0;
+  /// The changed results that were compiled on.
+  uint64_t Results = 0;
+  /// Those whose input does not compile from there either.
+  uint64_t Excused = 0;
+  /// Those that failed with the linked compiler only.
+  uint64_t Unconfirmed = 0;
+  /// The compilations that fail with no help from us.
+  uint64_t Uncompilable = 0;
+
+  void operator+=(const CheckCounts &More);
+};
+
+struct CheckReport {
+  CheckCounts Counts;
+  std::vector<StageFault> Faults;
+
+  auto fields() { return std::tie(Counts, Faults); }
+};
+
+CheckReport checkDumps(StringRef Path, const Compilation &How,
+                       ArrayRef<StopPoint> At, const CheckOptions &Options);
+
+} // namespace mirfix
+
+#endif
