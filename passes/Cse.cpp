@@ -50,7 +50,10 @@ static bool isInterchangeable(Rewriter &R, Point Earlier,
     return false;
   const Block &First = R.order().blockAt(Earlier),
               &Second = R.order().blockAt(P);
-
+  // `implicit $exec` tells llc that a copy in a loop is a snapshot.
+  if (Second.InCycle &&
+      R.at(P).getNumOperands() > R.at(Earlier).getNumOperands())
+    return false;
   return !isVector(R.bankOf(Kept)) || makesConstant(R.at(P)) ||
          !First.InCycle || !Second.InCycle ||
          (&First == &Second &&

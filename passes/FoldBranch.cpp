@@ -4,6 +4,7 @@
 // The structured pseudos are left alone: they change EXEC as well as branch.
 
 #include "passes/PassTable.h"
+#include "passes/isa/Opcodes.h"
 #include "passes/rewrite/Change.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -65,21 +66,21 @@ static void visit(Rewriter &R, Point P) {
     if (!is_contained(Targets, Successor))
       C.removeEdge(*B.MBB, *Successor);
 
-  static const unsigned Branch = opcodeNamed("S_BRANCH");
   if (!*Taken)
     C.erase(P);
-  else if (!C.replace(P, Draft(Branch, {MI.getOperand(0)}, {}, R.Wave32)))
+  else if (!C.replace(P, Draft(commonOpcodes().Branch, {MI.getOperand(0)}, {},
+                               R.Wave32)))
     return;
   C.commit(*Taken ? "make this unconditional: it is always taken"
                   : "delete this branch: it is never taken");
 }
 
-/// Whether something other than an edge refers to one of the blocks.
+/// Whether something other than an edge needs one of the blocks.
 static bool isReferenced(Rewriter &R,
                          ArrayRef<MachineBasicBlock *> Unreachable) {
   for (const MachineBasicBlock *MBB : Unreachable)
     if (MBB->hasAddressTaken() || MBB->isEHPad() ||
-        MBB->isInlineAsmBrIndirectTarget())
+        MBB->isInlineAsmBrIndirectTarget() || R.stage().isPadding(*MBB))
       return true;
   for (Point P : seq(R.order().numPoints()))
     if (const MachineInstr *MI = R.order().at(P);

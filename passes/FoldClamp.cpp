@@ -51,7 +51,8 @@ static void visit(Rewriter &R, Point P) {
       !R.lanes().wrote(Write, R.lanes().activeAt(P)))
     return;
   Point At = R.defs()[Write].at();
-  if (!canClamp(R.at(At), S->Result) ||
+  // A clamp also hides the exceptions that a strictfp function may look at.
+  if (!canClamp(R.at(At), S->Result) || !R.isRemovable(At) ||
       R.defs()[R.defs().reaching(word::Mode, P)].Kind != Def::Entry)
     return;
 

@@ -11,29 +11,12 @@
 
 namespace mirfix {
 
-// Bits of a source's modifiers that make it read the high half of its register,
-// for the low and the high half of the result.
-constexpr int64_t OpSel = 4, OpSelHi = 8;
+using modifier::OpSel, modifier::OpSelHi;
 
 static bool selectsHalf(const MachineInstr &MI, unsigned Index) {
   return hasFormat(MI.getDesc(), SDWA | VOP3P) ||
          (Index > 0 && isSourceModifiers(MI.getDesc().operands()[Index - 1]) &&
           MI.getOperand(Index - 1).getImm() & (OpSel | OpSelHi));
-}
-
-/// Whether the operand is two 16-bit values with plain op_sel bits.
-static bool isPair(const MachineInstr &MI, unsigned Index) {
-  return hasFormat(MI.getDesc(), VOP3P) &&
-         sourceTypeOf(MI.getDesc().operands()[Index]) == SourceType::Packed16 &&
-         opcodeName(MI).starts_with("V_PK_");
-}
-
-/// A literal fills both halves of a packed operand as a register would. An
-/// inline constant does not.
-static bool isPackedLiteral(uint32_t Bits) {
-  constexpr uint16_t InlineHalves[] = {0x3118, 0x3800, 0x3c00, 0x4000, 0x4400};
-  return !isInlineConstant32(Bits) &&
-         !is_contained(InlineHalves, Bits & 0x7fff);
 }
 
 static std::optional<int64_t> immediateFor(const MachineInstr &MI,
@@ -58,7 +41,8 @@ static std::optional<int64_t> immediateFor(const MachineInstr &MI,
     Same = isInlineConstant64(Bits);
     break;
   case SourceType::Packed16:
-    if (Bits == 0 || (isPair(MI, Index) && isPackedLiteral(Bits)))
+    if (Bits == 0 ||
+        (isPackedPair(MI.getDesc(), Index) && fillsBothHalves(Bits)))
       return Narrow;
     break;
   case SourceType::Packed32:
@@ -72,8 +56,8 @@ static std::optional<int64_t> immediateFor(const MachineInstr &MI,
 static const MachineOperand *frameIndexIn(Rewriter &R, const MachineOperand &MO,
                                           Site Read) {
   WordRange Words = R.defs().wordsOf(MO);
-  if (R.Late || !R.MF.getFrameInfo().hasStackObjects() || Words.Count != 1 ||
-      Words.Half || MO.isUndef())
+  if (R.stage().isLate() || !R.MF.getFrameInfo().hasStackObjects() ||
+      Words.Count != 1 || Words.Half || MO.isUndef())
     return nullptr;
   DefId D = R.values().heldAt(Words.First, Read).def();
   const MachineInstr *Move = R.defs()[D].Kind == Def::Result
@@ -139,7 +123,7 @@ static bool foldOperand(Rewriter &R, Point P, unsigned Index, Site Read) {
   std::optional<uint64_t> Bits = R.values().constant(MO, Read);
   if (!Bits)
     return foldFrameIndex(R, P, Index, Read);
-  if (isPair(MI, Index) && foldSplat(R, P, Index, *Bits))
+  if (isPackedPair(MI.getDesc(), Index) && foldSplat(R, P, Index, *Bits))
     return true;
   std::optional<int64_t> Imm = immediateFor(MI, Index, *Bits);
   if (!Imm)
@@ -167,8 +151,8 @@ static void visit(Rewriter &R, Point P) {
   const MachineInstr &MI = R.at(P);
   const Traits &T = traitsOf(MI);
   // Changing a load's operands could outdate the waits around it.
-  bool Accepts =
-      T.RealAlu || (!R.Late && hasFormat(MI.getDesc(), MUBUF | MTBUF));
+  bool Accepts = T.RealAlu || (!R.stage().isLate() &&
+                               hasFormat(MI.getDesc(), MUBUF | MTBUF));
   if (!(Accepts || (T.Move && T.Pure)) || !hasOnlyDeclaredOperands(MI))
     return;
   Site Read = R.lanes().siteAt(P);

@@ -5,29 +5,22 @@
 // `SI_KILL_I1 0, 0` and not a write to EXEC.
 
 #include "passes/PassTable.h"
+#include "passes/isa/Kills.h"
 #include "passes/rewrite/Rewriter.h"
-
-#include "llvm/CodeGen/ISDOpcodes.h"
 
 namespace mirfix {
 
-/// Whether the lanes die. Nothing if that is not the same for all of them.
-static std::optional<bool> firesOnMask(Rewriter &R, Point P) {
+static std::optional<bool> firesOnMask(Rewriter &R, Point P, bool WhereSet) {
   const MachineOperand &Source = R.at(P).getOperand(0);
-  int64_t KillValue = R.at(P).getOperand(1).getImm();
-  // An immediate is compared with the kill value. It is not a mask.
-  if (Source.isImm())
-    return Source.getImm() == KillValue;
-
   std::optional<uint64_t> Mask = R.values().constant(Source, {P, {}});
   uint16_t Words = R.lanes().wordsPerMask();
   if (!Mask || R.defs().wordsOf(Source).Count != Words)
     return std::nullopt;
   if (*Mask == 0)
-    return KillValue == 0;
+    return !WhereSet;
   if (*Mask != maskTrailingOnes<uint64_t>(32 * Words))
     return std::nullopt;
-  if (KillValue == 0)
+  if (!WhereSet)
     return false;
   // This form kills the inactive lanes too.
   if (R.lanes().holdsAllLiveLanes(P))
@@ -35,7 +28,8 @@ static std::optional<bool> firesOnMask(Rewriter &R, Point P) {
   return std::nullopt;
 }
 
-static std::optional<bool> firesOnFloat(Rewriter &R, Point P) {
+static std::optional<bool> firesOnFloat(Rewriter &R, Point P,
+                                        uint8_t Survives) {
   const MachineInstr &MI = R.at(P);
   const MachineOperand &Source = MI.getOperand(0);
   std::optional<uint64_t> Bits =
@@ -43,56 +37,50 @@ static std::optional<bool> firesOnFloat(Rewriter &R, Point P) {
                      : R.values().constant(Source, R.lanes().siteAt(P));
   if (!Bits || !MI.getOperand(1).isImm())
     return std::nullopt;
-  APFloat Left(bit_cast<float>(uint32_t(*Bits)));
-  APFloat Right(bit_cast<float>(uint32_t(MI.getOperand(1).getImm())));
+  auto Left = bit_cast<float>(uint32_t(*Bits));
+  auto Right = bit_cast<float>(uint32_t(MI.getOperand(1).getImm()));
   // A denormal compares as zero or not, depending on the mode.
-  if (Left.isDenormal() || Right.isDenormal())
+  if (APFloat(Left).isDenormal() || APFloat(Right).isDenormal())
     return std::nullopt;
+  Relation Holds = Left < Right    ? Less
+                   : Left > Right  ? Greater
+                   : Left == Right ? Equal
+                                   : Unordered;
+  return !(Survives & Holds);
+}
 
-  // A condition code has one bit for each relation under which a lane survives.
-  constexpr int64_t Equal = 1, Greater = 2, Less = 4;
-  int64_t Code = MI.getOperand(2).getImm();
-  int64_t Ordered = Code & (Equal | Greater | Less);
-  // llc rejects the codes that always or never hold, and lowers the two that
-  // ask only about NaNs backwards.
-  if (Code < 0 || Code > ISD::SETNE || Ordered == 0 ||
-      Ordered == (Equal | Greater | Less))
+/// Whether the lanes die. Nothing if that is not the same for all of them.
+static std::optional<bool> fires(Rewriter &R, Point P) {
+  KillCondition When = killConditionOf(R.at(P));
+  if (!When.IsLoweredAsWritten)
     return std::nullopt;
-  switch (Left.compare(Right)) {
-  case APFloat::cmpEqual:
-    return !(Code & Equal);
-  case APFloat::cmpGreaterThan:
-    return !(Code & Greater);
-  case APFloat::cmpLessThan:
-    return !(Code & Less);
-  case APFloat::cmpUnordered:
-    return !(Code >= ISD::SETUEQ && Code <= ISD::SETUNE);
+  switch (When.Is) {
+  case KillCondition::Never:
+  case KillCondition::Always:
+    return When.Is == KillCondition::Always;
+  case KillCondition::WhereClear:
+  case KillCondition::WhereSet:
+    return firesOnMask(R, P, When.Is == KillCondition::WhereSet);
+  case KillCondition::UnlessRelated:
+    return firesOnFloat(R, P, When.Survives);
   }
   llvm_unreachable("covered switch");
 }
 
 static void makeUnconditional(Rewriter &R, Point P) {
-  static const unsigned Pseudo = opcodeNamed("SI_KILL_I1_PSEUDO");
-  static const unsigned Terminator = opcodeNamed("SI_KILL_I1_TERMINATOR");
   const MachineInstr &MI = R.at(P);
   MachineOperand Zero = MachineOperand::CreateImm(0);
-  if (MI.getOperand(0).isIdenticalTo(Zero) &&
-      traitsOf(MI).Steers != Control::KillFloat)
-    return;
-  unsigned Opcode = MI.getOpcode();
-  if (traitsOf(MI).Steers == Control::KillFloat)
-    Opcode = MI.isTerminator() ? Terminator : Pseudo;
-  R.replace(P, Draft(Opcode, {Zero, Zero}, operandsOf(MI), R.Wave32),
-            "make this unconditional: it always fires");
+  unsigned Opcode = unconditionalKillOpcode(MI);
+  if (Opcode != MI.getOpcode() || !MI.getOperand(0).isIdenticalTo(Zero))
+    R.replace(P, Draft(Opcode, {Zero, Zero}, operandsOf(MI), R.Wave32),
+              "make this unconditional: it always fires");
 }
 
 static void visit(Rewriter &R, Point P) {
   const MachineInstr &MI = R.at(P);
   if (!isKill(MI) || !hasOnlyDeclaredOperands(MI))
     return;
-  std::optional<bool> Fires = traitsOf(MI).Steers == Control::KillFloat
-                                  ? firesOnFloat(R, P)
-                                  : firesOnMask(R, P);
+  std::optional<bool> Fires = fires(R, P);
   if (!Fires)
     return;
   // SCC and VCC hold garbage after a kill, but a reader needs them defined.

@@ -5,6 +5,7 @@
 // must run with all the lanes that read it.
 
 #include "passes/PassTable.h"
+#include "passes/isa/Opcodes.h"
 #include "passes/rewrite/Change.h"
 #include "passes/rewrite/Moves.h"
 
@@ -35,11 +36,8 @@ static const TargetRegisterClass *classOfOperand(const MachineOperand &Use) {
 
 /// The class of the other bank for a register of one or two words.
 static const TargetRegisterClass *classIn(Bank B, Rewriter &R, Register Reg) {
-  static const unsigned Moves[2][2] = {
-      {opcodeNamed("S_MOV_B32"), opcodeNamed("S_MOV_B64")},
-      {opcodeNamed("V_MOV_B32_e32"), opcodeNamed("V_MOV_B64_PSEUDO")}};
   const TargetInstrInfo &TII = *R.MF.getSubtarget().getInstrInfo();
-  unsigned Move = Moves[isVector(B)][R.defs().wordsOf(Reg).Count - 1];
+  unsigned Move = *moveOpcodeFor(B, R.defs().wordsOf(Reg));
   return TII.getRegClass(TII.get(Move), 0);
 }
 
@@ -90,7 +88,8 @@ static void moveToScalar(Rewriter &R, Point P, Register Reg) {
         return;
       Moves.emplace_back(At, *Bits);
     }
-    C.setClass(Reg, classIn(Bank::Scalar, R, Reg));
+    if (!C.setClass(Reg, classIn(Bank::Scalar, R, Reg)))
+      return;
     for (auto [At, Bits] : Moves)
       if (!moveConstant(R, C, At, Bits))
         return;
@@ -143,8 +142,8 @@ static void moveToVector(Rewriter &R, Point P, Register Reg, uint64_t Bits) {
 
   Change C(R, P);
   if (ReadDirectly && CanBeShared) {
-    C.setClass(Reg, classIn(Bank::Vgpr, R, Reg));
-    if (!moveConstant(R, C, P, Bits))
+    if (!C.setClass(Reg, classIn(Bank::Vgpr, R, Reg)) ||
+        !moveConstant(R, C, P, Bits))
       return;
     for (Point Copy : Copies) {
       if (!C.rename(R.at(Copy).getOperand(0).getReg(), Reg))
@@ -160,9 +159,9 @@ static void moveToVector(Rewriter &R, Point P, Register Reg, uint64_t Bits) {
 
 /// An SGPR that takes a constant from a VGPR gets its own move.
 static void moveScalarReader(Rewriter &R, Point P) {
-  static const unsigned ReadFirstLane = opcodeNamed("V_READFIRSTLANE_B32");
   const MachineInstr *MI = R.order().at(P);
-  if (!MI || !(MI->isCopy() || MI->getOpcode() == ReadFirstLane) ||
+  if (!MI ||
+      !(MI->isCopy() || MI->getOpcode() == commonOpcodes().ReadFirstLane) ||
       !hasOnlyDeclaredOperands(*MI) || R.order().blockAt(P).CutOff)
     return;
   const MachineOperand &Result = MI->getOperand(0), &Source = MI->getOperand(1);

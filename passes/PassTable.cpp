@@ -71,15 +71,16 @@ static bool isUnderstood(const MachineFunction &MF) {
 }
 
 bool runPasses(MachineFunction &MF, ArrayRef<const RewritePass *> Passes,
-               Gate &G, ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
+               Gate &G, ArrayRef<const TargetSubtargetInfo *> AlsoFor,
+               ArrayRef<std::string> NamedPasses) {
   if (Passes.empty() || !isUnderstood(MF))
     return false;
-  PassRunner Runner(MF, G, AlsoFor);
+  RewriteContext Context = {AlsoFor, NamedPasses};
+  PassRunner Runner(MF, G, Context);
   bool Changed = false;
   for (const RewritePass *Pass : Passes)
-    if (MF.getProperties().hasNoVRegs()
-            ? runWithoutNewHazards(MF, *Pass, G, AlsoFor)
-            : Runner.run(*Pass)) {
+    if (Stage::isLate(MF) ? runWithoutNewHazards(MF, *Pass, G, Context)
+                          : Runner.run(*Pass)) {
       G.passChanged(Pass->Help.Name);
       Changed = true;
     }

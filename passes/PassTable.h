@@ -14,14 +14,15 @@ namespace mirfix {
 /// Every pass in the order in which `cleanup` runs them, then `cleanup`.
 ArrayRef<const RewritePass *> rewritePasses();
 
-/// Runs the passes in order and returns whether the function changed. New
-/// instructions are legal on the function's own GPU and on each of AlsoFor.
+/// Runs the passes in order and returns whether the function changed. The last
+/// two parameters are as in RewriteContext.h.
 ///
 /// An instruction's address is its identity: a rewritten one is changed in
 /// place, and a deleted instruction or block is unlinked but not freed. The
 /// passes add no instruction, block or virtual register.
 bool runPasses(MachineFunction &MF, ArrayRef<const RewritePass *> Passes,
-               Gate &G, ArrayRef<const TargetSubtargetInfo *> AlsoFor = {});
+               Gate &G, ArrayRef<const TargetSubtargetInfo *> AlsoFor = {},
+               ArrayRef<std::string> NamedPasses = {});
 
 } // namespace mirfix
 

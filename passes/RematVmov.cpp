@@ -5,6 +5,7 @@
 // undefined, and a register source must not have changed in between.
 
 #include "passes/PassTable.h"
+#include "passes/isa/Opcodes.h"
 #include "passes/rewrite/Moves.h"
 
 namespace mirfix {
@@ -60,7 +61,7 @@ static void visit(Rewriter &R, Point P) {
   if (!Source || isSameRegister(*Source, Result))
     return;
 
-  static const unsigned Narrow = opcodeNamed("V_MOV_B32_e32");
+  unsigned Narrow = *moveOpcodeFor(Bank::Vgpr, {.Count = 1});
   bool Whole = Words == R.defs().wordsOf(Move->getOperand(0));
   Draft Repeated(Whole ? Move->getOpcode() : Narrow, {Result, *Source}, {},
                  R.Wave32);

@@ -69,9 +69,10 @@ DefId Definitions::findReaching(unsigned Word, Point P) const {
     if (P < From || P >= Until)
       return NoDef;
   } else {
-    auto History = ArrayRef(Changes).slice(Info.FirstChange, Info.NumChanges);
-    const Change *Next =
-        partition_point(History, [&](const Change &C) { return C.From <= P; });
+    auto History =
+        ArrayRef(Transitions).slice(Info.FirstTransition, Info.NumTransitions);
+    const Transition *Next = partition_point(
+        History, [&](const Transition &C) { return C.From <= P; });
     if (Next != History.begin())
       std::tie(From, Held) = std::pair(Next[-1].From, Next[-1].Held);
     if (Next != History.end())

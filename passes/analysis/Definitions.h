@@ -115,10 +115,10 @@ private:
   struct WordInfo {
     Register Reg; ///< Only for a virtual register.
     unsigned FirstDef = 0, NumDefs = 0;
-    unsigned FirstChange = 0, NumChanges = 0;
+    unsigned FirstTransition = 0, NumTransitions = 0;
   };
   /// From this point on, in the order of the points, a word holds this write.
-  struct Change {
+  struct Transition {
     Point From;
     DefId Held;
   };
@@ -141,7 +141,7 @@ private:
   std::vector<DefId> FirstDefAt, ByWord;
   std::vector<WordRange> VirtualWords;
   std::vector<WordInfo> Words;
-  std::vector<Change> Changes;
+  std::vector<Transition> Transitions;
   /// The last answer for each word. The next question is usually close by.
   mutable std::vector<Span> Latest;
 };

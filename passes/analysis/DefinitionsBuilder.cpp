@@ -127,6 +127,9 @@ void DefinitionsBuilder::addUndeclaredWrites(const MachineInstr &MI, Point P) {
   if (MI.isInlineAsm() ||
       (MI.getDesc().isPreISelOpcode() && MI.hasUnmodeledSideEffects()))
     add(SpecialWords, P, Def::Clobber);
+  // Any other may become indexing or interpolation.
+  else if (MI.getDesc().isPreISelOpcode())
+    add({word::M0, 1}, P, Def::Clobber);
 
   const auto *Mask = find_if(
       MI.operands(), [](const MachineOperand &MO) { return MO.isRegMask(); });
@@ -230,10 +233,10 @@ void DefinitionsBuilder::recordHistory(unsigned Word) {
   auto LeaveScopesUpTo = [&](Point P) {
     while (Scopes.back().second <= P) {
       Point End = Scopes.pop_back_val().second;
-      Out.Changes.push_back({End, Scopes.back().first});
+      Out.Transitions.push_back({End, Scopes.back().first});
     }
   };
-  Info.FirstChange = Out.Changes.size();
+  Info.FirstTransition = Out.Transitions.size();
   for (DefId D : Writes) {
     Def &Write = Out.Defs[D];
     LeaveScopesUpTo(Write.From);
@@ -242,10 +245,10 @@ void DefinitionsBuilder::recordHistory(unsigned Word) {
     if (Scopes.back().second == End)
       Scopes.pop_back();
     Scopes.emplace_back(D, End);
-    Out.Changes.push_back({Write.From, D});
+    Out.Transitions.push_back({Write.From, D});
   }
   LeaveScopesUpTo(Order.numPoints() - 1);
-  Info.NumChanges = Out.Changes.size() - Info.FirstChange;
+  Info.NumTransitions = Out.Transitions.size() - Info.FirstTransition;
 }
 
 } // namespace mirfix

@@ -58,7 +58,8 @@ static void orderSources(const MachineInstr &MI, ArrayRef<unsigned> Starts,
   unsigned Stride = isSourceModifiers(Desc.operands()[First]) ? 2 : 1;
   if (Stride == 2 &&
       (!isSourceModifiers(Desc.operands()[First + 2]) ||
-       (MI.getOperand(First).getImm() | MI.getOperand(First + 2).getImm()) > 3))
+       (MI.getOperand(First).getImm() | MI.getOperand(First + 2).getImm()) &
+           ~(modifier::Neg | modifier::Abs)))
     return;
   uint64_t *A = K.begin() + Starts[First];
   uint64_t *B = K.begin() + Starts[First + Stride];

@@ -25,8 +25,9 @@ static bool endsRange(const MachineOperand &MO) {
 }
 
 LiveRanges::LiveRanges(MachineFunction &MF, const ProgramOrder &Order,
-                       const Definitions &Defs)
-    : MF(MF), MRI(MF.getRegInfo()), Order(Order), Defs(Defs) {}
+                       const Definitions &Defs, const Stage &Pipeline)
+    : MF(MF), MRI(MF.getRegInfo()), Order(Order), Defs(Defs),
+      Pipeline(Pipeline) {}
 
 bool LiveRanges::extendTo(Register Reg, unsigned SubReg, Point P,
                           LiveRangeFixes &Fixes) {
@@ -136,6 +137,8 @@ bool LiveRanges::stepBack(MachineInstr &MI, WordRange Words, WordMask &Pending,
       return false;
   }
   Pending &= ~Defined;
+  if (Pending && Words.First < word::End && Pipeline.mayDisturb(MI, Words))
+    return false;
 
   for (MachineOperand &MO : MI.all_uses()) {
     if (!(maskOf(Defs.wordsOf(MO.getReg()), Words) & Pending))

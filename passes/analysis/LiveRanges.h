@@ -5,6 +5,7 @@
 #define MIRFIX_PASSES_ANALYSIS_LIVERANGES_H
 
 #include "passes/analysis/Definitions.h"
+#include "passes/analysis/Stage.h"
 
 namespace mirfix {
 
@@ -19,7 +20,7 @@ struct LiveRangeFixes {
 class LiveRanges {
 public:
   LiveRanges(MachineFunction &MF, const ProgramOrder &Order,
-             const Definitions &Defs);
+             const Definitions &Defs, const Stage &Pipeline);
 
   /// Adds what it takes for the register to be live at P. Returns false if that
   /// can't be done, or would mean looking too far back.
@@ -45,6 +46,7 @@ private:
   MachineRegisterInfo &MRI;
   const ProgramOrder &Order;
   const Definitions &Defs;
+  const Stage &Pipeline;
   /// Where each virtual register is killed, found on first use.
   std::vector<SmallVector<Point, 1>> Kills;
   /// The reserved registers that are known to have no flag anywhere.

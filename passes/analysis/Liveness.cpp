@@ -95,6 +95,9 @@ void Liveness::readOperands(const MachineInstr &MI, Point P) {
   }
   if (Returns)
     readOnReturn(MI, P);
+  // A callee uses the stack pointer, also if the file names none to reserve.
+  if (MI.getDesc().isCall())
+    read({word::StackPointer, 1}, P);
   // The text of inline assembly can name any register.
   if (MI.isInlineAsm())
     for (unsigned Word : Written)

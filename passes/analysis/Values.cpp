@@ -170,11 +170,12 @@ bool Values::takesLatest(Definitions::Input In, const Block &B,
   if (Exec.isSetBefore(Taken, B) && Exec.includes(Taken, Wanted))
     return true;
   // At a loop's exit it does if each lane that is written goes on to the edge.
+  // An SGPR has only the value of the last iteration of all.
   const Def &Source = Defs[In.Source];
   return B.MBB->pred_size() == 1 && !B.InCycle && Defs.isSole(In.Source) &&
-         Source.Kind == Def::Result && !Defs.isJoin(In.Source) &&
-         &Order.blockAt(Source.From) == In.From && !Exec.areHidden() &&
-         traitsOf(*Order.at(Source.at())).ReadsOwnLanes &&
+         isVector(Defs.bankOfWord(Source.Word)) && Source.Kind == Def::Result &&
+         !Defs.isJoin(In.Source) && &Order.blockAt(Source.From) == In.From &&
+         !Exec.areHidden() && traitsOf(*Order.at(Source.at())).ReadsOwnLanes &&
          Exec.activeAt(Source.at()) == Taken;
 }
 

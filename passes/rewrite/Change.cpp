@@ -41,17 +41,16 @@ bool Change::replace(Point P, const Draft &D, Freedom Allowed) {
   MachineInstr &Old = R.at(P);
   if (!isRewritable(Old))
     return false;
+  assert(!Planned.Replacements.contains(&Old) && "replaced twice");
   return tryEncodings(D, Allowed, R.Wave32, [&](const Draft &Form) {
-    if (R.Late && traitsOf(Old).RealAlu && !traitsOf(Form.Opcode).RealAlu)
-      return false;
     size_t NumClasses = Classes.size();
-    if (!R.Legal.allows(Form, Old, Classes))
+    if (!R.Legal.allows(Form, P, *R.Known, Classes))
       return false;
     size_t NumFlags = Fixes.Flags.size(), NumLiveIns = Fixes.LiveIns.size();
-    if (extendNewUses(P, Form)) {
-      Replacements.push_back({P, Form});
+    Planned.Replacements.try_emplace(&Old, P, Form);
+    if (!traps().isSetAround(Old) && extendNewUses(P, Form))
       return true;
-    }
+    Planned.Replacements.pop_back();
     Classes.undoAfter(NumClasses);
     Fixes.Flags.truncate(NumFlags);
     Fixes.LiveIns.truncate(NumLiveIns);
@@ -59,10 +58,17 @@ bool Change::replace(Point P, const Draft &D, Freedom Allowed) {
   });
 }
 
+bool Change::setClass(Register Reg, const TargetRegisterClass *Class) {
+  if (bankOf(*Class) == Bank::Scalar && !R.stage().willAllocateSgprs())
+    return false;
+  Classes.set(Reg, Class);
+  return true;
+}
+
 bool Change::keepEarlierValue(Point P, Register Reg, unsigned SubReg) {
   // On gfx9 a write to all of VCC also refreshes VCCZ.
   WordRange Words = R.defs().wordsOf(Reg, SubReg);
-  if (R.Late && Words.overlaps({word::VccLo, 2}))
+  if (R.stage().isLate() && Words.overlaps({word::VccLo, 2}))
     return false;
   Kept.push_back(Reg);
   return extendTo(Reg, SubReg, P);
@@ -76,12 +82,17 @@ bool Change::rename(Register From, Register To) {
     return isRewritable(User) &&
            (!User.isCopy() || mayCopy(User.getOperand(0).getReg(), To, R.MRI));
   };
-  if (!all_of(R.MRI.use_instructions(From), Accepts) ||
-      !Classes.narrow(To, TRI.getCommonSubClass(R.MRI.getRegClass(From),
-                                                R.MRI.getRegClass(To))))
+  assert(R.defs().isAssignedOnce(From) && R.defs().isAssignedOnce(To));
+  if (!R.stage().mayRead(To) || !all_of(R.MRI.use_instructions(From), Accepts))
     return false;
+  Planned.Renames.insert({From, To});
+  if (traps().isSetForReadersOf(From) ||
+      !Classes.narrow(To, TRI.getCommonSubClass(R.MRI.getRegClass(From),
+                                                R.MRI.getRegClass(To)))) {
+    Planned.Renames.pop_back();
+    return false;
+  }
   R.Known->Ranges.extendEverywhere(To, Fixes);
-  Renames.emplace_back(From, To);
   Kept.push_back(From);
   return true;
 }
@@ -110,7 +121,7 @@ Change::orphanedDebugUses() {
         for (MachineOperand *Use : R.debugUsesOf(P, Result))
           Uses.emplace_back(Use, &R.at(P));
   };
-  for (const Replacement &Step : Replacements)
+  for (const auto &[MI, Step] : Planned.Replacements)
     AddDropped(Step.At, Step.New.Operands);
   for (Point P : Erased)
     AddDropped(P, {});
@@ -131,13 +142,14 @@ bool Change::touchesProtected() {
   auto Edge = [&](std::pair<MachineBasicBlock *, MachineBasicBlock *> E) {
     return R.G.isProtected(*E.first) || any_of(E.second->phis(), Instruction);
   };
-  return any_of(Replacements, [&](const Replacement &S) { return At(S.At); }) ||
+  return any_of(Planned.Replacements,
+                [&](auto &Step) { return At(Step.second.At); }) ||
          any_of(Erased, At) || any_of(make_first_range(NewFlags), At) ||
          any_of(Fixes.Flags, Owner) ||
          any_of(Fixes.LiveIns,
                 [&](auto &LiveIn) { return R.G.isProtected(*LiveIn.first); }) ||
          any_of(Classes.registers(), Mentions) ||
-         any_of(make_first_range(Renames), Mentions) ||
+         any_of(make_first_range(Planned.Renames), Mentions) ||
          any_of(orphanedDebugUses(),
                 [&](auto &Use) { return Owner(Use.first); }) ||
          any_of(Edges, Edge) || any_of(Blocks, [&](MachineBasicBlock *MBB) {
@@ -146,7 +158,9 @@ bool Change::touchesProtected() {
 }
 
 bool Change::isPermitted() {
-  return !touchesProtected() && R.G.permits(R.Pass, Anchor);
+  auto IsPinned = [&](Point P) { return R.stage().isPinned(R.at(P)); };
+  return none_of(Erased, IsPinned) && !touchesProtected() &&
+         R.G.permits(R.Pass, Anchor);
 }
 
 /// Points a debug operand at what Definition copied, if that is safe to say.
@@ -168,7 +182,7 @@ static void salvage(MachineOperand &Use, const MachineInstr &Definition,
   Use.setSubReg(0);
 }
 
-void Change::apply(const Replacement &Step) {
+void Change::apply(const Plan::Replacement &Step) {
   MachineInstr &MI = R.at(Step.At);
   if (!R.Orphans.empty())
     for (const MachineOperand &Use : MI.all_uses())
@@ -192,6 +206,7 @@ void Change::apply(const Replacement &Step) {
 }
 
 void Change::forget(Point P) {
+  assert(R.order().at(P) && "erased twice");
   for (DefId D : R.defs().madeAt(P))
     R.defs().noteErased(D);
   R.order().noteErased(P);
@@ -235,9 +250,9 @@ bool Change::commit(const Twine &What) {
     R.at(P).setFlags(Flags);
   for (auto [Use, Definition] : orphanedDebugUses())
     salvage(*Use, *Definition, R.defs());
-  for (const Replacement &Step : Replacements)
+  for (const auto &[MI, Step] : Planned.Replacements)
     apply(Step);
-  for (auto [From, To] : Renames)
+  for (auto [From, To] : Planned.Renames)
     for (MachineOperand &Use : make_early_inc_range(R.MRI.use_operands(From))) {
       Use.setIsKill(false);
       Use.setReg(To);

@@ -5,6 +5,7 @@
 #define MIRFIX_PASSES_REWRITE_CHANGE_H
 
 #include "passes/rewrite/Rewriter.h"
+#include "passes/rewrite/Traps.h"
 
 namespace mirfix {
 
@@ -32,9 +33,8 @@ public:
   /// Takes from Kept the flags, such as `nuw`, that Replaced does not promise.
   void keepCommonFlags(Point Kept, Point Replaced);
 
-  void setClass(Register Reg, const TargetRegisterClass *Class) {
-    Classes.set(Reg, Class);
-  }
+  /// Moves a virtual register to another bank.
+  bool setClass(Register Reg, const TargetRegisterClass *Class);
 
   /// Takes To out of From's successors, and From out of To's PHIs.
   void removeEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
@@ -48,17 +48,15 @@ public:
   bool commit(const Twine &What);
 
 private:
-  struct Replacement {
-    Point At;
-    Draft New;
-  };
-
+  TrapFinder traps() const {
+    return {R.MRI, R.stage(), R.Legal.gpus(), Planned};
+  }
   bool extendTo(Register Reg, unsigned SubReg, Point P);
   bool extendNewUses(Point P, const Draft &D);
   bool touchesProtected();
   SmallVector<std::pair<MachineOperand *, const MachineInstr *>, 2>
   orphanedDebugUses();
-  void apply(const Replacement &Step);
+  void apply(const Plan::Replacement &Step);
   void forget(Point P);
   void applyErase(Point P);
   void applyRemoveBlocks();
@@ -68,12 +66,12 @@ private:
   const MachineInstr &Anchor;
   ClassTrial Classes;
   LiveRangeFixes Fixes;
-  SmallVector<Replacement, 1> Replacements;
+  Plan Planned;
   SmallVector<Point, 2> Erased;
   SmallVector<std::pair<Point, uint32_t>, 1> NewFlags;
   /// The registers whose value outlives its erased write.
   SmallVector<Register, 2> Kept;
-  SmallVector<std::pair<Register, Register>, 2> Renames;
+
   SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock *>, 1> Edges;
   SmallVector<MachineBasicBlock *, 1> Blocks;
 };

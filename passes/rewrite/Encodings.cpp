@@ -1,7 +1,6 @@
 #include "passes/rewrite/Encodings.h"
 
-#include "passes/isa/Gpu.h"
-#include "passes/isa/Registers.h"
+#include "passes/isa/Opcodes.h"
 
 namespace mirfix {
 
@@ -25,20 +24,17 @@ static bool isVcc(const MachineOperand &MO, bool Wave32) {
                                               : specialRegisters().Vcc);
 }
 
-static bool isSource(const MCOperandInfo &Info) {
-  return Info.RegClass >= 0 || isFixedLiteral(Info);
-}
-
 static Parts takeApart(const Draft &D, bool Wave32) {
   Parts P;
   int64_t Modifiers = 0;
   ArrayRef<MCOperandInfo> Infos = D.desc().operands();
+  SmallVector<unsigned, 4> Places = sourceOperands(D.desc());
   for (auto [Index, MO] : enumerate(D.Operands)) {
     if (Index >= Infos.size() && !isVcc(MO, Wave32))
       continue;
     if (MO.isReg() && MO.isDef())
       P.Results.push_back(MO);
-    else if (Index >= Infos.size() || isSource(Infos[Index]))
+    else if (Index >= Infos.size() || is_contained(Places, Index))
       P.Sources.push_back({MO, std::exchange(Modifiers, 0)});
     else if (isSourceModifiers(Infos[Index]))
       Modifiers = MO.getImm();
@@ -58,6 +54,7 @@ static std::optional<Draft> assemble(unsigned Opcode, const Parts &P,
   ArrayRef<int64_t> Controls = P.Controls;
   bool AnyControl = any_of(Controls, [](int64_t C) { return C != 0; });
   SmallVector<MachineOperand, 10> Explicit;
+  SmallVector<unsigned, 4> Places = sourceOperands(Desc);
   bool Modified = false;
   for (auto [Index, Info] : enumerate(Desc.operands())) {
     if (Index < Desc.getNumDefs()) {
@@ -65,7 +62,7 @@ static std::optional<Draft> assemble(unsigned Opcode, const Parts &P,
     } else if (isSourceModifiers(Info)) {
       Explicit.push_back(MachineOperand::CreateImm(Sources.front().Modifiers));
       Modified = true;
-    } else if (isSource(Info)) {
+    } else if (is_contained(Places, Index)) {
       if (!std::exchange(Modified, false) && Sources.front().Modifiers)
         return std::nullopt;
       Explicit.push_back(Sources.consume_front().Operand);
@@ -82,49 +79,6 @@ static std::optional<Draft> assemble(unsigned Opcode, const Parts &P,
   return Draft(Opcode, Explicit, Old.Operands, Wave32);
 }
 
-static std::optional<unsigned> twinOf(unsigned Opcode) {
-  StringRef Name = opcodeTable().getName(Opcode);
-  if (Name.consume_back("_e32"))
-    return findOpcode((Name + "_e64").str());
-  if (Name.consume_back("_e64"))
-    return findOpcode((Name + "_e32").str());
-  return std::nullopt;
-}
-
-/// The opcodes that compute the same from the same sources in the same order.
-/// None ties an operand that this one does not.
-static SmallVector<unsigned, 4> findEquivalents(unsigned Opcode) {
-  SmallVector<unsigned, 4> Found;
-  if (std::optional<unsigned> Twin = twinOf(Opcode);
-      Twin && familiesWith(*Twin))
-    Found.push_back(*Twin);
-  auto AddFamily = [&](StringRef Tied,
-                       std::initializer_list<StringRef> Untied) {
-    StringRef Name = opcodeTable().getName(Opcode);
-    if (Name.starts_with(Tied) || is_contained(Untied, Name))
-      for (StringRef Other : Untied)
-        if (Other != Name)
-          Found.push_back(opcodeNamed(Other));
-  };
-  AddFamily("V_FMAC_F32_e", {"V_FMA_F32_e64", "V_FMAAK_F32", "V_FMAMK_F32"});
-  AddFamily("V_MAC_F32_e", {"V_MAD_F32_e64", "V_MADAK_F32", "V_MADMK_F32"});
-  AddFamily("V_FMAC_F64_e", {"V_FMA_F64_e64"});
-  return Found;
-}
-
-static ArrayRef<unsigned> equivalentsOf(unsigned Opcode) {
-  return remembered<findEquivalents>(Opcode);
-}
-
-/// The opcode that takes the first two sources the other way round.
-static std::optional<unsigned> swappedOpcode(unsigned Opcode) {
-  // LLVM does not call these commutable, as K can't move. The factors still
-  // can.
-  static const unsigned Fmamk = opcodeNamed("V_FMAMK_F32");
-  static const unsigned Madmk = opcodeNamed("V_MADMK_F32");
-  return Opcode == Fmamk || Opcode == Madmk ? Opcode : commutedOpcode(Opcode);
-}
-
 bool tryEncodings(const Draft &D, Freedom Allowed, bool Wave32,
                   function_ref<bool(const Draft &)> Take) {
   if (Take(D))
@@ -139,7 +93,9 @@ bool tryEncodings(const Draft &D, Freedom Allowed, bool Wave32,
 
   Parts Straight = takeApart(D, Wave32), Swapped = Straight;
   // Beyond neg and abs come op_sel bits, which are tied to their position.
-  if (any_of(Straight.Sources, [](auto &S) { return S.Modifiers > 3; }))
+  if (any_of(Straight.Sources, [](auto &S) {
+        return S.Modifiers & ~(modifier::Neg | modifier::Abs);
+      }))
     return false;
   if (Swapped.Sources.size() > 1)
     std::swap(Swapped.Sources[0], Swapped.Sources[1]);
@@ -149,12 +105,12 @@ bool tryEncodings(const Draft &D, Freedom Allowed, bool Wave32,
         Opcode ? assemble(*Opcode, P, D, Wave32) : std::nullopt;
     return Other && Take(*Other);
   };
-  if (Offer(swappedOpcode(D.Opcode), Swapped))
+  if (Offer(opcodeWithSwappedSources(D.Opcode), Swapped))
     return true;
   return Allowed == Freedom::Reencode &&
-         any_of(equivalentsOf(D.Opcode), [&](unsigned Opcode) {
+         any_of(equivalentOpcodes(D.Opcode), [&](unsigned Opcode) {
            return Offer(Opcode, Straight) ||
-                  Offer(swappedOpcode(Opcode), Swapped);
+                  Offer(opcodeWithSwappedSources(Opcode), Swapped);
          });
 }
 
@@ -163,7 +119,7 @@ SourceType sourceTypeInAnyEncoding(unsigned Opcode, unsigned Operand) {
   SourceType Type = sourceTypeOf(Desc.operands()[Operand]);
   SmallVector<unsigned, 4> Sources = sourceOperands(Desc);
   size_t Position = find(Sources, Operand) - Sources.begin();
-  for (unsigned Equivalent : equivalentsOf(Opcode)) {
+  for (unsigned Equivalent : equivalentOpcodes(Opcode)) {
     const MCInstrDesc &Other = opcodeTable().get(Equivalent);
     if (SmallVector<unsigned, 4> Places = sourceOperands(Other);
         Type == SourceType::None && Position < Places.size())

@@ -37,6 +37,7 @@ MachineFunction &FunctionCopy::refresh() {
   }
   for (const MachineBasicBlock &From : Original) {
     MachineBasicBlock &To = *ByNumber[From.getNumber()];
+    To.setAlignment(From.getAlignment());
     if (From.hasAddressTaken() || From.isEHPad() ||
         From.isInlineAsmBrIndirectTarget())
       To.setMachineBlockAddressTaken();

@@ -110,11 +110,11 @@ static void pinSuspects(const MachineFunction &MF,
 /// rewrites it then makes.
 static unsigned pinUntilSafe(FunctionCopy &Copy, const MachineFunction &MF,
                              const RewritePass &Pass, PinningGate &Pins,
-                             ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
+                             const RewriteContext &Context) {
   for (unsigned Reach : {1, 1, 1, 2, 4, 16, 256}) {
     MachineFunction &Scratch = Copy.refresh();
     TrialGate Trial(Pins, Copy);
-    unsigned Rewrites = PassRunner(Scratch, Trial, AlsoFor).run(Pass);
+    unsigned Rewrites = PassRunner(Scratch, Trial, Context).run(Pass);
     if (Rewrites == 0)
       return 0;
     // One hazard is enough to show that the original must be looked at too.
@@ -132,15 +132,15 @@ static unsigned pinUntilSafe(FunctionCopy &Copy, const MachineFunction &MF,
 }
 
 bool runWithoutNewHazards(MachineFunction &MF, const RewritePass &Pass, Gate &G,
-                          ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
+                          const RewriteContext &Context) {
   // After some rewrites others may have become safe, and a second `cleanup`
   // must find none.
   FunctionCopy Copy(MF);
   bool Changed = false, Pinned = false;
   do {
     PinningGate Pins(G);
-    unsigned Rewrites = pinUntilSafe(Copy, MF, Pass, Pins, AlsoFor);
-    if (!Rewrites || !PassRunner(MF, Pins, AlsoFor).run(Pass, Rewrites))
+    unsigned Rewrites = pinUntilSafe(Copy, MF, Pass, Pins, Context);
+    if (!Rewrites || !PassRunner(MF, Pins, Context).run(Pass, Rewrites))
       break;
     Changed = true;
     Pinned = !Pins.Pinned.empty();

@@ -5,6 +5,7 @@
 #define MIRFIX_PASSES_REWRITE_HAZARDS_H
 
 #include "passes/rewrite/Gate.h"
+#include "passes/rewrite/RewriteContext.h"
 #include "passes/rewrite/RewritePass.h"
 
 namespace mirfix {
@@ -12,7 +13,7 @@ namespace mirfix {
 /// Runs the pass, less the rewrites that would give a hazard to a function that
 /// has none. Returns whether the function changed.
 bool runWithoutNewHazards(MachineFunction &MF, const RewritePass &Pass, Gate &G,
-                          ArrayRef<const TargetSubtargetInfo *> AlsoFor);
+                          const RewriteContext &Context);
 
 } // namespace mirfix
 

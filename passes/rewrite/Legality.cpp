@@ -1,8 +1,6 @@
 #include "passes/rewrite/Legality.h"
 
-#include "passes/isa/Gpu.h"
-#include "passes/isa/Registers.h"
-#include "passes/rewrite/PeepholeTraps.h"
+#include "passes/rewrite/LaterPasses.h"
 
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -50,9 +48,7 @@ Legality::Legality(MachineFunction &MF,
     : MF(MF) {
   auto Add = [&](const TargetSubtargetInfo &Subtarget) {
     Targets.push_back(Subtarget.getInstrInfo());
-    // An unknown GPU has no opcode that can be relied on.
-    std::optional<Family> Known = familyOf(Subtarget.getCPU());
-    Families |= Known ? unsigned(*Known) : ~0U;
+    Gpus.emplace_back(Subtarget);
   };
   Add(MF.getSubtarget());
   for (const TargetSubtargetInfo *Subtarget : AlsoFor)
@@ -102,8 +98,11 @@ bool Legality::fitsOperands(const Draft &D, const TargetInstrInfo &TII,
 /// verifier has the last word on those that pass.
 bool Legality::overloadsConstantBus(const Draft &D) const {
   const MCInstrDesc &Desc = D.desc();
-  if (!(Families & AnyGfx9) || !hasFormat(Desc, VOP2 | VOP3) ||
-      !traitsOf(D.Opcode).RealAlu)
+  auto HasNarrowBus = [&](const Gpu &G) {
+    return G.constantBusLimit(D.Opcode) == 1 && !G.vop3TakesLiteral();
+  };
+  if (!hasFormat(Desc, VOP2 | VOP3) || !traitsOf(D.Opcode).RealAlu ||
+      none_of(Gpus, HasNarrowBus))
     return false;
   const MachineOperand *OnBus = nullptr;
   for (auto [Index, Info] : enumerate(Desc.operands())) {
@@ -178,9 +177,28 @@ static bool readsTwoParts(const Draft &D, const MachineRegisterInfo &MRI) {
   return false;
 }
 
-bool Legality::allows(const Draft &D, MachineInstr &Old,
+/// Whether a literal stands in a 64-bit operand and in a narrower one. The
+/// verifier counts that as one read of the constant bus, the assembler as two.
+static bool hasLiteralInTwoSizes(const Draft &D) {
+  bool Wide = false, Narrow = false;
+  for (auto [MO, Info] : zip(D.Operands, D.desc().operands())) {
+    SourceType Type = sourceTypeOf(Info);
+    if (!MO.isImm() || Type == SourceType::None)
+      continue;
+    if (Type == SourceType::Int64 || Type == SourceType::Float64)
+      Wide |= !isInlineConstant64(MO.getImm());
+    else
+      Narrow |= !isInlineConstant32(MO.getImm());
+  }
+  return Wide && Narrow;
+}
+
+bool Legality::allows(const Draft &D, Point P, Analyses &Facts,
                       ClassTrial &Classes) const {
-  if (D.Opcode != Old.getOpcode() && Families & ~familiesWith(D.Opcode))
+  MachineInstr &Old = *Facts.Order.at(P);
+  auto HasOpcode = [&](const Gpu &G) { return G.mayCreate(D.Opcode); };
+  if ((D.Opcode != Old.getOpcode() && !all_of(Gpus, HasOpcode)) ||
+      !suitsLaterPasses(D, P, Facts))
     return false;
   auto IsTied = [](const MachineOperand &MO) {
     return MO.isReg() && MO.isTied();
@@ -191,8 +209,9 @@ bool Legality::allows(const Draft &D, MachineInstr &Old,
     return D.Opcode != TargetOpcode::COPY ||
            mayCopy(D.Operands[0].getReg(), D.Operands[1].getReg(),
                    MF.getRegInfo());
-  if (overloadsConstantBus(D) || setsPeepholeTrap(D, Old, Families & AnyGfx9) ||
-      (hasFormat(D.desc(), VALU) && readsTwoParts(D, MF.getRegInfo())))
+  if (hasFormat(D.desc(), VALU) &&
+      (overloadsConstantBus(D) || readsTwoParts(D, MF.getRegInfo()) ||
+       hasLiteralInTwoSizes(D)))
     return false;
 
   size_t Before = Classes.size();

@@ -1,11 +1,12 @@
-// Whether a draft is a legal instruction on every GPU that the file is for.
+// Whether a draft is a legal instruction on every GPU that the file is for, and
+// at every stage that the function may be at.
 
 #ifndef MIRFIX_PASSES_REWRITE_LEGALITY_H
 #define MIRFIX_PASSES_REWRITE_LEGALITY_H
 
+#include "passes/analysis/Analyses.h"
+#include "passes/isa/Gpu.h"
 #include "passes/rewrite/Draft.h"
-
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 namespace mirfix {
 
@@ -37,8 +38,12 @@ class Legality {
 public:
   Legality(MachineFunction &MF, ArrayRef<const TargetSubtargetInfo *> AlsoFor);
 
-  /// Whether D may take the place of Old. It may narrow classes to get there.
-  bool allows(const Draft &D, MachineInstr &Old, ClassTrial &Classes) const;
+  /// Whether D may take the place of the instruction at P. It may narrow
+  /// classes to get there.
+  bool allows(const Draft &D, Point P, Analyses &Facts,
+              ClassTrial &Classes) const;
+
+  ArrayRef<Gpu> gpus() const { return Gpus; }
 
 private:
   bool fitsOperands(const Draft &D, const TargetInstrInfo &TII,
@@ -48,7 +53,7 @@ private:
 
   MachineFunction &MF;
   SmallVector<const TargetInstrInfo *, 2> Targets;
-  unsigned Families = 0;
+  SmallVector<Gpu, 2> Gpus;
 };
 
 } // namespace mirfix

@@ -4,17 +4,37 @@
 
 namespace mirfix {
 
-/// Rewrites keep the facts true, but new ones say more.
+/// Each rewrite makes the code simpler or reads an earlier value, so few are
+/// made for one instruction. More than this means that two undo each other.
+constexpr uint64_t MaxRewritesPerPoint = 1024;
+
+/// The analyses stay valid after a rewrite, but recomputing them can find more.
 void PassRunner::refreshFacts() {
   if (!R.Known || FactsAsOf != R.NumRewrites)
-    R.Known.emplace(R.MF, R.Wave32);
+    R.analyse();
   else
     R.expressions().clear();
   FactsAsOf = R.NumRewrites;
 }
 
-/// Settling each instruction before the next lets a chain of rewrites of any
-/// length finish in one walk, whichever passes take turns in it.
+void PassRunner::checkFacts() {
+#ifndef NDEBUG
+  if (FactsAsOf == R.NumRewrites)
+    return;
+  if (std::optional<std::string> Stale = findStaleFact(*R.Known))
+    reportFatalInternalError("after " + R.Pass +
+                             ", the analyses are wrong about " + *Stale);
+#endif
+}
+
+void PassRunner::requireProgress() const {
+  if (R.NumRewrites > MaxRewrites)
+    reportFatalInternalError("the rewrites never end; the last was by " +
+                             R.Pass);
+}
+
+/// Finishing each instruction before the next lets a chain of rewrites of any
+/// length end in one walk, whichever passes take turns in it.
 void PassRunner::visitAll(ArrayRef<const RewritePass *> Passes) {
   for (const Block &B : R.order().blocks())
     for (Point P = B.Begin; P < B.End && !B.CutOff; ++P) {
@@ -27,45 +47,52 @@ void PassRunner::visitAll(ArrayRef<const RewritePass *> Passes) {
         if (isRewritable(R.at(P)))
           Pass.Visit(R, P);
         Idle = R.NumRewrites != Before ? 0 : Idle + 1;
+        requireProgress();
       }
     }
+  checkFacts();
 }
 
 void PassRunner::runAlone(const RewritePass &Pass) {
-  refreshFacts();
   R.Pass = Pass.Help.Name;
   R.Orphans.resize(R.order().numPoints());
   if (Pass.Visit)
     visitAll(&Pass);
   if (Pass.Finish)
     Pass.Finish(R);
+  checkFacts();
   BitVector Orphans = std::exchange(R.Orphans, {});
   if (Orphans.any())
     eraseUnneeded(R, [&](Point P) { return Orphans[P]; });
 }
 
 void PassRunner::runEachOnce(ArrayRef<const RewritePass *> Passes) {
-  refreshFacts();
   visitAll(to_vector_of<const RewritePass *, 16>(make_filter_range(
       Passes, [](const RewritePass *Pass) { return Pass->Visit; })));
   for (const RewritePass *Pass : Passes)
     if (Pass->Finish) {
       R.Pass = Pass->Help.Name;
       Pass->Finish(R);
+      checkFacts();
     }
 }
 
 unsigned PassRunner::run(const RewritePass &Pass, unsigned Expected) {
   unsigned Start = R.NumRewrites, Before = 0;
-  if (!Pass.isCleanup()) {
-    runAlone(Pass);
-    return R.NumRewrites - Start;
-  }
-  // Every rewrite makes the code simpler or reads an earlier value, so it ends.
+  MaxRewrites =
+      Start + MaxRewritesPerPoint * (R.MF.getInstructionCount() + R.MF.size());
   do {
     Before = R.NumRewrites;
-    runEachOnce(Pass.Members);
-  } while (R.NumRewrites != Before && R.NumRewrites - Start != Expected);
+    refreshFacts();
+    if (!R.stage().mayChange())
+      break;
+    if (Pass.isCleanup())
+      runEachOnce(Pass.Members);
+    else
+      runAlone(Pass);
+    requireProgress();
+  } while (Pass.isCleanup() && R.NumRewrites != Before &&
+           R.NumRewrites - Start != Expected);
   return R.NumRewrites - Start;
 }
 

@@ -10,9 +10,8 @@ namespace mirfix {
 
 class PassRunner {
 public:
-  PassRunner(MachineFunction &MF, Gate &G,
-             ArrayRef<const TargetSubtargetInfo *> AlsoFor)
-      : R(MF, G, AlsoFor) {}
+  PassRunner(MachineFunction &MF, Gate &G, const RewriteContext &Context)
+      : R(MF, G, Context) {}
 
   /// Returns the number of rewrites. A caller that knows it from a trial can
   /// save `cleanup` the last round, which finds nothing.
@@ -20,6 +19,9 @@ public:
 
 private:
   void refreshFacts();
+  /// In a build with assertions, compares the facts with fresh ones.
+  void checkFacts();
+  void requireProgress() const;
   void runAlone(const RewritePass &Pass);
   void runEachOnce(ArrayRef<const RewritePass *> Passes);
   void visitAll(ArrayRef<const RewritePass *> Passes);
@@ -27,6 +29,7 @@ private:
   Rewriter R;
   /// How many rewrites had been made when the facts were worked out.
   unsigned FactsAsOf = 0;
+  uint64_t MaxRewrites = 0;
 };
 
 } // namespace mirfix

@@ -5,16 +5,14 @@
 
 namespace mirfix {
 
-Rewriter::Facts::Facts(MachineFunction &MF, bool Wave32)
-    : Order(MF), Defs(MF, Order), Exec(Order, Defs, Wave32),
-      Held(Order, Defs, Exec), Tracker(Order, Defs, Exec, Held),
-      Computed(MF.getRegInfo(), Order, Defs, Exec, Held),
-      Ranges(MF, Order, Defs) {}
+Rewriter::Rewriter(MachineFunction &MF, Gate &G, const RewriteContext &Context)
+    : MF(MF), MRI(MF.getRegInfo()), Wave32(Gpu(MF.getSubtarget()).isWave32()),
+      G(G), Context(Context), Legal(MF, Context.AlsoFor) {}
 
-Rewriter::Rewriter(MachineFunction &MF, Gate &G,
-                   ArrayRef<const TargetSubtargetInfo *> AlsoFor)
-    : MF(MF), MRI(MF.getRegInfo()), Wave32(isWave32(MF.getSubtarget())),
-      Late(MF.getProperties().hasNoVRegs()), G(G), Legal(MF, AlsoFor) {}
+void Rewriter::analyse() {
+  Known.emplace(MF, Wave32, Context.NamedPasses);
+  DebugUses.reset();
+}
 
 bool Rewriter::isUnread(Point P, const MachineOperand &Result) {
   Register Reg = Result.getReg();
@@ -23,10 +21,8 @@ bool Rewriter::isUnread(Point P, const MachineOperand &Result) {
   WordRange Words = defs().wordsOf(Result);
   if (!Words.Count || isReserved(Reg))
     return false;
-  if (!Known->Live)
-    Known->Live.emplace(MF, order(), defs(), lanes());
   return none_of(Words.words(), [&](unsigned Word) {
-    return Known->Live->isRead(defs().madeAt(P, Word));
+    return Known->liveness().isRead(defs().madeAt(P, Word));
   });
 }
 
@@ -39,8 +35,9 @@ bool Rewriter::areOtherResultsUnread(Point P, const MachineOperand *Kept) {
 bool Rewriter::isRemovable(Point P) {
   const MachineInstr &MI = at(P);
   // In late code S_WAITCNT counts the loads.
-  bool Computes = traitsOf(MI).Pure || (!Late && isPlainLoad(MI));
+  bool Computes = traitsOf(MI).Pure || (!stage().isLate() && isPlainLoad(MI));
   if (!Computes || !isRewritable(MI) || isRealSelfMove(MI) ||
+      stage().isPinned(MI) ||
       MI.getFlags() & (MachineInstr::FrameSetup | MachineInstr::FrameDestroy))
     return false;
   if (MI.mayRaiseFPException() &&
@@ -140,16 +137,16 @@ Rewriter::debugUsesOf(Point P, const MachineOperand &Result) {
     return Uses;
   }
 
-  if (!Known->DebugUses) {
-    Known->DebugUses.emplace();
+  if (!DebugUses) {
+    DebugUses.emplace();
     for (auto [MI, At] : order().debugInstructions())
       for (MachineOperand &MO : MI->operands())
         for (unsigned Word : defs().wordsOf(MO).words())
           if (const Def &Write = defs()[defs().reaching(Word, At)];
               Write.hasInstruction() && MI->isDebugValue())
-            (*Known->DebugUses)[Write.at()].push_back(&MO);
+            (*DebugUses)[Write.at()].push_back(&MO);
   }
-  for (MachineOperand *MO : Known->DebugUses->lookup(P))
+  for (MachineOperand *MO : DebugUses->lookup(P))
     if (defs().wordsOf(*MO).overlaps(defs().wordsOf(Result)))
       Uses.push_back(MO);
   return Uses;

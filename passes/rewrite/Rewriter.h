@@ -4,27 +4,23 @@
 #ifndef MIRFIX_PASSES_REWRITE_REWRITER_H
 #define MIRFIX_PASSES_REWRITE_REWRITER_H
 
-#include "passes/analysis/Expressions.h"
-#include "passes/analysis/KnownBits.h"
-#include "passes/analysis/LiveRanges.h"
-#include "passes/analysis/Liveness.h"
+#include "passes/analysis/Analyses.h"
 #include "passes/rewrite/Encodings.h"
 #include "passes/rewrite/Gate.h"
 #include "passes/rewrite/Legality.h"
+#include "passes/rewrite/RewriteContext.h"
 
 namespace mirfix {
 
 class Rewriter {
 public:
-  Rewriter(MachineFunction &MF, Gate &G,
-           ArrayRef<const TargetSubtargetInfo *> AlsoFor);
+  Rewriter(MachineFunction &MF, Gate &G, const RewriteContext &Context);
 
   MachineFunction &MF;
   MachineRegisterInfo &MRI;
   const bool Wave32;
-  /// Pseudo-instructions may have been expanded, and waits inserted.
-  const bool Late;
 
+  const Stage &stage() const { return Known->Pipeline; }
   ProgramOrder &order() { return Known->Order; }
   Definitions &defs() { return Known->Defs; }
   Lanes &lanes() { return Known->Exec; }
@@ -67,29 +63,19 @@ private:
   friend class PassRunner;
   friend void eraseUnneeded(Rewriter &, function_ref<bool(Point)>);
 
-  struct Facts {
-    Facts(MachineFunction &MF, bool Wave32);
-
-    ProgramOrder Order;
-    Definitions Defs;
-    Lanes Exec;
-    Values Held;
-    BitTracker Tracker;
-    Expressions Computed;
-    LiveRanges Ranges;
-    std::optional<Liveness> Live;
-    /// The debug operands that show each instruction's results, unless those
-    /// are assigned once.
-    std::optional<DenseMap<Point, SmallVector<MachineOperand *, 1>>> DebugUses;
-  };
-
+  /// Works the facts out afresh.
+  void analyse();
   void noteDroppedUse(const MachineOperand &Use, Point P);
   SmallVector<MachineOperand *, 2> debugUsesOf(Point P,
                                                const MachineOperand &Result);
 
   Gate &G;
+  const RewriteContext Context;
   const Legality Legal;
-  std::optional<Facts> Known;
+  std::optional<Analyses> Known;
+  /// The debug operands that show each instruction's results, unless those are
+  /// assigned once.
+  std::optional<DenseMap<Point, SmallVector<MachineOperand *, 1>>> DebugUses;
   /// The running pass, and how many rewrites all passes have made.
   StringRef Pass;
   unsigned NumRewrites = 0;

@@ -9,7 +9,7 @@ root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 mirfix=$(readlink -f "${MIRFIX:-$root/build/gcn-mirfix}")
 PATH=$(llvm-config-22 --bindir 2>/dev/null || llvm-config --bindir):$PATH
 # Generated inputs stay here from one run to the next.
-corpus=$root/build/bench-corpus
+corpus=${CORPUS:-$root/build/bench-corpus}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$corpus"

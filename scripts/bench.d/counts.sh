@@ -33,7 +33,7 @@ compiled() {
 # measure FILE GPU PASSES: leaves in.mir and ours.mir, and prints the counts of
 # the input, of llc's result and of ours.
 measure() {
-  "$mirfix" -mcpu="$2" -passes=repair "$1" -o "$work/in.mir"
+  "$mirfix" -mcpu="$2" -passes=repair "$1" -o "$work/in.mir" 2>/dev/null
   "$mirfix" -mcpu="$2" "$work/in.mir" -o "$work/ours.mir"
   llc -mcpu="$2" -run-pass="$3" "$work/in.mir" -o "$work/llc.mir"
   echo "$(instructions "$work/in.mir") $(instructions "$work/llc.mir") $(instructions "$work/ours.mir")"

@@ -60,7 +60,7 @@ compare_modes() {
   local restore=(--prepare "cp -rT $work/original $input")
   plain=(-o "$work/out.mir")
   [[ -d $input ]] && plain=(--check)
-  for mode in "${plain[*]}" --diff "-i -passes=cleanup" "${plain[*]} -passes=tidy"; do
+  for mode in "${plain[*]}" --diff "-i --rewrite-tests -passes=cleanup" "${plain[*]} -passes=tidy"; do
     # shellcheck disable=SC2086 # A mode is several words.
     time=$(milliseconds "${restore[@]}" -- "$mirfix" "$@" $mode "$input")
     cp -rT "$work/original" "$input"

@@ -1,19 +1,39 @@
 #include "test/stages/Assembly.h"
 
+#include "passes/isa/Names.h"
 #include "tool/support/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <map>
 
 namespace mirfix {
 
-/// Adds Step to the count of each mnemonic.
-static void countMnemonics(StringRef Assembly, int Step,
-                           std::map<StringRef, int> &Counts) {
+/// Whether scheduling and register allocation decide how many there are.
+static bool followsFromOrder(StringRef Line) {
+  return Line.contains("Folded Spill") || Line.contains("Folded Reload") ||
+         Line.contains("Reload Reuse") ||
+         startsWithAny(Line, {"s_mov", "v_mov", "v_pk_mov", "v_accvgpr_",
+                              "s_waitcnt", "s_nop", "s_clause", "s_delay_alu"});
+}
+
+/// The same name for the encodings between which registers decide.
+static std::string operationOf(StringRef Mnemonic) {
+  Mnemonic.consume_back("_e32");
+  Mnemonic.consume_back("_e64");
+  static const Regex Shortened(
+      "^(v_fma|v_ma|s_add|s_mul|s_cmp)(dak|dmk|ak|mk|c|d|k)_");
+  return Shortened.sub("\\1_", Mnemonic);
+}
+
+/// Adds Step to the count of each operation.
+static void countOperations(StringRef Assembly, int Step,
+                            std::map<std::string, int> &Counts) {
   for (StringRef Line : split(Assembly, '\n'))
-    if (Line.consume_front("\t") && !Line.empty() && isAlpha(Line.front()))
-      Counts[Line.take_until(isSpace)] += Step;
+    if (Line.consume_front("\t") && !Line.empty() && isAlpha(Line.front()) &&
+        !followsFromOrder(Line))
+      Counts[operationOf(Line.take_until(isSpace))] += Step;
 }
 
 /// The lists under `.args:`.
@@ -32,14 +52,13 @@ static std::string argumentMetadata(StringRef Assembly) {
 Error compareSelection(StringRef Before, StringRef After) {
   if (argumentMetadata(Before) != argumentMetadata(After))
     return createStringError("the arguments' metadata differs");
-  std::map<StringRef, int> Counts;
-  countMnemonics(Before, -1, Counts);
-  countMnemonics(After, 1, Counts);
+  std::map<std::string, int> Counts;
+  countOperations(Before, -1, Counts);
+  countOperations(After, 1, Counts);
   std::string Changes;
-  for (auto [Mnemonic, Change] : Counts)
+  for (const auto &[Mnemonic, Change] : Counts)
     if (Change != 0)
-      Changes +=
-          (" " + Mnemonic + (Change > 0 ? " +" : " ") + Twine(Change)).str();
+      Changes += " " + Mnemonic + (Change > 0 ? " +" : " ") + itostr(Change);
   return Changes.empty()
              ? Error::success()
              : createStringError("other instructions are selected:" + Changes);

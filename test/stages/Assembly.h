@@ -9,8 +9,9 @@
 
 namespace mirfix {
 
-/// Fails unless both have the same instructions, in any order and with any
-/// registers, and the same metadata for the kernels' arguments.
+/// Fails unless both have the same metadata for the kernels' arguments, and the
+/// same instructions but for their order and what follows from it: registers,
+/// moves, spills and waits.
 Error compareSelection(StringRef Before, StringRef After);
 
 } // namespace mirfix

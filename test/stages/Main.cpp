@@ -3,7 +3,6 @@
 // llvm-mc accepts, wherever it does so for the dump itself.
 
 #include "test/stages/DumpCheck.h"
-#include "tool/support/Wire.h"
 #include "tool/support/Workers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -120,15 +119,16 @@ int main(int Argc, const char **Argv) {
   CheckCounts Total;
   size_t NumFaults = 0;
   runTasks(
-      Tasks.size(), Jobs ? Jobs : availableCores(),
+      Tasks.size(),
+      {.Jobs = Jobs ? Jobs : availableCores(), .Timeout = Seconds(600)},
       [&](size_t Index) {
         const Task &T = Tasks[Index];
-        return encode(checkDumps(T.Path, T.How, T.At, Options));
+        return checkDumps(T.Path, T.How, T.At, Options);
       },
-      [&](size_t Index, const TaskResult &Result) {
+      [&](size_t Index, Expected<CheckReport> Result) {
         CheckReport Report =
-            Result.Crash ? CheckReport{{}, {{"", "", *Result.Crash, ""}}}
-                         : decode<CheckReport>(Result.Output);
+            Result ? std::move(*Result)
+                   : CheckReport{{}, {{.Cause = toString(Result.takeError())}}};
         Total += Report.Counts;
         NumFaults += Report.Faults.size();
         for (const StageFault &Fault : Report.Faults)

@@ -173,7 +173,8 @@ TEST(CopyProp, DeletesARoundTripOfAReservedRegisterOnly) {
 
 // Deleting the write at the top of the loop makes the one at its end needed.
 TEST(CopyProp, KeepsTheWriteThatADeletedOneNowReliesOn) {
-  EXPECT_TRUE(PassCheck{"cleanup"}.early()(R"(
+  EXPECT_TRUE(
+      PassCheck{"cleanup"}.early().unknownBecause("the loop never ends")(R"(
   bb.0:
   - $sgpr8 = S_OR_B32 5, 0, implicit-def $scc
   + $sgpr8 = S_MOV_B32 5

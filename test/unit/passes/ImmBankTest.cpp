@@ -35,7 +35,7 @@ TEST(ImmBank, MovesARegisterWithSeveralDefinitions) {
   - %0:vgpr_32 = V_MOV_B32_e32 2000, ^
   + %0:sreg_32 = S_MOV_B32 2000
     %1:vgpr_32 = V_ADD_U32_e32 %0, %1, ^
-    S_ENDPGM 0, implicit %1)"));
+    S_ENDPGM 0, implicit %1, implicit %s)"));
 }
 
 TEST(ImmBank, LeavesAVgprThatHoldsAMix) {

@@ -77,7 +77,7 @@ testing::AssertionResult PassCheck::turns(StringRef Before,
 
   ParsedMir Old(Input, CPU), New(Output, CPU);
   Verdict Judged = validate(Old.File, Old.function(), New.File, New.function());
-  if (Judged.Is == Verdict::Differs)
+  if (!Judged.passes() && (Judged.Is == Verdict::Differs || WhyUnknown.empty()))
     return testing::AssertionFailure() << Judged.text();
   return testing::AssertionSuccess();
 }

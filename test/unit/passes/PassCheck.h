@@ -19,8 +19,19 @@ struct PassCheck {
   /// More of the function's YAML fields.
   StringRef Fields;
 
-  PassCheck on(StringRef Other) const { return {Passes, Other, Fields}; }
-  PassCheck with(StringRef More) const { return {Passes, CPU, More}; }
+  /// Why the validator cannot judge the case, if it cannot.
+  StringRef WhyUnknown;
+
+  PassCheck on(StringRef Other) const {
+    return {Passes, Other, Fields, WhyUnknown};
+  }
+  PassCheck with(StringRef More) const {
+    return {Passes, CPU, More, WhyUnknown};
+  }
+  /// Lets the verdict be `unknown`.
+  PassCheck unknownBecause(StringRef Why) const {
+    return {Passes, CPU, Fields, Why};
+  }
   /// For allocated code that is not late.
   PassCheck early() const { return with("noVRegs: false\n"); }
 
@@ -28,7 +39,7 @@ struct PassCheck {
   /// names them: %a and %b (vgpr_32), %p (vreg_64), %s and %t (sreg_32), and %m
   /// (sreg_64_xexec). `, ^` is short for `, implicit $exec`.
   ///
-  /// It also requires that the validator finds no difference, and that a second
+  /// It also requires that the result passes validation, and that a second
   /// run changes nothing.
   testing::AssertionResult operator()(StringRef Diff) const;
 

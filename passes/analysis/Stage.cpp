@@ -1,0 +1,81 @@
+#include "passes/analysis/Stage.h"
+
+#include "passes/isa/Instructions.h"
+
+namespace mirfix {
+
+/// Whether MI is one of the writes to EXEC that si-lower-control-flow makes.
+static bool setsExecFromRegister(const MachineInstr &MI) {
+  return isLaneMaskTerminator(MI) ||
+         (traitsOf(MI).Move && MI.getOperand(1).isReg() &&
+          MI.getOperand(0).getReg().isPhysical() &&
+          physicalWords(MI.getOperand(0).getReg()).First == word::ExecLo);
+}
+
+Stage::Stage(const MachineFunction &MF, ArrayRef<std::string> NamedPasses)
+    : MF(MF), NamedPasses(NamedPasses), PerLane(MF),
+      Branches(isLate() ? measureBranchRange(MF) : BranchRange::Ample) {
+  auto Computes = [](const MachineInstr &MI) { return traitsOf(MI).Pure; };
+  for (const MachineBasicBlock &MBB : MF) {
+    LoweredControlFlow |= any_of(MBB, setsExecFromRegister);
+    // llc puts only loads before the padding. The analyses would take anything
+    // else there for known in the code behind it.
+    HasSecondEntry |= isPadding(MBB) && any_of(MF.front(), Computes);
+  }
+}
+
+/// Whether the pass runs with the SGPRs allocated and other registers not.
+static bool isAmongAllocationRounds(StringRef Pass) {
+  return is_contained({"greedy", "regallocbasic", "regallocfast",
+                       "virtregrewriter", "stack-slot-coloring",
+                       "si-lower-sgpr-spills", "si-pre-allocate-wwm-regs",
+                       "si-lower-wwm-copies", "amdgpu-reserve-wwm-regs",
+                       "amdgpu-nsa-reassign", "amdgpu-rewrite-agpr-copy-mfma"},
+                      Pass.split(',').first);
+}
+
+static bool hasVirtualSgpr(const MachineRegisterInfo &MRI) {
+  return any_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
+    Register Reg = Register::index2VirtReg(Index);
+    return !MRI.reg_nodbg_empty(Reg) && bankOf(Reg, MRI) == Bank::Scalar;
+  });
+}
+
+/// Only an allocator marks a register `renamable`.
+static bool hasAllocatedRegister(const MachineFunction &MF) {
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      for (const MachineOperand &MO : MI.operands())
+        if (MO.isReg() && MO.getReg().isPhysical() && MO.isRenamable())
+          return true;
+  return false;
+}
+
+bool Stage::willAllocateSgprs() const {
+  // The parser takes any function with single definitions to be in SSA form.
+  if (!AllocatesSgprs)
+    AllocatesSgprs =
+        hasVirtualSgpr(MF.getRegInfo()) ||
+        (mayOptimizeSsa() && none_of(NamedPasses, isAmongAllocationRounds) &&
+         !hasAllocatedRegister(MF));
+  return *AllocatesSgprs;
+}
+
+bool Stage::mayDisturb(const MachineInstr &MI, WordRange Words) const {
+  // prologepilog may work out a stack address with scalar arithmetic.
+  if (Words.contains(word::Scc) &&
+      any_of(MI.operands(), [](const MachineOperand &MO) { return MO.isFI(); }))
+    return true;
+  if (!mayOptimizeSsa())
+    return false;
+  // si-i1-copies merges a `vreg_1` with its value from earlier iterations.
+  auto IsUnloweredMask = [&](const MachineOperand &MO) {
+    return MO.getReg().isVirtual() &&
+           bankOf(MO.getReg(), MF.getRegInfo()) == Bank::Unknown;
+  };
+  return MI.getDesc().usesCustomInsertionHook() ||
+         MI.getDesc().isPreISelOpcode() || isPinned(MI) ||
+         any_of(MI.all_defs(), IsUnloweredMask);
+}
+
+} // namespace mirfix

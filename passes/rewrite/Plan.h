@@ -1,0 +1,51 @@
+// The instructions and registers that a change will replace, and so a view of
+// the function as it will be.
+
+#ifndef MIRFIX_PASSES_REWRITE_PLAN_H
+#define MIRFIX_PASSES_REWRITE_PLAN_H
+
+#include "passes/analysis/ProgramOrder.h"
+#include "passes/rewrite/Draft.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace mirfix {
+
+/// An instruction or a draft.
+struct InstrView {
+  unsigned Opcode;
+  ArrayRef<MachineOperand> Operands;
+};
+
+/// An empty plan shows the function as it is.
+struct Plan {
+  struct Replacement {
+    Point At;
+    Draft New;
+  };
+  SmallMapVector<const MachineInstr *, Replacement, 1> Replacements;
+  /// Every reader of the first register will read the second.
+  SmallMapVector<Register, Register, 2> Renames;
+
+  InstrView view(const MachineInstr &MI) const {
+    const auto *Found = Replacements.find(&MI);
+    if (Found == Replacements.end())
+      return {MI.getOpcode(), operandsOf(MI)};
+    return {Found->second.New.Opcode, Found->second.New.Operands};
+  }
+
+  /// The one instruction that will define what this operand reads, if any.
+  std::optional<InstrView> definitionOf(const MachineOperand &Use,
+                                        const MachineRegisterInfo &MRI) const {
+    if (!Use.isReg() || !Use.getReg().isVirtual())
+      return std::nullopt;
+    Register Renamed = Renames.lookup(Use.getReg());
+    const MachineOperand *Only =
+        MRI.getOneDef(Renamed ? Renamed : Use.getReg());
+    return Only ? std::optional(view(*Only->getParent())) : std::nullopt;
+  }
+};
+
+} // namespace mirfix
+
+#endif
