@@ -68,7 +68,9 @@ Expected<PipelineResult> runTextPass(const GroupInput &In, const TextPass &Pass,
   if (Error E = Pass.Run(Run))
     return E;
   WasParsed |= Run.WasParsed;
-  sortEdits(Run.Result.Edits);
+  // A rewrite may remove a whole, such as the IR section, after others have
+  // edited its parts.
+  dropCoveredEdits(Run.Result.Edits);
   if (In.Options.PrintChanged && !Run.Result.Edits.empty())
     Run.Result.Log =
         ("*** MIR Dump After " + Pass.Help.Name + " on " + In.File.path() +

@@ -1,12 +1,12 @@
 #include "tool/support/TextEdit.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/ErrorHandling.h"
 
 namespace mirfix {
 
-void sortEdits(EditList &Edits) { dropCoveredEdits(Edits); }
-
-void dropCoveredEdits(EditList &Edits) {
+static void sortByOffset(EditList &Edits) {
   // At one offset: insertions first, then the widest replacement.
   auto Before = [](const TextEdit &A, const TextEdit &B) {
     if (A.Offset != B.Offset)
@@ -15,12 +15,38 @@ void dropCoveredEdits(EditList &Edits) {
   };
   if (!is_sorted(Edits, Before))
     stable_sort(Edits, Before);
-  size_t Covered = 0;
-  erase_if(Edits, [&](const TextEdit &Edit) {
-    if (Edit.Offset < Covered)
-      return true;
-    Covered = Edit.end();
-    return false;
+}
+
+/// Sorts, and removes each edit that overlaps the one before and that Absorb
+/// has made part of that one.
+template <typename Rule> static void mergeEdits(EditList &Edits, Rule Absorb) {
+  sortByOffset(Edits);
+  size_t Kept = 0;
+  for (TextEdit &Edit : Edits) {
+    if (Kept == 0 || Edit.Offset >= Edits[Kept - 1].end())
+      std::swap(Edits[Kept++], Edit);
+    else if (!Absorb(Edits[Kept - 1], Edit))
+      reportFatalInternalError("two edits overlap at byte " +
+                               Twine(Edit.Offset) +
+                               ", which is a bug in gcn-mirfix");
+  }
+  Edits.resize(Kept);
+}
+
+/// Two overlapping edits have one clear meaning only if they are the same, or
+/// if both delete.
+static bool absorbAgreeing(TextEdit &Last, const TextEdit &Edit) {
+  if (!Last.Text.empty() || !Edit.Text.empty())
+    return Last == Edit;
+  Last.Length = std::max(Last.end(), Edit.end()) - Last.Offset;
+  return true;
+}
+
+void sortEdits(EditList &Edits) { mergeEdits(Edits, absorbAgreeing); }
+
+void dropCoveredEdits(EditList &Edits) {
+  mergeEdits(Edits, [](TextEdit &Last, const TextEdit &Edit) {
+    return Edit.end() <= Last.end() || absorbAgreeing(Last, Edit);
   });
 }
 

@@ -34,8 +34,9 @@ inline TextEdit replaceIn(StringRef Whole, StringRef Part, std::string Text) {
   return {size_t(Part.data() - Whole.data()), Part.size(), std::move(Text)};
 }
 
-/// Sorts by offset. Insertions at one offset keep their order, and an edit that
-/// lies inside the bytes that another replaces is dropped.
+/// Sorts by offset. Insertions at one offset keep their order. Equal
+/// replacements, and deletions that overlap, become one. Any other overlap is a
+/// fatal error in every build, since half a rewrite may be a wrong one.
 void sortEdits(EditList &Edits);
 
 /// As sortEdits, for a caller whose wide edits are meant to do away with those

@@ -1,5 +1,7 @@
 #include "tool/support/TextEdit.h"
 
+#include "tool/support/Recovery.h"
+
 #include <gtest/gtest.h>
 #include <random>
 
@@ -35,8 +37,25 @@ TEST(TextEdit, ComposingKeepsDistantEditsApart) {
 TEST(TextEdit, SortingKeepsInsertionsInOrderAndDropsInnerEdits) {
   EditList Edits = {
       {2, 1, "inner"}, {1, 1, "inner"}, {1, 3, "_"}, {1, 0, "1"}, {1, 0, "2"}};
-  sortEdits(Edits);
+  dropCoveredEdits(Edits);
   EXPECT_EQ(applyEdits("abcde", Edits), "a12_e");
+}
+
+TEST(TextEdit, SortingMergesEditsThatAgree) {
+  EditList Edits = {
+      {5, 1, "F"}, {2, 2, ""}, {1, 2, ""}, {5, 1, "F"}, {2, 1, ""}};
+  sortEdits(Edits);
+  EXPECT_EQ(Edits, (EditList{{1, 3, ""}, {5, 1, "F"}}));
+}
+
+TEST(TextEdit, SortingRefusesAnyOtherOverlap) {
+  auto Fails = [](void (*Sort)(EditList &), EditList Edits) {
+    return runRecoverably([&] { Sort(Edits); }).has_value();
+  };
+  EXPECT_TRUE(Fails(sortEdits, {{1, 3, ""}, {2, 0, "inserted"}}));
+  EXPECT_TRUE(Fails(sortEdits, {{1, 3, "a"}, {1, 3, "b"}}));
+  EXPECT_TRUE(Fails(sortEdits, {{1, 3, "a"}, {2, 1, ""}}));
+  EXPECT_TRUE(Fails(dropCoveredEdits, {{1, 3, "a"}, {3, 2, "b"}}));
 }
 
 TEST(TextEdit, OffsetsMapBack) {
