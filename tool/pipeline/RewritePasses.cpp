@@ -1,18 +1,27 @@
 // Runs our rewriting passes on each function, for each of the file's targets.
 
 #include "passes/PassTable.h"
+#include "passes/analysis/Stage.h"
 #include "tool/mir/FunctionWriter.h"
 #include "tool/pipeline/PassGroup.h"
 #include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
+#include "tool/syntax/RunLines.h"
 
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace mirfix {
 namespace {
 
-using PassList = ArrayRef<const RewritePass *>;
+struct RewritePlan {
+  ArrayRef<const RewritePass *> Passes;
+  /// The passes at which the file's RUN lines start llc.
+  std::vector<std::string> NamedPasses;
+};
 
 /// One run of the passes on one function, and the gate that they ask.
 class FunctionRun : public Gate {
@@ -23,7 +32,7 @@ public:
         HasOffRegion(In.Off.touches(Function.Text.Text)),
         Source(In.File, Function), Writer(Parsed, Function, Source) {}
 
-  Expected<PipelineResult> run(PassList Passes);
+  Expected<PipelineResult> run(const RewritePlan &Plan);
 
   bool isProtected(const MachineInstr &MI) const override {
     return HasOffRegion && In.Off.touches(Source.textOf(MI));
@@ -39,7 +48,7 @@ public:
   void passChanged(StringRef Pass) override;
 
 private:
-  void verifyResult(PassList Passes,
+  void verifyResult(const RewritePlan &Plan,
                     ArrayRef<const TargetSubtargetInfo *> AlsoFor);
   void noteFault(const Twine &Culprit, std::optional<std::string> Complaint);
 
@@ -106,32 +115,48 @@ void FunctionRun::passChanged(StringRef Pass) {
     Result.Log += In.printChanged(Pass, Function.Text, *Edits);
 }
 
+/// Whether not being in SSA form is the only sign that the function's SGPRs may
+/// have been allocated. Without it, the next run would create a virtual one.
+static bool mustStayOutOfSsa(const MachineFunction &MF) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  auto IsUsed = [&](unsigned Index) {
+    return !MRI.reg_nodbg_empty(Register::index2VirtReg(Index));
+  };
+  return !MF.getProperties().hasIsSSA() &&
+         any_of(seq(MRI.getNumVirtRegs()), IsUsed) &&
+         !Stage(MF, {}).willAllocateSgprs();
+}
+
 /// Verifies the function with the properties that the parser will give it.
-void FunctionRun::verifyResult(PassList Passes,
+void FunctionRun::verifyResult(const RewritePlan &Plan,
                                ArrayRef<const TargetSubtargetInfo *> AlsoFor) {
   MachineFunction &MF = Function.MF;
   while (true) {
     MachineFunctionProperties Stated = MF.getProperties();
-    if (!adoptInferredProperties(Function))
-      break;
+    bool KeepsForm = mustStayOutOfSsa(MF);
+    adoptInferredProperties(Function);
+    if (KeepsForm)
+      MF.getProperties().resetIsSSA();
+    if (Stated.verifyRequiredProperties(MF.getProperties()))
+      break; // There is no new one.
     if (findVerifierError(MF)) {
       MF.getProperties() = Stated;
       break;
     }
     // Otherwise `cleanup` might find more to do on a second run.
-    if (!Passes.back()->isCleanup() ||
-        !runPasses(MF, Passes.back(), *this, AlsoFor))
+    if (!Plan.Passes.back()->isCleanup() ||
+        !runPasses(MF, Plan.Passes.back(), *this, AlsoFor, Plan.NamedPasses))
       return;
   }
   noteFault("our passes", findVerifierError(MF));
 }
 
-Expected<PipelineResult> FunctionRun::run(PassList Passes) {
+Expected<PipelineResult> FunctionRun::run(const RewritePlan &Plan) {
   auto AlsoFor = subtargetsOf(Function.MF, In.Targets);
   erase(AlsoFor, &Function.MF.getSubtarget());
-  if (!runPasses(Function.MF, Passes, *this, AlsoFor))
+  if (!runPasses(Function.MF, Plan.Passes, *this, AlsoFor, Plan.NamedPasses))
     return PipelineResult();
-  verifyResult(Passes, AlsoFor);
+  verifyResult(Plan, AlsoFor);
   if (!Fault.empty())
     return ourBug(In.File, Function.Text, Fault);
   if (Error E = Writer.edits().moveInto(Result.Edits))
@@ -155,7 +180,7 @@ struct ChangedFunction {
 
 /// Undoes each change that the passes do not make under this target too. A
 /// function that was never valid for the target is ignored.
-static void confirmChanges(const GroupInput &In, PassList Passes,
+static void confirmChanges(const GroupInput &In, const RewritePlan &Plan,
                            const GpuTarget &Target,
                            MutableArrayRef<ChangedFunction> Changes) {
   auto ConfirmIn = [&](Expected<ParsedFile> Parsed,
@@ -166,7 +191,7 @@ static void confirmChanges(const GroupInput &In, PassList Passes,
       const ParsedFunction &Function =
           *Parsed->find(In.File.functions()[C.Index].Name);
       std::optional<PipelineResult> Again = expectedToOptional(
-          FunctionRun(In, *Parsed, Function, C.MadeBefore).run(Passes));
+          FunctionRun(In, *Parsed, Function, C.MadeBefore).run(Plan));
       if (!Again || Again->Edits != C.Result.Edits)
         C.Result = {};
     }
@@ -190,8 +215,8 @@ static std::optional<StringRef> unsupportedGpu(const GroupInput &In,
 
 /// Sets Current to each function in turn, for the message about a crash.
 static Expected<PipelineResult> rewritePart(const GroupInput &In,
-                                            PassList Passes, ParsedFile &Parsed,
-                                            size_t Made,
+                                            const RewritePlan &Plan,
+                                            ParsedFile &Parsed, size_t Made,
                                             const FunctionText *&Current) {
   PipelineResult Result;
   std::vector<ChangedFunction> Changes;
@@ -205,7 +230,7 @@ static Expected<PipelineResult> rewritePart(const GroupInput &In,
     }
     setActivity("rewriting function '" + Function.Text.Name + "'");
     Expected<PipelineResult> Own =
-        FunctionRun(In, Parsed, Function, Made).run(Passes);
+        FunctionRun(In, Parsed, Function, Made).run(Plan);
     if (!Own)
       return Own.takeError();
     if (Own->Edits.empty())
@@ -216,14 +241,28 @@ static Expected<PipelineResult> rewritePart(const GroupInput &In,
   }
   for (const GpuTarget &Target : In.Targets.drop_front())
     if (!Changes.empty())
-      confirmChanges(In, Passes, Target, Changes);
+      confirmChanges(In, Plan, Target, Changes);
   for (ChangedFunction &C : Changes)
     append(Result, std::move(C.Result));
   return Result;
 }
 
-Expected<PipelineResult> runRewritePasses(const GroupInput &In,
-                                          PassList Passes) {
+static std::vector<std::string> passesNamedIn(const MirFile &File) {
+  std::vector<std::string> Names;
+  for (const LlcCall &Call : llcCalls(File.text())) {
+    for (StringRef Option : {"start-after", "start-before"})
+      for (StringRef Name : Call.values(Option))
+        Names.push_back(Name.str());
+    for (StringRef List : Call.values("run-pass"))
+      for (StringRef Name : split(List, ','))
+        Names.push_back(Name.str());
+  }
+  return Names;
+}
+
+Expected<PipelineResult>
+runRewritePasses(const GroupInput &In, ArrayRef<const RewritePass *> Passes) {
+  assert(!Passes.empty() && "a group has a pass");
   // Unless the IR section gives functions their own GPUs, there is no need to
   // read a file that is for an unsupported one.
   for (const GpuTarget &Target : In.Targets)
@@ -232,12 +271,13 @@ Expected<PipelineResult> runRewritePasses(const GroupInput &In,
       return PipelineResult{.Unsupported =
                                 Target.CPU.empty() ? "generic" : Target.CPU};
 
+  RewritePlan Plan = {Passes, passesNamedIn(In.File)};
   return forEachPart(
       In, [&](ParsedFile &Parsed, size_t Made) -> Expected<PipelineResult> {
         std::optional<Expected<PipelineResult>> Result;
         const FunctionText *Current = nullptr;
         std::optional<Failure> Failed = runRecoverably([&] {
-          Result.emplace(rewritePart(In, Passes, Parsed, Made, Current));
+          Result.emplace(rewritePart(In, Plan, Parsed, Made, Current));
         });
         if (!Failed)
           return std::move(*Result);
