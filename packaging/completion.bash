@@ -9,21 +9,32 @@ _gcn_mirfix_options() {
 }
 
 # Prints the pass names, each after the names that the list $2 already holds.
+# LLVM's many passes are offered once `llvm:` has been typed.
 _gcn_mirfix_passes() {
   local earlier=${2%"${2##*,}"} name
-  "$1" --list-passes 2>/dev/null | while read -r name _; do
-    printf '%s\n' "$earlier$name"
+  if [[ ${2##*,} == llvm:* ]]; then
+    "$1" --explain=llvm:NAME | grep '^  llvm:'
+  else
+    "$1" --list-passes
+  fi 2>/dev/null | while read -r name _; do
+    printf '%s\n' "$earlier${name%NAME}"
   done
 }
 
 _gcn_mirfix() {
-  local command=("$1") word=${COMP_WORDS[COMP_CWORD]} words
-  local option=${COMP_WORDS[COMP_CWORD - 1]}
-  # Bash splits --name=value into three words.
+  local command=("$1") at=$COMP_CWORD word=${COMP_WORDS[COMP_CWORD]} words
+  # Bash splits llvm:NAME at the colon, and replaces only what follows it.
+  while ((at > 1)) && [[ ${COMP_WORDS[at]} == : || ${COMP_WORDS[at - 1]} == : ]]; do
+    at=$((at - 1))
+    word=${COMP_WORDS[at]}$word
+  done
+  local option=${COMP_WORDS[at - 1]} kept=
+  ((at == COMP_CWORD)) || kept=${word%"${word##*:}"}
+  # It also splits --name=value into three words.
   if [[ $word == = ]]; then
     word=
   elif [[ $option == = ]]; then
-    option=${COMP_WORDS[COMP_CWORD - 2]}
+    option=${COMP_WORDS[at - 2]}
   fi
   if [[ ${COMP_WORDS[1]} =~ ^(validate|run|reduce)$ ]]; then
     command+=("${COMP_WORDS[1]}")
@@ -48,6 +59,10 @@ _gcn_mirfix() {
       ;;
   esac
   mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "${words:-}" -- "$word")
+  COMPREPLY=("${COMPREPLY[@]#"$kept"}")
+  if [[ ${COMPREPLY[*]} == *llvm: ]]; then
+    compopt -o nospace 2>/dev/null
+  fi
 }
 
 complete -o default -F _gcn_mirfix gcn-mirfix

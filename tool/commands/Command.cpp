@@ -1,12 +1,10 @@
 #include "tool/commands/Command.h"
 
+#include "tool/commands/Arguments.h"
 #include "tool/validate/Validate.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <CLI/App.hpp>
@@ -14,13 +12,6 @@
 #include <CLI/Formatter.hpp>
 
 namespace mirfix {
-
-/// Stands for an empty value, which CLI11 would take for a missing one.
-static const std::string EmptyValue(1, '\0');
-
-static std::string spelling(StringRef Name) {
-  return ((Name.size() == 1 ? "-" : "--") + Name).str();
-}
 
 static bool convert(StringRef Text, std::string &Value) {
   Value = Text == EmptyValue ? "" : Text;
@@ -44,19 +35,19 @@ static bool convert(StringRef Text, std::optional<T> &Value) {
 }
 
 void Options::flag(StringRef Name, bool &Value, StringRef Help) {
-  App.add_flag(spelling(Name), Value, Help.str());
+  App.add_flag(spellOption(Name), Value, Help.str());
 }
 
 template <typename T>
 void Options::value(StringRef Name, StringRef Meta, T &Value, StringRef Help) {
-  CLI::callback_t Store = [&Value,
-                           Name = spelling(Name)](const CLI::results_t &Given) {
+  CLI::callback_t Store = [&Value, Name = spellOption(Name)](
+                              const CLI::results_t &Given) {
     if (!convert(Given.back(), Value))
       throw CLI::ValidationError(Name, "'" + std::string(Given.back().c_str()) +
                                            "' is not a number that fits");
     return true;
   };
-  App.add_option(spelling(Name), std::move(Store), Help.str())
+  App.add_option(spellOption(Name), std::move(Store), Help.str())
       ->type_name(Meta.str())
       ->take_last();
 }
@@ -82,7 +73,7 @@ static CLI::callback_t appendTo(std::vector<std::string> &Values) {
 
 void Options::repeated(StringRef Name, StringRef Meta,
                        std::vector<std::string> &Values, StringRef Help) {
-  App.add_option(spelling(Name), appendTo(Values), Help.str())
+  App.add_option(spellOption(Name), appendTo(Values), Help.str())
       ->type_name(Meta.str())
       ->take_all();
 }
@@ -148,63 +139,11 @@ void Options::timeout(std::optional<Seconds> &Timeout, StringRef Help) {
 }
 
 void Options::outputFormat(StringRef Help) {
-  // normalize() reads the value, so that bad usage is reported in that format.
+  // sortArguments reads the value.
   App.add_option("--output-format")
       ->description(Help.str())
       ->type_name("FORMAT")
       ->take_last();
-}
-
-namespace {
-struct NormalArguments {
-  std::vector<std::string> Options, Files;
-  std::string Format = "text";
-  /// The first fault.
-  std::string Fault;
-};
-} // namespace
-
-/// Rewrites the arguments so that CLI11 reads them as LLVM's tools would: each
-/// option has two dashes and its value attached.
-static NormalArguments normalize(const CLI::App &App,
-                                 ArrayRef<const char *> Arguments) {
-  NormalArguments Result;
-  auto Refuse = [&](const Twine &Cause) {
-    if (Result.Fault.empty())
-      Result.Fault = Cause.str();
-  };
-  while (!Arguments.empty()) {
-    StringRef Argument = Arguments.consume_front();
-    if (Argument == "--") {
-      append_range(Result.Files, Arguments);
-      break;
-    }
-    if (!Argument.starts_with("-") || Argument == "-") {
-      Result.Files.push_back(Argument.str());
-      continue;
-    }
-    auto [Name, Value] = Argument.ltrim('-').split('=');
-    bool HasValue = Argument.contains('=');
-    if (Name.starts_with("j") && Name.size() > 1 && isDigit(Name[1])) // -j4
-      std::tie(Name, Value, HasValue) = std::tuple("j", Name.substr(1), true);
-    const CLI::Option *Option = App.get_option_no_throw(spelling(Name));
-    if (!Option) {
-      Refuse("unknown option '" + Argument + "'; see --help");
-    } else if (Option->get_items_expected_max() == 0) {
-      Result.Options.push_back(spelling(Name) +
-                               (HasValue ? "=" + Value.str() : ""));
-    } else if (!HasValue && Arguments.empty()) {
-      Refuse("'" + Argument + "' needs a value");
-    } else {
-      if (!HasValue)
-        Value = Arguments.consume_front();
-      if (Name == "output-format")
-        Result.Format = Value;
-      Result.Options.push_back(spelling(Name) + (Name.size() == 1 ? "" : "=") +
-                               (Value.empty() ? EmptyValue : Value.str()));
-    }
-  }
-  return Result;
 }
 
 static std::string listSubcommands(ArrayRef<CommandInfo> Commands) {
@@ -215,28 +154,12 @@ static std::string listSubcommands(ArrayRef<CommandInfo> Commands) {
   return List;
 }
 
-/// Refuses the main command's first file if it looks meant as a subcommand.
-static Error checkNotSubcommand(ArrayRef<CommandInfo> Commands, StringRef Word,
-                                bool IsFirstArgument) {
-  if (Word == "-" || Word.find_first_of("./") != StringRef::npos ||
-      sys::fs::exists(Word))
-    return Error::success();
-  auto Names = filter_to_vector(
-      map_range(Commands, [](const CommandInfo &C) { return C.Name; }),
-      [](StringRef Name) { return !Name.empty(); });
-  if (is_contained(Names, Word))
-    return usageError("the subcommand '" + Word + "' must come first");
-  std::string Cause =
-      ("'" + Word + "' is neither a file nor a subcommand").str();
-  for (StringRef Name : Names)
-    if (Word.edit_distance_insensitive(Name) <=
-            std::max<size_t>(2, Name.size() / 2) ||
-        (Word.size() >= 3 && Name.starts_with(Word)))
-      return usageError(Cause + "; did you mean '" + Name + "'?");
-  if (!IsFirstArgument)
-    return Error::success();
-  return usageError(Cause + "; the subcommands are " + join(Names, ", ") +
-                    ", and --help lists the options");
+static SmallVector<StringRef> subcommandNames(ArrayRef<CommandInfo> Commands) {
+  SmallVector<StringRef> Names;
+  for (const CommandInfo &Info : Commands)
+    if (!Info.Name.empty())
+      Names.push_back(Info.Name);
+  return Names;
 }
 
 static Expected<ExitCode> runCommand(ArrayRef<CommandInfo> Commands,
@@ -262,17 +185,24 @@ static Expected<ExitCode> runCommand(ArrayRef<CommandInfo> Commands,
   Options Declared(App);
   Chosen->addOptions(Declared);
 
-  auto [Words, Files, FormatName, Fault] = normalize(App, Arguments);
+  auto [Words, Files, FormatName, Mistake] =
+      sortArguments(Arguments, [&](StringRef Name) {
+        const CLI::Option *Option = App.get_option_no_throw(Name.str());
+        if (!Option)
+          return OptionKind::Unknown;
+        return Option->get_items_expected_max() == 0 ? OptionKind::Flag
+                                                     : OptionKind::WithValue;
+      });
   Expected<OutputFormat> Format = parseOutputFormat(FormatName);
   if (!Format)
     return Format.takeError();
   Out.setFormat(*Format);
   if (Info->Name.empty() && !Files.empty())
-    if (Error E = checkNotSubcommand(Commands, Files.front(),
+    if (Error E = checkNotSubcommand(subcommandNames(Commands), Files.front(),
                                      Files.front() == Arguments.front()))
       return E;
-  if (!Fault.empty())
-    return usageError(Fault);
+  if (!Mistake.empty())
+    return usageError(Mistake);
   if (Declared.Rest) {
     *Declared.Rest = std::move(Files);
   } else {

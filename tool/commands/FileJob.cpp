@@ -166,10 +166,8 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
     return E;
 
   Pipeline Passes = *Job.Passes;
-  constexpr bool HoldsBack = false;
   if (Settings.InPlace && !Settings.RewriteTests &&
-      !all_of(Passes, onlyTidies) && HoldsBack &&
-      isRegressionTest(File.text())) {
+      !all_of(Passes, onlyTidies) && isRegressionTest(File.text())) {
     if (Error E = holdBack(Passes, Options))
       return E;
     if (Passes.empty())
@@ -197,8 +195,10 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
   if (Settings.Stats)
     Said.Stats = countRewrites(Proposed.Rewrites);
   Said.Text.addLog(Proposed.Log);
+  StringSet<> Noted;
   for (const Rewrite &Note : Proposed.Notes)
-    Said.Text.addDiagnostic(describe(Severity::Note, Note));
+    if (Noted.insert(Note.What).second)
+      Said.Text.addDiagnostic(describe(Severity::Note, Note));
   if (!Proposed.Unsupported.empty())
     Said.Unsupported = Proposed.Unsupported;
   if (Result->Validated)

@@ -46,6 +46,10 @@ Expected<ConfiguredInput> InputLoader::configure(StringRef Path) {
     std::ignore = fs::file_size(Path, Input.Size);
 
   std::vector<std::filesystem::path> Names = followLinks(Name);
+  // A link may itself be reached through a link to its directory.
+  for (size_t Link = 0, Links = Names.size() - 1; Link < Links; ++Link)
+    Names.push_back(realPath((Names[Link].parent_path() / ".").native()) /
+                    Names[Link].filename());
   Names.emplace_back(Input.RealPath);
   for (const std::filesystem::path &Each : Names) {
     Expected<const Config &> Nearest = Configs.find(Each.native());

@@ -10,6 +10,7 @@
 #include "tool/reduce/Reducer.h"
 #include "tool/search/CommandTest.h"
 #include "tool/support/Output.h"
+#include "tool/syntax/OffRegions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -203,6 +204,8 @@ Expected<ExitCode> ReduceCommand::run(Reporter &Out) {
   if (!Loaded)
     return Loaded.takeError();
   const MirFile &File = Loaded->file();
+  if (Error Failure = checkMarkers(File))
+    return Failure;
   if (Validating.Runs == 0)
     setTimeout(defaultTimeout(File.text().size()));
   Expected<GpuTarget> Target = chooseTarget(*Loaded);

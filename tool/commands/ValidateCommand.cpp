@@ -19,8 +19,7 @@ public:
 private:
   std::string BeforePath, AfterPath;
   InputLoader Loader;
-  ComparisonOptions With = {
-      .Validator = {.AfterIsOnDisk = true, .IsThorough = true}};
+  ComparisonOptions With = {.Validator = {.AfterIsOnDisk = true}};
   std::optional<Seconds> Timeout;
 };
 

@@ -139,9 +139,11 @@ Expected<std::vector<FunctionVerdict>> FileComparison::run() {
   return Results;
 }
 
-Expected<std::vector<FunctionVerdict>>
-compareFiles(const MirFile &Before, const MirFile &After,
-             const ComparisonOptions &With) {
+Expected<std::vector<FunctionVerdict>> compareFiles(const MirFile &Before,
+                                                    const MirFile &After,
+                                                    ComparisonOptions With) {
+  // With fewer runs, one command could miss a difference that another finds.
+  With.Validator.IsThorough = true;
   return FileComparison(Before, After, With).run();
 }
 

@@ -29,9 +29,9 @@ struct ComparisonOptions {
 /// targets for which its first version is valid. It is an error if the second
 /// version is not valid for one of those. The order is that of Before, followed
 /// by the functions that only After has.
-Expected<std::vector<FunctionVerdict>>
-compareFiles(const MirFile &Before, const MirFile &After,
-             const ComparisonOptions &With);
+Expected<std::vector<FunctionVerdict>> compareFiles(const MirFile &Before,
+                                                    const MirFile &After,
+                                                    ComparisonOptions With);
 
 } // namespace mirfix
 

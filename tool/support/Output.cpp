@@ -143,8 +143,6 @@ static Error replaceFile(StringRef Name, StringRef Text,
 
 static Error write(StringRef Path, StringRef Text, ArrayRef<TextEdit> Edits,
                    bool MustHoldText) {
-  // Passing the limit on file size should be an error, like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
   Error Failure = [&]() -> Error {
     if (!isStream(Path))
       return replaceFile(Path, Text, Edits, MustHoldText);

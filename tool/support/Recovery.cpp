@@ -8,6 +8,7 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/ManagedStatic.h"
 
+#include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <new>
@@ -86,6 +87,8 @@ void installHandlers() {
 } // namespace
 
 void handleFatalErrors(MutableArrayRef<char> CauseBuffer) {
+  // Passing the limit on file size should be an error, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   SharedCause = CauseBuffer;
   installHandlers();
 }

@@ -212,12 +212,8 @@ void Pool::receive(size_t Index) {
   }
   std::string Cause = reap(Index);
   size_t Task = Statuses[Index].Task;
-  if (Task >= Results.size())
-    return;
-  if (!Results[Task])
+  if (Task < Results.size() && !Results[Task])
     finish(Task, {Cause, /*Failed=*/true});
-  if (With.PrepareReplacement && *Started < Results.size())
-    With.PrepareReplacement(Task);
 }
 
 void Pool::advance() {

@@ -23,9 +23,6 @@ struct TaskOptions {
   /// Called a few times a second with the number of finished tasks and what one
   /// worker is doing.
   function_ref<void(size_t Finished, StringRef Activity)> Tick;
-  /// Called before a worker is replaced, to do once what each new worker would
-  /// otherwise do again.
-  function_ref<void(size_t LastTask)> PrepareReplacement;
 };
 
 namespace detail {

@@ -48,6 +48,18 @@ TEST(CommandTest, PutsThePathAtTheMarkerAndKeepsTheFileName) {
              R"([ "$*" = "last word" -a "${0##*/}" = "my test.mir" ])"));
 }
 
+TEST(CommandTest, KeepsEmptyWordsAndQuotedBackslashes) {
+  EXPECT_TRUE(passes({R"(sh {} '' 'a\b')"},
+                     R"([ $# = 2 -a -z "$1" -a "$2" = 'a\b' ])"));
+}
+
+TEST(CommandTest, FindsACrashAfterALongOutput) {
+  auto T = cantFail(createCrashTest({"sh"}));
+  EXPECT_TRUE(cantFail(
+      T->passes("yes | head -c 8000000; echo LLVM ERROR: late; exit 1")));
+  EXPECT_EQ(T->describeGoal(), "LLVM ERROR: late");
+}
+
 TEST(CommandTest, ReportsAMissingProgram) {
   EXPECT_EQ(toString(createSuccessTest({"no-such-tool -x"}).takeError()),
             "gcn-mirfix: error: cannot run 'no-such-tool': no such program");
