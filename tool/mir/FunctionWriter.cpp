@@ -1,5 +1,6 @@
 #include "tool/mir/FunctionWriter.h"
 
+#include "tool/mir/Inferred.h"
 #include "tool/mir/write/Body.h"
 
 namespace mirfix {
@@ -93,28 +94,11 @@ NewBody FunctionWriter::Before::newBody(const WriteContext &C) const {
   return Body;
 }
 
-/// These two are the parser's rules.
-static bool looksLikeSSA(const MachineFunction &MF) {
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index) {
-    Register Reg = Register::index2VirtReg(Index);
-    const MachineOperand *Def = MRI.getOneDef(Reg);
-    if (Def ? Def->getSubReg() != 0 : !MRI.def_empty(Reg))
-      return false;
-  }
-  return true;
-}
-
-static bool hasNoPhis(const MachineFunction &MF) {
-  return all_of(MF,
-                [](auto &MBB) { return MBB.empty() || !MBB.front().isPHI(); });
-}
-
 static void stateProperty(const WriteContext &C, StringRef Key, Property Which,
                           bool Inferred, FieldEditor &Fields) {
   bool Wanted = Inferred && C.MF.getProperties().hasProperty(Which);
   const Field *Stated = C.Text.field(Key);
-  if (Wanted != (Stated ? Stated->Value.equals_insensitive("true") : Inferred))
+  if (Wanted != (Stated ? Stated->asBool() == true : Inferred))
     Fields.set(Key, Wanted ? "true" : "false");
 }
 

@@ -1,169 +1,96 @@
 #include "tool/mir/ParsedFile.h"
 
 #include "passes/isa/Gpu.h"
-#include "tool/mir/ParserInput.h"
+#include "tool/mir/ParserRun.h"
+#include "tool/mir/Shortcuts.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/mir/Verifier.h"
-#include "tool/shortcuts/ParserShortcuts.h"
 #include "tool/support/Diagnostic.h"
-#include "tool/support/Recovery.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/AsmParser/SlotMapping.h"
-#include "llvm/CodeGen/MIRParser/MIRParser.h"
+#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
-#include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Target/TargetMachine.h"
 
 namespace mirfix {
 
-namespace {
-
-/// A pass manager deletes the passes that it is given. This one ignores that,
-/// so that the functions in it can go through many pass managers.
-struct LastingModuleInfo : MachineModuleInfoWrapperPass {
-  using MachineModuleInfoWrapperPass::MachineModuleInfoWrapperPass;
-  void operator delete(LastingModuleInfo *, std::destroying_delete_t) {}
-};
-
-} // namespace
-
 struct ParsedFile::State {
-  State(const MirFile &File, ArrayRef<unsigned> Only)
-      : File(File), Only(Only.begin(), Only.end()),
-        Input(prepareParserInput(File, Only)) {}
-
-  void runParser(const GpuTarget &Target, StringRef Text);
-  Error read(const GpuTarget &Target, bool WithShortcuts);
-  void diagnose(const DiagnosticInfo &Info);
-  Error parserError() const;
-  Error failureError(const Failure &Failed) const;
-  Error collectFunctions();
+  Error verifyIR() const;
   Error verify(const ParsedFunction &Function) const;
+  Error collectFunctions();
 
   const MirFile &File;
-  std::vector<unsigned> Only;
   ParserInput Input;
-  LLVMContext Context;
-  std::unique_ptr<Module> IR;
-  std::optional<LastingModuleInfo> MachinePass;
-  MachineModuleInfo *Machine = nullptr;
+  ParserRun::Pointer Run;
   std::vector<ParsedFunction> Functions;
   StringMap<unsigned> IndexOfName;
   std::optional<DenseMap<unsigned, unsigned>> MetadataNumbers;
-
-  /// The first error that LLVM reported, at a position in the parser's input.
-  std::string Cause;
-  Position Where;
 };
 
-void ParsedFile::State::diagnose(const DiagnosticInfo &Info) {
-  if (Info.getSeverity() != DS_Error || !Cause.empty())
-    return;
-  if (const auto *FromParser = dyn_cast<DiagnosticInfoMIRParser>(&Info)) {
-    const SMDiagnostic &Diagnostic = FromParser->getDiagnostic();
-    Cause = Diagnostic.getMessage();
-    Where = {unsigned(std::max(Diagnostic.getLineNo(), 0)),
-             unsigned(Diagnostic.getColumnNo() + 1)};
-    return;
+/// All that a run gave, as text.
+static std::string printOutcome(Expected<ParserRun::Pointer> Run) {
+  if (!Run)
+    return toString(Run.takeError());
+  std::string Text;
+  raw_string_ostream OS(Text);
+  for (Function &F : (*Run)->module())
+    if (MachineFunction *MF = (*Run)->find(F.getName()))
+      printMIR(OS, (*Run)->moduleInfo(), *MF);
+  return Text;
+}
+
+static Error checkShortcuts(const MirFile &File, const GpuTarget &Target,
+                            const ParserInput &Input) {
+  auto Run = [&](ParserRun::Shortcuts Taken) {
+    return ParserRun::run(File, Target, Input, Taken);
+  };
+  Expected<ParserRun::Pointer> Plain = Run(ParserRun::None),
+                               Quick = Run(ParserRun::All);
+  if (!Plain && !Quick) {
+    consumeError(Quick.takeError());
+    Quick = Run(ParserRun::KeepingMessages);
   }
-  raw_string_ostream OS(Cause);
-  DiagnosticPrinterRawOStream Printer(OS);
-  Info.print(Printer);
+  if (printOutcome(std::move(Plain)) == printOutcome(std::move(Quick)))
+    return Error::success();
+  return errorIn(File.path(), "the shortcuts change what LLVM's parser reads");
 }
 
-/// As in llc, -mattr adds to the features that a function has of its own.
-static void addFeatures(Function &F, StringRef Features) {
-  Attribute Own = F.getFnAttribute("target-features");
-  if (Own.isValid() && !Features.empty())
-    F.addFnAttr("target-features",
-                (Own.getValueAsString() + "," + Features).str());
+static Expected<ParserRun::Pointer> runParser(const MirFile &File,
+                                              const GpuTarget &Target,
+                                              const ParserInput &Input) {
+  if (!shortcutSettings().Parser)
+    return ParserRun::run(File, Target, Input, ParserRun::None);
+  if (shortcutSettings().Check)
+    if (Error E = checkShortcuts(File, Target, Input))
+      return E;
+  Expected<ParserRun::Pointer> Run =
+      ParserRun::run(File, Target, Input, ParserRun::All);
+  if (Run)
+    return Run;
+  consumeError(Run.takeError());
+  return ParserRun::run(File, Target, Input, ParserRun::KeepingMessages);
 }
 
-void ParsedFile::State::runParser(const GpuTarget &Target, StringRef Text) {
-  Context.setDiagnosticHandlerCallBack(
-      [](const DiagnosticInfo *Info, void *Self) {
-        static_cast<State *>(Self)->diagnose(*Info);
-      },
-      this);
-  TargetMachine &TM = targetMachine(Target);
-  // A fence gives its scope as a number, which follows from the order in which
-  // the whole file mentions the scopes.
-  if (Only.size() < File.functions().size())
-    for (StringRef Scope : File.syncScopes())
-      Context.getOrInsertSyncScopeID(Scope);
-
-  std::unique_ptr<MIRParser> Parser =
-      createMIRParser(MemoryBuffer::getMemBuffer(Text, File.path()), Context);
-  IR = Parser->parseIRModule([&](StringRef, StringRef) {
-    return TM.createDataLayout().getStringRepresentation();
-  });
-  if (IR) {
-    IR->setTargetTriple(TM.getTargetTriple());
-    for (Function &F : *IR)
-      addFeatures(F, Target.Features);
-    Machine = &MachinePass.emplace(&TM).getMMI();
-  }
-  if ((!IR || Parser->parseMachineFunctions(*IR, *Machine)) && Cause.empty())
-    Cause = "this is not valid MIR";
-}
-
-Error ParsedFile::State::parserError() const {
-  // It may quote many lines of the input.
-  StringRef Message = StringRef(Cause).trim().split('\n').first;
-  if (Where.Line == 0) {
-    // Such a message often names the function.
-    for (unsigned Index : Only)
-      if (const FunctionText &Function = File.functions()[Index];
-          Message.contains("'" + Function.Name + "'") ||
-          Message.starts_with(Function.Name + " "))
-        return File.errorAt(Function.place(), Message);
-    return errorIn(File.path(), Message);
-  }
-  size_t Offset = LineTable(applyEdits(File.text(), Input.Edits)).offset(Where);
-  Offset = OffsetMap(Input.Edits).original(Offset);
-  StringRef Place =
-      File.text().substr(std::min(Offset, File.text().size() - 1));
-  // LLVM's words for this are "Got empty plain scalar".
-  if (!isLegalUTF8Sequence(Place.bytes_begin(), Place.bytes_end()))
-    Message = "this byte is not UTF-8, in which MIR is written";
-  return File.errorAt(Place, Message);
-}
-
-Error ParsedFile::State::failureError(const Failure &Failed) const {
-  StringRef Complaint = firstComplaint(Failed.Printed);
-  std::string Message = Complaint.empty() ? Failed.Cause : Complaint.str();
-  // The parser was in the last function that it created.
-  for (unsigned Index : reverse(Only)) {
-    const FunctionText &Text = File.functions()[Index];
-    Function *F = IR && Machine ? IR->getFunction(Text.Name) : nullptr;
-    if (F && Machine->getMachineFunction(*F))
-      return File.errorAt(Text.place(), "LLVM cannot read function '" +
-                                            Text.Name + "': " + Message);
-  }
-  return errorIn(File.path(), "LLVM cannot read this file: " + Message);
-}
-
-Error ParsedFile::State::read(const GpuTarget &Target, bool WithShortcuts) {
-  std::optional<ParserShortcuts> Shortcuts;
-  std::string Plain;
-  StringRef Text = WithShortcuts
-                       ? Shortcuts.emplace(File, Only, Input.Edits).Text
-                       : Plain = applyEdits(File.text(), Input.Edits);
-  std::optional<Failure> Failed =
-      runRecoverably([&] { runParser(Target, Text); });
-  if (!Cause.empty())
-    return parserError();
-  return Failed ? failureError(*Failed) : Error::success();
+/// llc runs the IR verifier too.
+Error ParsedFile::State::verifyIR() const {
+  std::string Report;
+  raw_string_ostream OS(Report);
+  if (File.ir().empty() || !verifyModule(Run->module(), &OS))
+    return Error::success();
+  StringRef Place = File.ir().ltrim();
+  for (const IRItem &Item : splitItems(File.ir()))
+    if (Item.Kind == IRItem::Definition)
+      if (const Function *F = Run->module().getFunction(Item.Name.substr(1));
+          F && llvm::verifyFunction(*F)) {
+        Place = Item.Text;
+        break;
+      }
+  return File.errorAt(Place, "the IR fails LLVM's verifier: " +
+                                 StringRef(Report).split('\n').first);
 }
 
 Error ParsedFile::State::verify(const ParsedFunction &Function) const {
@@ -186,19 +113,10 @@ Error ParsedFile::State::verify(const ParsedFunction &Function) const {
 }
 
 Error ParsedFile::State::collectFunctions() {
-  for (auto [Index, HalfVcc] : zip(Only, Input.HalfVcc)) {
+  for (auto [Index, HalfVcc] : zip_equal(Input.Only, Input.HalfVcc)) {
     const FunctionText &Text = File.functions()[Index];
-    // YAML takes such a line for a directive, and LLVM silently stops at it.
-    if (size_t At = findText(Text.Text, "\n%"); At != StringRef::npos)
-      return File.errorAt(Text.Text.substr(At + 1),
-                          "this line must be indented");
-    Function *F = IR->getFunction(Text.Name);
-    MachineFunction *MF = F ? Machine->getMachineFunction(*F) : nullptr;
-
-    if (!MF)
-      return File.errorAt(Text.place(),
-                          "malformed YAML in this function; expected one 'key: "
-                          "value' on each line");
+    MachineFunction *MF = Run->find(Text.Name);
+    assert(MF && "the run would have failed");
     if (HalfVcc && !Gpu(MF->getSubtarget()).isWave32())
       return File.errorAt(*HalfVcc, "in wave64 this operand must be '$vcc'");
     IndexOfName[Text.Name] = Functions.size();
@@ -220,24 +138,17 @@ Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
   if (!Target.isAmdgcn())
     return errorIn(File.path(),
                    "the target is '" + Target.Triple + "', not amdgcn");
-  // What the parser left half built may crash when it is destroyed.
-  auto Discard = [](std::unique_ptr<State> &S) {
-    runRecoverably([&] { S.reset(); });
-  };
-  auto S = std::make_unique<State>(File, Only);
-  Error E = S->read(Target, ParserShortcuts::areAvailable());
-  if (E && ParserShortcuts::areAvailable()) {
-    consumeError(std::move(E));
-    Discard(S);
-    S = std::make_unique<State>(File, Only);
-    E = S->read(Target, /*WithShortcuts=*/false);
-  }
-  if (!E)
-    E = S->collectFunctions();
-  if (E) {
-    Discard(S);
+  Expected<ParserInput> Input = prepareParserInput(File, Only);
+  if (!Input)
+    return Input.takeError();
+  Expected<ParserRun::Pointer> Run = runParser(File, Target, *Input);
+  if (!Run)
+    return Run.takeError();
+  std::unique_ptr<State> S(new State{File, std::move(*Input), std::move(*Run)});
+  if (Error E = S->verifyIR())
     return E;
-  }
+  if (Error E = S->collectFunctions())
+    return E;
   return ParsedFile(std::move(S));
 }
 
@@ -248,10 +159,12 @@ ParsedFile::~ParsedFile() = default;
 
 const MirFile &ParsedFile::file() const { return S->File; }
 ArrayRef<ParsedFunction> ParsedFile::functions() const { return S->Functions; }
-Module &ParsedFile::module() const { return *S->IR; }
-MachineModuleInfo &ParsedFile::moduleInfo() const { return *S->Machine; }
-Pass *ParsedFile::moduleInfoPass() const { return &*S->MachinePass; }
-StringRef ParsedFile::reportedError() const { return S->Cause; }
+Module &ParsedFile::module() const { return S->Run->module(); }
+MachineModuleInfo &ParsedFile::moduleInfo() const {
+  return S->Run->moduleInfo();
+}
+Pass *ParsedFile::moduleInfoPass() const { return S->Run->moduleInfoPass(); }
+StringRef ParsedFile::reportedError() const { return S->Run->reportedError(); }
 void ParsedFile::abandon() { std::ignore = S.release(); }
 
 /// The MIR parser keeps the author's numbers to itself, so this reads the IR

@@ -1,6 +1,7 @@
 #include "tool/mir/ParserInput.h"
 
-#include "tool/syntax/Repair.h"
+#include "tool/mir/Repair.h"
+#include "tool/syntax/Tokens.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -63,14 +64,40 @@ static TextEdit deferVerification(const MirFile &File,
                       (indentOf(Line) + "failedISel: true\n").str());
 }
 
-ParserInput prepareParserInput(const MirFile &File, ArrayRef<unsigned> Only) {
-  ParserInput Input;
+/// LLVM's lexer looks for the end of a comment far beyond the end of its input.
+/// It is given the body, and most quoted values.
+static StringRef findEndlessComment(const FunctionText &Function) {
+  StringRef Found;
+  if (Function.Body.contains('*'))
+    Found = findUnclosedComment(Function.Body);
+  auto MayHaveOne = [](StringRef Yaml) {
+    return Yaml.contains('*') || Yaml.contains('\\');
+  };
+  if (MayHaveOne(between(Function.Text.begin(), Function.Body.begin())) ||
+      MayHaveOne(between(Function.Body.end(), Function.Text.end())))
+    forEachScalar(Function.Text, [&](const Scalar &S) {
+      if (Found.empty() && S.Key != "name" &&
+          !findUnclosedComment(S.Value).empty())
+        Found = S.Source;
+    });
+  return Found;
+}
+
+Expected<ParserInput> prepareParserInput(const MirFile &File,
+                                         ArrayRef<unsigned> Only) {
+  assert(is_sorted(Only) &&
+         (Only.empty() || Only.back() < File.functions().size()));
+  if (!File.strayDirective().empty())
+    return File.errorAt(File.strayDirective(), "this line must be indented");
+  ParserInput Input = {Only.vec()};
   if (Only.size() < File.functions().size()) {
     dropOtherFunctions(File, Only, Input.Edits);
     dropOtherIRBodies(File, Only, Input.Edits);
   }
   for (unsigned Index : Only) {
     const FunctionText &Function = File.functions()[Index];
+    if (StringRef Comment = findEndlessComment(Function); !Comment.empty())
+      return File.errorAt(Comment, "this '/*' comment is never closed");
     if (isVerificationDeferred(Function))
       Input.Edits.push_back(deferVerification(File, Function));
 

@@ -9,14 +9,17 @@
 namespace mirfix {
 
 struct ParserInput {
+  /// The ascending indices of the functions to read.
+  std::vector<unsigned> Only;
   /// From the file's text to the parser's.
   EditList Edits;
   /// For each function that is wanted, a `$vcc_lo` that was read as `$vcc`.
   std::vector<std::optional<StringRef>> HalfVcc;
 };
 
-/// Only holds the ascending indices of the functions to read.
-ParserInput prepareParserInput(const MirFile &File, ArrayRef<unsigned> Only);
+/// Refuses a text on which LLVM's parser would never finish, or stop early.
+Expected<ParserInput> prepareParserInput(const MirFile &File,
+                                         ArrayRef<unsigned> Only);
 
 /// The parser runs the machine verifier, which aborts on failure, unless the
 /// function says `failedISel: true`. So its input says that, and the caller

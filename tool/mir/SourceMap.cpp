@@ -1,6 +1,7 @@
 #include "tool/mir/SourceMap.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "passes/isa/Names.h"
+
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -9,18 +10,25 @@ namespace mirfix {
 SourceMap::SourceMap(const MirFile &File, const ParsedFunction &Function)
     : File(File), Function(Function.Text),
       Statements(splitStatements(Function.Text.Body)) {
-  if (unsigned Count = Function.MF.getRegInfo().getNumVirtRegs()) {
-    ByNumber.reserve(Count);
-    nameRegisters(Count);
-  }
-  Complete = matchStatements(Function.MF) &&
-             Names.size() == Function.MF.getRegInfo().getNumVirtRegs();
+  unsigned Count = Function.MF.getRegInfo().getNumVirtRegs();
+  nameRegisters(Count);
+  Complete = Registers.size() == Count && matchStatements(Function.MF);
   if (!Complete) {
     Instrs.clear();
     Blocks.clear();
   }
   for (auto [Index, Entry] : enumerate(Blocks))
     BlockIndex[Entry.MBB] = Index;
+}
+
+/// Checks the opcode, and the first operand if it is a virtual register.
+bool SourceMap::isTextOf(const MachineInstr &MI, StringRef Text) const {
+  if (findOpcodeName(Text) != opcodeTable().getName(MI.getOpcode()))
+    return false;
+  if (!Text.consume_front("%") || leading<isDigit>(Text).empty())
+    return true;
+  return MI.getNumOperands() != 0 && MI.getOperand(0).isReg() &&
+         MI.getOperand(0).getReg() == registerNamed(leading<isDigit>(Text));
 }
 
 /// The parser makes one block of each label and one instruction of each
@@ -37,7 +45,7 @@ bool SourceMap::matchStatements(const MachineFunction &MF) {
       unsigned First = Instrs.size();
       Blocks.push_back({&*NextBlock++, Text, {}, {}, First, First});
     } else if (Kind == Statement::Instruction) {
-      if (NextInstr == BlockEnd)
+      if (NextInstr == BlockEnd || !isTextOf(*NextInstr, Text))
         return false;
       Instrs.push_back({&*NextInstr++, Text});
       Blocks.back().EndInstr = Instrs.size();
@@ -50,55 +58,20 @@ bool SourceMap::matchStatements(const MachineFunction &MF) {
   return NextBlock == MF.end() && NextInstr == BlockEnd;
 }
 
-/// The parser numbers registers in the order in which it meets them.
 void SourceMap::nameRegisters(unsigned Count) {
-  auto MentionValue = [&](StringRef Entry, StringRef Key) {
-    if (!Entry.contains('%'))
-      return;
-    if (StringRef Value = entryValue(Entry, Key); Value.consume_front("%"))
-      mention(Value);
-  };
-  if (const Field *Registers = Function.field("registers"))
-    for (StringRef Entry : splitEntries(*Registers)) {
-      unsigned Index = mention(entryValue(Entry, "id")).virtRegIndex();
-      Entries.resize(Names.size());
-      Entries[Index] = Entry;
-      MentionValue(Entry, "preferred-register");
-    }
-  if (Names.size() == Count)
+  if (Count == 0)
     return;
-  if (const Field *LiveIns = Function.field("liveins"))
-    for (StringRef Entry : splitEntries(*LiveIns))
-      MentionValue(Entry, "virtual-reg");
-
-  auto MentionIfRegister = [&](Reference Ref) {
-    if (Ref.Kind == Reference::VirtualRegister)
-      mention(Ref.Id);
-  };
-  forEachReference(Function.Body, MentionIfRegister);
-  if (const Field *Info = Function.field("machineFunctionInfo"))
-    forEachReference(Info->Text, MentionIfRegister);
-}
-
-/// Nothing for a name, or for a number so long that it may be one of the keys
-/// that DenseMap keeps for itself.
-static std::optional<unsigned> asNumber(StringRef Name) {
-  if (Name.empty() || Name.size() > 9 || !all_of(Name, isDigit))
-    return std::nullopt;
-  unsigned Number = 0;
-  for (char Digit : Name)
-    Number = Number * 10 + (Digit - '0');
-  return Number;
-}
-
-Register SourceMap::mention(StringRef Name) {
-  std::optional<unsigned> Number = asNumber(Name);
-  Register &Reg = Number ? ByNumber[*Number] : ByName[Name];
-  if (!Reg) {
-    Reg = Register::index2VirtReg(Names.size());
-    Names.push_back(Name);
-  }
-  return Reg;
+  Registers.reserve(Count);
+  forEachListedMention(Function, [&](const RegisterMention &Mention) {
+    unsigned Index = Registers.mention(Mention.Id);
+    Entries.resize(Registers.size());
+    if (Mention.Declares)
+      Entries[Index] = Mention.Entry;
+  });
+  if (Registers.size() < Count)
+    forEachLaterMention(Function, [&](const RegisterMention &Mention) {
+      Registers.mention(Mention.Id);
+    });
 }
 
 StringRef SourceMap::entryOf(Register Reg) const {
@@ -106,12 +79,13 @@ StringRef SourceMap::entryOf(Register Reg) const {
 }
 
 Register SourceMap::registerNamed(StringRef Name) const {
-  std::optional<unsigned> Number = asNumber(Name);
-  return Number ? ByNumber.lookup(*Number) : ByName.lookup(Name);
+  std::optional<unsigned> Index = Registers.find(RegisterId::inOperand(Name));
+  return Index ? Register::index2VirtReg(*Index) : Register();
 }
 
 StringRef SourceMap::nameOf(Register Reg) const {
-  return Reg.virtRegIndex() < Names.size() ? Names[Reg.virtRegIndex()] : "";
+  unsigned Index = Reg.virtRegIndex();
+  return Index < Registers.size() ? Registers.name(Index) : "";
 }
 
 std::optional<unsigned> SourceMap::indexOf(const MachineInstr &MI) const {

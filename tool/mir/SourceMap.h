@@ -6,6 +6,7 @@
 
 #include "tool/mir/ParsedFile.h"
 #include "tool/syntax/BodyText.h"
+#include "tool/syntax/Registers.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/CodeGen/Register.h"
@@ -36,8 +37,8 @@ public:
 
   SourceMap(const MirFile &File, const ParsedFunction &Function);
 
-  /// False if the body is not a `|` block, so that no line can be told. Then
-  /// there are no instrs() and no blocks().
+  /// False if the text could not be paired with the function, as when the body
+  /// is not a `|` block. Then there are no instrs() and no blocks().
   bool isComplete() const { return Complete; }
 
   ArrayRef<Statement> statements() const { return Statements; }
@@ -61,12 +62,12 @@ public:
   /// The register's entry in `registers:`, or an empty string.
   StringRef entryOf(Register Reg) const;
   /// The number of virtual registers that the text has.
-  unsigned numRegisters() const { return Names.size(); }
+  unsigned numRegisters() const { return Registers.size(); }
 
 private:
+  bool isTextOf(const MachineInstr &MI, StringRef Text) const;
   bool matchStatements(const MachineFunction &MF);
   void nameRegisters(unsigned Count);
-  Register mention(StringRef Name);
 
   const MirFile &File;
   const FunctionText &Function;
@@ -76,9 +77,8 @@ private:
   std::vector<Block> Blocks;
   mutable DenseMap<const MachineInstr *, unsigned> InstrIndex;
   DenseMap<const MachineBasicBlock *, unsigned> BlockIndex;
-  std::vector<StringRef> Names, Entries;
-  DenseMap<unsigned, Register> ByNumber;
-  DenseMap<StringRef, Register> ByName;
+  RegisterOrder Registers;
+  std::vector<StringRef> Entries;
 };
 
 } // namespace mirfix

@@ -49,17 +49,6 @@ std::vector<GpuTarget> runLineTargets(StringRef Text) {
   return Targets;
 }
 
-/// The string after the first `Key = ` in the IR that is not in a comment.
-static StringRef stringInIR(StringRef IR, StringRef Key) {
-  for (size_t At = 0; (At = findText(IR, Key, At)) != StringRef::npos; ++At) {
-    StringRef Line = wholeLines(IR, IR.substr(At, 1));
-    StringRef Rest = IR.substr(At + Key.size()).ltrim(" =");
-    if (!Line.ltrim().starts_with(";") && Rest.consume_front("\""))
-      return Rest.split('"').first;
-  }
-  return "";
-}
-
 static StringRef firstGiven(std::initializer_list<StringRef> Values) {
   const auto *Found = find_if(Values, [](StringRef V) { return !V.empty(); });
   return Found == Values.end() ? "" : *Found;
@@ -95,11 +84,11 @@ std::vector<GpuTarget> findTargets(const MirFile &File,
 
   std::vector<GpuTarget> Targets = runLineTargets(File.text());
   if (Targets.empty()) {
-    StringRef CPU = stringInIR(File.ir(), "\"target-cpu\"");
+    StringRef CPU = findStringValue(File.ir(), "\"target-cpu\"");
     Targets = {{"", firstGiven({CPU, Defaults.CPU, "gfx900"}).str(),
                 CPU.empty() ? Defaults.Features : ""}};
   }
-  StringRef TripleInIR = stringInIR(File.ir(), "target triple");
+  StringRef TripleInIR = findStringValue(File.ir(), "target triple");
   for (GpuTarget &Target : Targets)
     Target.Triple = std::string(firstGiven(
         {Flags.Triple, Target.Triple, TripleInIR, Defaults.Triple, "amdgcn"}));

@@ -1,5 +1,7 @@
 #include "tool/mir/VirtualLiveness.h"
 
+#include "tool/mir/Shortcuts.h"
+
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -174,7 +176,7 @@ bool LivenessCheck::passes() {
 HiddenVirtualLiveness::HiddenVirtualLiveness(MachineFunction &MF) {
   constexpr size_t CheapEnough = 1 << 20;
   const MachineRegisterInfo &MRI = MF.getRegInfo();
-  if (!MRI.tracksLiveness() ||
+  if (!shortcutSettings().QuickLiveness || !MRI.tracksLiveness() ||
       size_t(MF.getNumBlockIDs()) * MRI.getNumVirtRegs() < CheapEnough)
     return;
   LivenessCheck Check(MF);

@@ -3,10 +3,10 @@
 #include "tool/reduce/Candidates.h"
 
 #include "tool/mir/FunctionWriter.h"
+#include "tool/mir/Repair.h"
 #include "tool/reduce/Mend.h"
 #include "tool/support/Workers.h"
 #include "tool/syntax/OffRegions.h"
-#include "tool/syntax/Repair.h"
 #include "tool/tidy/TextPass.h"
 
 namespace mirfix {
@@ -88,7 +88,8 @@ Expected<EditList> Candidates::apply(const Reduction &R, Oracle &O) const {
 }
 
 std::optional<std::string> Candidates::finish(EditList Edits) const {
-  sortEdits(Edits);
+  // A reduction may remove a whole and its parts at once.
+  dropCoveredEdits(Edits);
   std::string New = applyEdits(Text, Edits);
   if (New == Text)
     return New;
@@ -136,19 +137,15 @@ unsigned Candidates::count(const Reduction &R) {
 
 std::optional<std::string> Candidates::build(const Reduction &R,
                                              const BitVector &Changes) {
-  std::optional<std::string> New;
-  runTasks(
-      1, 1,
-      [&](size_t) {
-        Oracle O(Changes);
-        std::optional<EditList> Edits = expectedToOptional(apply(R, O));
-        return Edits ? finish(std::move(*Edits)).value_or("") : "";
-      },
-      [&](size_t, TaskResult Result) {
-        if (!Result.Output.empty())
-          New = std::move(Result.Output);
-      });
-  return New;
+  using Candidate = std::optional<std::string>;
+  auto Build = [&]() -> Candidate {
+    Oracle O(Changes);
+    std::optional<EditList> Edits = expectedToOptional(apply(R, O));
+    return Edits ? finish(std::move(*Edits)) : std::nullopt;
+  };
+  // A crash in LLVM only means that there is no such candidate.
+  return expectedToOptional(runIsolated(File.path(), Build))
+      .value_or(Candidate());
 }
 
 } // namespace mirfix

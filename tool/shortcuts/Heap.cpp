@@ -7,7 +7,7 @@
 
 namespace mirfix {
 
-void growHeapInHugePages() {
+void tuneHeap() {
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
   constexpr size_t HugePage = 2 << 20, Reserve = 1 << 30;
   // Large blocks come from the heap too, and freed memory stays for reuse.

@@ -1,6 +1,7 @@
 #include "tool/shortcuts/NameTables.h"
 
 #include "passes/isa/Names.h"
+#include "tool/syntax/BodyText.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,28 +32,23 @@ template struct TableAccess<&PerTargetMIParsingState::Names2InstrOpCodes,
 
 } // namespace
 
-static StringRef leadingWord(StringRef Text) {
-  return Text.take_while([](char C) { return isAlnum(C) || C == '_'; });
-}
-
 PerTargetMIParsingState &
 sharedNameTables(const TargetSubtargetInfo &Subtarget) {
   static auto &Tables = *new PerTargetMIParsingState(Subtarget);
   return Tables;
 }
 
-void learnOpcode(PerTargetMIParsingState &Tables, StringRef Line) {
-  // It is the first word that starts with a capital.
-  for (size_t I = 0; I < Line.size() && Line[I] != ';'; ++I) {
-    if (!isUpper(Line[I]) ||
-        (I != 0 && Line[I - 1] != ' ' && Line[I - 1] != '='))
-      continue;
-    StringRef Name = leadingWord(Line.substr(I));
-    if (!opcodeNames(Tables).contains(Name))
-      if (std::optional<unsigned> Opcode = findOpcode(Name))
-        opcodeNames(Tables)[Name] = *Opcode;
-    return;
-  }
+PerTargetMIParsingState &
+completeNameTables(const TargetSubtargetInfo &Subtarget) {
+  static auto &Tables = *new PerTargetMIParsingState(Subtarget);
+  return Tables;
+}
+
+void learnOpcode(PerTargetMIParsingState &Tables, StringRef Instruction) {
+  StringRef Name = findOpcodeName(Instruction);
+  if (!opcodeNames(Tables).contains(Name))
+    if (std::optional<unsigned> Opcode = findOpcode(Name))
+      opcodeNames(Tables)[Name] = *Opcode;
 }
 
 static void addRegisters(const StringSet<> &Wanted,
@@ -89,7 +85,7 @@ void learnRegisters(PerTargetMIParsingState &Tables, StringRef Text) {
   if (Known.try_emplace("noreg").second)
     Wanted = {"private_rsrc_reg", "fp_reg", "sp_reg"}; // YAML's defaults.
   while (!(Text = Text.split('$').second).empty())
-    if (StringRef Name = leadingWord(Text); !Known.contains(Name))
+    if (StringRef Name = leading<isWordChar>(Text); !Known.contains(Name))
       Wanted.insert(Name);
   if (!Wanted.empty())
     addRegisters(Wanted, Known);

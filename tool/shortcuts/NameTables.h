@@ -19,8 +19,12 @@ namespace mirfix {
 
 PerTargetMIParsingState &sharedNameTables(const TargetSubtargetInfo &Subtarget);
 
-/// Adds the opcode on this line of a body, if it has one.
-void learnOpcode(PerTargetMIParsingState &Tables, StringRef Line);
+/// Another set, which LLVM fills by itself, once. With it, a name is unknown
+/// only if LLVM does not have it.
+PerTargetMIParsingState &
+completeNameTables(const TargetSubtargetInfo &Subtarget);
+
+void learnOpcode(PerTargetMIParsingState &Tables, StringRef Instruction);
 
 /// Adds the physical registers that the text names.
 void learnRegisters(PerTargetMIParsingState &Tables, StringRef Text);

@@ -1,5 +1,5 @@
-// Names the two sides of a call that the linker's --wrap has redirected. The
-// build wraps each symbol that a file in this folder names in a #define.
+// Names the two sides of a call that the linker's --wrap has redirected. Each
+// symbol must be listed in tool/CMakeLists.txt.
 
 #ifndef MIRFIX_TOOL_SHORTCUTS_WRAP_H
 #define MIRFIX_TOOL_SHORTCUTS_WRAP_H

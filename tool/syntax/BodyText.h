@@ -1,14 +1,10 @@
-// Finds the statements of a function's body, and the fields and references in a
-// statement. Every StringRef is a slice of the text that was passed in.
+// Finds the statements of a function's body, and the parts of a statement.
+// Every StringRef is a slice of the text that was passed in.
 
 #ifndef MIRFIX_TOOL_SYNTAX_BODYTEXT_H
 #define MIRFIX_TOOL_SYNTAX_BODYTEXT_H
 
-#include "passes/support/LLVM.h"
-
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringRef.h"
+#include "tool/syntax/References.h"
 
 #include <vector>
 
@@ -44,34 +40,38 @@ InstrText splitInstruction(StringRef Text);
 /// Splits at the commas that are outside brackets and quotes, and trims.
 SmallVector<StringRef, 8> splitList(StringRef Text);
 
-/// Something that a function's text refers to by number or name.
-struct Reference {
-  enum KindType {
-    VirtualRegister, // %5, %name
-    Block,           // %bb.5, %bb.5.name
-    Stack,           // %stack.5, %stack.5.name
-    FixedStack,      // %fixed-stack.5
-    Constant,        // %const.5
-    JumpTable,       // %jump-table.5
-    Metadata,        // !5
-    IRValue,         // %ir.name, %ir."a b"
-    IRBlock,         // %ir-block.name
-    Global,          // @name, @"a b"
-    IRType,          // %name, in an IR constant between backquotes
-  };
-  KindType Kind;
-  /// All of it, but for a register's subregister and class.
-  StringRef Text;
-  /// The number or name alone, with its quotes if it has any.
+/// As splitInstruction(Instruction).Opcode, and faster.
+StringRef findOpcodeName(StringRef Instruction);
+
+/// `bb.5.entry (align 4, landing-pad):`
+struct LabelText {
   StringRef Id;
+  /// With its dot. If there is none, the empty slice after Id.
+  StringRef Name;
+  /// From the end of the name to the closing bracket.
+  StringRef Brackets;
+  SmallVector<StringRef, 8> Attributes;
 };
 
-/// Visits the references in order, skipping `;` comments and "strings". It
-/// looks inside 'single quotes', so it serves YAML values too.
-void forEachReference(StringRef Text, function_ref<void(Reference)> Visit);
+LabelText splitLabel(StringRef Label);
 
-/// The number in a label such as `bb.5.entry (align 4):`.
-StringRef labelId(StringRef Label);
+/// As splitLabel(Label).Id, and faster.
+inline StringRef labelId(StringRef Label) {
+  return leading<isDigit>(Label.substr(strlen("bb.")));
+}
+
+/// A memory operand such as `(load (s32) from %ir.p + 4, align 8, !tbaa !1)`.
+struct MemoryText {
+  explicit MemoryText(StringRef Operand);
+
+  /// The number after `addrspace`. Without one, the IR value gives it.
+  StringRef addressSpace() const;
+
+  /// What stands between the commas.
+  SmallVector<StringRef, 8> Items;
+  /// The IR value, if it is one that needs the IR section.
+  StringRef Value;
+};
 
 } // namespace mirfix
 

@@ -2,41 +2,14 @@
 
 #include "tool/syntax/Erase.h"
 
-#include "tool/support/Lines.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "tool/syntax/Tokens.h"
 
 namespace mirfix {
-
-static StringRef commentOn(StringRef Line, char Marker) {
-  bool IsYaml = Marker == '#';
-  char Quote = 0;
-  for (size_t I = 0; I < Line.size(); ++I) {
-    char C = Line[I];
-    if (Quote)
-      Quote = C == Quote ? 0 : Quote;
-    else if (C == '"' || (IsYaml && C == '\''))
-      Quote = C;
-    else if (C == Marker && (!IsYaml || I == 0 || isSpace(Line[I - 1])))
-      return Line.drop_front(I).rtrim("\r\n");
-  }
-  return {};
-}
-
-SmallVector<StringRef, 2> commentsIn(StringRef Text, char Marker) {
-  SmallVector<StringRef, 2> Comments;
-  for (size_t At; (At = Text.find(Marker)) != StringRef::npos;) {
-    Text = Text.drop_front(Text.rfind('\n', At) + 1);
-    if (StringRef Comment = commentOn(takeLine(Text), Marker); !Comment.empty())
-      Comments.push_back(Comment);
-  }
-  return Comments;
-}
 
 TextEdit eraseLines(const MirFile &File, StringRef Part,
                     ArrayRef<StringRef> Comments) {
   StringRef Lines = wholeLines(File.text(), Part.rtrim("\r\n"));
-  Lines.consume_front("\xEF\xBB\xBF"); // The byte-order mark stays.
+  Lines = withoutByteOrderMark(Lines);
   std::string Kept;
   for (StringRef Comment : Comments)
     Kept += (indentOf(Lines) + Comment + File.newline()).str();
@@ -45,12 +18,16 @@ TextEdit eraseLines(const MirFile &File, StringRef Part,
 
 TextEdit eraseYaml(const MirFile &File, StringRef Part) {
   Part = Part.rtrim();
-  return eraseLines(File, Part, commentsIn(wholeLines(File.text(), Part), '#'));
+  return eraseLines(File, Part, yamlComments(wholeLines(File.text(), Part)));
 }
 
 TextEdit eraseStatement(const MirFile &File, StringRef Statement) {
   StringRef Line = wholeLines(File.text(), Statement);
-  return eraseLines(File, Statement, commentsIn(Line, ';'));
+  StringRef After = between(Statement.end(), Line.end()).trim();
+  if (Line.ltrim().begin() != Statement.begin() ||
+      !(After.empty() || After.starts_with(";")))
+    return File.replace(Statement, "");
+  return eraseLines(File, Statement, codeComments(Line));
 }
 
 void eraseItems(const MirFile &File, ArrayRef<StringRef> Items,
@@ -70,80 +47,18 @@ void eraseItems(const MirFile &File, ArrayRef<StringRef> Items,
   }
 }
 
-/// Splits at the commas that are outside YAML's quotes and brackets.
-static SmallVector<StringRef, 16> splitFlow(StringRef Text) {
-  SmallVector<StringRef, 16> Members;
-  const char *Start = Text.begin();
-  char Quote = 0;
-  int Depth = 0;
-  for (const char &C : Text) {
-    if (Quote || C == '"' || C == '\'')
-      Quote = !Quote ? C : C == Quote ? 0 : Quote;
-    else if (C == ',' && Depth == 0)
-      Members.push_back(between(std::exchange(Start, &C + 1), &C).trim());
-    else
-      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
-  }
-  if (StringRef Last = between(Start, Text.end()).trim(); !Last.empty())
-    Members.push_back(Last);
-  return Members;
-}
-
-Mapping Mapping::ofBraces(StringRef Text) {
-  Mapping Result;
-  Result.InBraces = true;
-  StringRef Inside = Text.slice(Text.find('{') + 1, Text.rfind('}'));
-  if (!commentsIn(Inside, '#').empty())
-    return Result;
-  for (StringRef Member : splitFlow(Inside)) {
-    auto [Key, Value] = Member.split(':');
-    Result.Members.push_back({Key.trim(), Value.trim(), {}, Member});
-  }
-  return Result;
-}
-
-Mapping Mapping::valueOf(const Field &Parent) {
-  if (Parent.Value.starts_with("{"))
-    return ofBraces(between(Parent.Value.begin(), Parent.Text.end()));
-  Mapping Result;
-  if (Parent.Value.empty())
-    Result.Members = splitFields(Parent.Nested);
-  return Result;
-}
-
-Mapping Mapping::ofEntry(StringRef Entry) {
-  if (Entry.ltrim(" \t-").starts_with("{"))
-    return ofBraces(Entry);
-  // The first member shares its line with the dash, so it is never offered.
-  takeLine(Entry);
-  Mapping Result;
-  Result.Members = splitFields(Entry);
-  return Result;
-}
-
-void Mapping::erase(const MirFile &File,
-                    function_ref<bool(const Field &)> Chosen,
-                    EditList &Edits) const {
-  if (InBraces) {
+void eraseMembers(const MirFile &File, const Mapping &Map,
+                  function_ref<bool(const Field &)> Chosen, EditList &Edits) {
+  if (Map.InBraces) {
     SmallVector<StringRef, 16> Items(
-        map_range(Members, [](const Field &F) { return F.Text; }));
+        map_range(Map.Members, [](const Field &F) { return F.Text; }));
     eraseItems(
-        File, Items, [&](size_t I) { return Chosen(Members[I]); }, Edits);
+        File, Items, [&](size_t I) { return Chosen(Map.Members[I]); }, Edits);
     return;
   }
-  for (const Field &Member : Members)
+  for (const Field &Member : Map.Members)
     if (Chosen(Member))
       Edits.push_back(eraseYaml(File, Member.Text));
-}
-
-void forEachYamlReference(StringRef Text, function_ref<void(Reference)> Visit) {
-  while (!Text.empty()) {
-    StringRef Line = takeLine(Text);
-    if (StringRef Comment = commentOn(Line, '#'); !Comment.empty())
-      Line = between(Line.begin(), Comment.begin());
-    for (StringRef Piece : split(Line, '"'))
-      forEachReference(Piece, Visit);
-  }
 }
 
 } // namespace mirfix

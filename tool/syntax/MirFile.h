@@ -5,8 +5,9 @@
 #ifndef MIRFIX_TOOL_SYNTAX_MIRFILE_H
 #define MIRFIX_TOOL_SYNTAX_MIRFILE_H
 
-#include "tool/support/Lines.h"
 #include "tool/support/TextEdit.h"
+#include "tool/syntax/IRText.h"
+#include "tool/syntax/Yaml.h"
 
 #include "llvm/Support/Error.h"
 
@@ -14,49 +15,28 @@
 
 namespace mirfix {
 
-/// One `key: value` of a YAML block mapping.
-struct Field {
-  StringRef Key;
-  /// What follows the colon on the key's line, less blanks and any comment.
-  StringRef Value;
-  /// The lines after the key's line that belong to the value.
-  StringRef Nested;
-  /// Whole lines: the key's and Nested.
-  StringRef Text;
-};
-
-/// The fields of the block mapping in these lines, such as a Field's Nested.
-std::vector<Field> splitFields(StringRef Lines);
-
-const Field *findField(ArrayRef<Field> Fields, StringRef Key);
-
-/// The mappings in a field that holds a YAML list, in flow or in block style.
-/// An entry that has its lines to itself is those whole lines.
-std::vector<StringRef> splitEntries(const Field &List);
-
-/// The scalar after `Key:` in an entry, less its quotes. Empty if absent.
-StringRef entryValue(StringRef Entry, StringRef Key);
+inline StringRef withoutByteOrderMark(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}
 
 /// The YAML document of one function.
 struct FunctionText {
   std::string Name;
   /// Whole lines, from `---` to `...`, where the document has these.
   StringRef Text;
+  /// Never empty. A document that does not have one key to a line, such as one
+  /// in flow style, has only `name`, whose Text covers all the keys.
   std::vector<Field> Fields;
-  /// The lines under `body: |`.
+  /// The lines under `body: |`. If the body is written in another way, this is
+  /// empty, and the function can be read but not edited.
   StringRef Body;
 
   const Field *field(StringRef Key) const { return findField(Fields, Key); }
+  /// Whether it may have instructions that Body does not show.
+  bool hidesBody() const;
   /// Its first key, where messages about the whole function point.
   StringRef place() const { return Fields.front().Key; }
-};
-
-/// A function in the IR section that is laid out as LLVM prints one.
-struct IRFunctionText {
-  /// Less its quotes.
-  StringRef Name;
-  /// The lines between its braces.
-  StringRef Body;
 };
 
 class MirFile {
@@ -78,21 +58,28 @@ public:
   ArrayRef<FunctionText> functions() const { return Functions; }
   /// The function whose document holds this offset, if any does.
   const FunctionText *functionAt(size_t Offset) const;
+  /// The first line in a document that starts with `%`, if there is one. YAML
+  /// takes it for a directive, and LLVM silently stops at it.
+  StringRef strayDirective() const { return StrayDirective; }
   /// The line ending for new lines.
   StringRef newline() const { return lineEndingOf(Text); }
 
-  size_t offsetOf(StringRef Slice) const { return Slice.data() - Text.data(); }
+  size_t offsetOf(StringRef Slice) const {
+    assert(Text.begin() <= Slice.begin() && Slice.end() <= Text.end() &&
+           "it is not a slice of this file");
+    return Slice.data() - Text.data();
+  }
   Position positionOf(StringRef Slice) const;
   TextEdit replace(StringRef Slice, std::string New) const {
-    return replaceIn(Text, Slice, std::move(New));
+    return {offsetOf(Slice), Slice.size(), std::move(New)};
   }
   Error errorAt(StringRef Slice, const Twine &Cause) const;
 
 private:
-  void addDocument(StringRef Document, StringRef Content, bool IsIR);
+  void addDocument(StringRef Document, StringRef Content);
 
   std::string Path;
-  StringRef Text, Preamble, IRDocument, IR;
+  StringRef Text, Preamble, IRDocument, IR, StrayDirective;
   std::vector<FunctionText> Functions;
   mutable std::optional<std::vector<IRFunctionText>> IRFunctions;
   mutable std::optional<std::vector<std::string>> SyncScopes;

@@ -1,7 +1,7 @@
 // Removes what LLVM's parser would work out by itself. The searches, in
 // defaults/, compare the text with the function that LLVM made of it.
 
-#include "tool/support/Wire.h"
+#include "tool/mir/Parts.h"
 #include "tool/tidy/TidyPasses.h"
 #include "tool/tidy/defaults/Defaults.h"
 
@@ -12,7 +12,8 @@ static Error dropDefaults(TextRewriter &R) {
   Preserve Keep = whatToPreserve(R);
   if (Keep == Preserve::Text)
     return Error::success();
-  bool HasOtherTargets = !all_equal(runLineTargets(File.text()));
+  bool HasOtherTargets =
+      R.targets().size() > 1 || !all_equal(runLineTargets(File.text()));
 
   auto SearchFunction = [&](const ParsedFunction &Function) {
     DefaultsSearch Search{File, Function, Keep, HasOtherTargets};
@@ -21,13 +22,14 @@ static Error dropDefaults(TextRewriter &R) {
       findDefaultRegisters(Search);
       findDefaultSuccessors(Search);
     }
-    return encode(std::move(Search.Found));
+    return std::move(Search.Found);
   };
-  auto Results = R.mapFunctions(SearchFunction);
+  auto Results = mapFunctions(File, R.target(), R.jobs(), SearchFunction);
   if (!Results)
     return Results.takeError();
-  for (StringRef Result : *Results)
-    for (Removal &Found : decode<std::vector<Removal>>(Result))
+  R.markInputRead();
+  for (std::vector<Removal> &Result : *Results)
+    for (Removal &Found : Result)
       R.rewrite(File.text().substr(Found.Offset, 1), Found.What,
                 std::move(Found.Edits));
   return Error::success();

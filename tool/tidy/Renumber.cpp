@@ -3,7 +3,8 @@
 // LLVM's parser numbers both in the same way and forgets the author's numbers,
 // so it reads the very same function afterwards.
 
-#include "tool/syntax/Erase.h"
+#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Registers.h"
 #include "tool/tidy/FileCheckRule.h"
 #include "tool/tidy/TidyPasses.h"
 
@@ -17,13 +18,13 @@ class Numbering {
 public:
   explicit Numbering(const MirFile &File) : File(File) {}
 
-  /// Id is a slice of the file. A name is left alone.
-  void mention(StringRef Id) {
-    uint32_t Old = 0;
-    if (Id.getAsInteger(10, Old))
+  /// Id is a slice of the file. A name has no number, and is left alone.
+  void mention(StringRef Id, std::optional<unsigned> Old) {
+    if (!Old)
       return;
-    unsigned New = NewNumbers.try_emplace(Old, NewNumbers.size()).first->second;
-    if (New != Old)
+    unsigned New =
+        NewNumbers.try_emplace(*Old, NewNumbers.size()).first->second;
+    if (New != *Old)
       Edits.push_back(File.replace(Id, std::to_string(New)));
   }
 
@@ -44,30 +45,27 @@ private:
 
 static void renumberFunction(TextRewriter &R, const FunctionText &Function) {
   Numbering Registers(R.file()), Blocks(R.file());
-  auto Mention = [&](Reference Ref) {
-    if (Ref.Kind == Reference::VirtualRegister)
-      Registers.mention(Ref.Id);
-    else if (Ref.Kind == Reference::Block)
-      Blocks.mention(Ref.Id);
+  auto MentionRegister = [&](const RegisterMention &Mention) {
+    Registers.mention(Mention.Id.Text, Mention.Id.Number);
   };
+  forEachListedMention(Function, MentionRegister);
+  forEachLaterMention(Function, MentionRegister);
 
-  for (StringRef Rest = Function.Body; !Rest.empty();)
-    if (StringRef Line = takeLine(Rest).ltrim(); Line.starts_with("bb."))
-      Blocks.mention(labelId(Line));
-
-  if (const Field *List = Function.field("registers"))
-    for (StringRef Entry : splitEntries(*List)) {
-      Registers.mention(entryValue(Entry, "id"));
-      forEachReference(entryValue(Entry, "preferred-register"), Mention);
-    }
-  if (const Field *List = Function.field("liveins"))
-    for (StringRef Entry : splitEntries(*List))
-      forEachReference(entryValue(Entry, "virtual-reg"), Mention);
-  forEachReference(Function.Body, Mention);
-
-  for (StringRef Key : {"frameInfo", "jumpTable"})
-    if (const Field *NamesBlocks = Function.field(Key))
-      forEachYamlReference(NamesBlocks->Text, Mention);
+  auto MentionBlock = [&](Reference Ref) {
+    if (Ref.Kind == Reference::Block)
+      Blocks.mention(Ref.Id, Ref.number());
+  };
+  std::vector<Statement> Statements = splitStatements(Function.Body);
+  for (const auto &[Kind, Text] : Statements)
+    if (Kind == Statement::Label)
+      Blocks.mention(labelId(Text), decimalValue(labelId(Text)));
+  for (const auto &[Kind, Text] : Statements)
+    if (findText(Text, "%bb.") != StringRef::npos)
+      forEachReference(Text, MentionBlock);
+  for (const Field &F : Function.Fields)
+    if (F.Key != "body" && F.Key != "name" && F.Key != "registers" &&
+        F.Text.contains('%'))
+      forEachYamlReference(F.Text, MentionBlock);
 
   Registers.offer(R, "number the virtual registers by first appearance");
   Blocks.offer(R, "number the blocks in order");

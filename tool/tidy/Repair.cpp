@@ -1,7 +1,7 @@
-// Makes llc's own output readable by llc. The reader finds the same four forms
+// Makes llc's own output readable by llc. The reader finds the same forms
 // whenever it parses a file; this pass writes its findings down.
 
-#include "tool/syntax/Repair.h"
+#include "tool/mir/Repair.h"
 #include "tool/tidy/TidyPasses.h"
 
 namespace mirfix {
@@ -16,6 +16,12 @@ static StringRef describe(Repair::KindType Kind) {
     return "give scavengeFI as an index, as the parser wants";
   case Repair::LabelName:
     return "remove the block name that the parser cannot read";
+  case Repair::NoScratchRegister:
+    return "name the placeholder for a register that was never chosen";
+  case Repair::JoinedVariables:
+    return "keep one of the variables, as the parser wants";
+  case Repair::UnnumberedMetadata:
+    return "remove the metadata that was printed as an address";
   }
   llvm_unreachable("unknown repair");
 }
@@ -25,6 +31,13 @@ static StringRef lossOf(Repair::KindType Kind) {
   if (Kind == Repair::Mmra)
     return "repair removed an mmra, which LLVM cannot read back; without it, "
            "llc may order more memory accesses than it had to";
+  if (Kind == Repair::JoinedVariables)
+    return "repair removed the description of a variable that shares its stack "
+           "object with another, which LLVM cannot read back";
+  if (Kind == Repair::UnnumberedMetadata)
+    return "repair removed metadata that llc printed as an address, so that "
+           "its "
+           "content is not in the file";
   return "";
 }
 
@@ -44,9 +57,9 @@ static Error repair(TextRewriter &R) {
 
 const TextPass RepairPass = {
     {"repair", "Make llc's own output readable by llc",
-     R"(Mends the four forms that llc prints but cannot read: an implicit $vcc_lo where
-the opcode lists $vcc, an mmra after the operands, a scavengeFI among stack ids
-with gaps, and a block name that holds a comma.
+     R"(Mends the forms that llc prints but cannot read, such as an implicit $vcc_lo
+where the opcode lists $vcc, an mmra after the operands, or a block name that
+holds a comma. A note says so when that removes something with a meaning.
 )",
      R"(name: f
 body: |

@@ -43,7 +43,7 @@ static void stripFields(TextRewriter &R, const FunctionText &Function) {
     EditList Edits;
     if (F.Key == "stack" || F.Key == "fixedStack") {
       for (StringRef Entry : splitEntries(F))
-        Mapping::ofEntry(Entry).erase(File, DescribesVariable, Edits);
+        eraseMembers(File, Mapping::ofEntry(Entry), DescribesVariable, Edits);
     } else if (F.Key == "entry_values" || F.Key == "debugValueSubstitutions") {
       if (!splitEntries(F).empty())
         Edits.push_back(eraseYaml(File, F.Text));

@@ -27,6 +27,12 @@ public:
     return mirfix::mapFunctions(file(), target(), jobs(), Work);
   }
 
+  /// All the targets that the file is for. The first is target().
+  virtual ArrayRef<GpuTarget> targets() const { return target(); }
+
+  /// Says that LLVM has read every function, so that the driver need not.
+  virtual void markInputRead() {}
+
   /// Whether --test will judge the result.
   virtual bool isTested() const = 0;
 

@@ -2,13 +2,9 @@
 #include "tool/mir/Parts.h"
 #include "tool/mir/SourceMap.h"
 
-#include "llvm/CodeGen/MIRParser/MIRParser.h"
-#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Target/TargetMachine.h"
 
 #include <gtest/gtest.h>
 
@@ -47,41 +43,34 @@ TEST(ParsedFile, AnEmptyDocumentMayPrecedeTheIR) {
       "");
 }
 
-TEST(ParsedFile, TheShortcutsDropNoCheck) {
-  auto Listed = [](const std::string &Entries) {
-    return errorFor(
-        mirWithBody("%0:vgpr_32 = IMPLICIT_DEF", "registers:\n" + Entries));
-  };
-  std::string Entry = "  - { id: 0, class: vgpr_32 }\n";
-  EXPECT_EQ(Listed(Entry), "");
-  EXPECT_TRUE(StringRef(Listed(Entry + Entry))
-                  .contains("redefinition of virtual register"));
-  EXPECT_TRUE(StringRef(Listed("  - { id: 0, class: sreg_32 }\n"))
-                  .contains("conflicting register classes"));
-  for (StringRef Body : {"S_NOP 0\n}", "BUNDLE {\nS_NOP 0",
-                         "S_NOP 0 bb.1:", "bb.0:\nbb.0:", "S_NOP 0 ~"})
-    EXPECT_NE(errorFor(mirWithBody(Body)), "") << Body.str();
+TEST(ParsedFile, RefusesACommentThatIsNeverClosed) {
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0 /* a\nS_NOP 0")),
+            "t.mir:6:11: error: this '/*' comment is never closed");
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0", "liveins: [{reg: \"\\x2f*\"}]\n")),
+            "t.mir:3:17: error: this '/*' comment is never closed");
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP /*/ 0 ; /*\nINLINEASM &\"/*\", 0")),
+            "");
 }
 
-TEST(ParsedFile, TheShortcutsGiveWhatThePlainParserGives) {
-  ParsedMir Ours(mirWithBody(
-      "liveins: $vgpr0\n%5:vgpr_32 = COPY $vgpr0\n%4 = COPY %5\n"
-      "undef %1.sub0:vreg_64 = COPY %4\n%0:vgpr_32 = COPY %1.sub0",
-      "registers:\n"
-      "  - { id: 1, class: vreg_64, preferred-register: '', flags: [  ] }\n"
-      "  - { id: 2, class: sreg_32, preferred-register: '', flags: [  ] }\n"
-      "  - { id: 4, class: vgpr_32 }\n"
-      "  - { id: 5, class: vgpr_32, preferred-register: '$vgpr3' }\n"));
-  LLVMContext Context;
-  auto Parser = createMIRParser(MemoryBuffer::getMemBuffer(Ours.Text), Context);
-  std::unique_ptr<Module> IR = Parser->parseIRModule();
-  MachineModuleInfo Info(&targetMachine(Gfx900));
-  ASSERT_FALSE(Parser->parseMachineFunctions(*IR, Info));
-  std::string Expected, Actual;
-  raw_string_ostream ExpectedOS(Expected), ActualOS(Actual);
-  printMIR(ExpectedOS, Info, *Info.getMachineFunction(*IR->getFunction("f")));
-  printMIR(ActualOS, Ours.Parsed.moduleInfo(), Ours.mf());
-  EXPECT_EQ(Actual, Expected);
+TEST(ParsedFile, RunsTheIRVerifier) {
+  EXPECT_EQ(
+      errorFor("--- |\n  define void @g() { ret void }\n"
+               "  define void @f() {\n    %a = add i32 %a, 1\n"
+               "    ret void\n  }\n...\n" +
+               mirWithBody("S_NOP 0")),
+      "t.mir:3:3: error: the IR fails LLVM's verifier: Only PHI nodes may "
+      "reference their own value!");
+}
+
+TEST(ParsedFile, APartNumbersScopesAsTheWholeFileDoes) {
+  std::string Text =
+      "--- |\n  define void @g() {\n    fence syncscope(\"b\") acquire\n"
+      "    ret void\n  }\n  define void @f() {\n    fence syncscope(\"a\") "
+      "acquire\n"
+      "    ret void\n  }\n...\n---\nname: g\n...\n---\nname: f\n...\n";
+  MirFile File("t.mir", Text);
+  ParsedFile Part = cantFail(ParsedFile::parse(File, Gfx900, 1));
+  EXPECT_EQ(Part.module().getContext().getSyncScopeName(3), "a");
 }
 
 TEST(ParsedFile, ReadsWhatLlcPrintsAndCannotRead) {
@@ -102,6 +91,27 @@ TEST(ParsedFile, AFunctionsOwnAttributesDecide) {
                 "void }\n...\n" +
                 mirWithBody("S_NOP 0"));
   EXPECT_EQ(Mir.mf().getSubtarget().getCPU(), "gfx1010");
+}
+
+TEST(SourceMap, ReadsAnIdAsYamlDoes) {
+  ParsedMir Mir(mirWithBody("%8 = IMPLICIT_DEF\n%010:sreg_32 = IMPLICIT_DEF",
+                            "registers:\n  - { id: 010, class: vgpr_32 }\n"));
+  SourceMap Source(Mir.File, Mir.function());
+  ASSERT_TRUE(Source.isComplete());
+  EXPECT_EQ(Source.nameOf(Register::index2VirtReg(0)), "8");
+  EXPECT_EQ(Source.nameOf(Register::index2VirtReg(1)), "10");
+}
+
+TEST(SourceMap, RefusesTheTextOfAnotherFunction) {
+  ParsedMir Mir(mirWithBody("%0:vgpr_32 = IMPLICIT_DEF\n%1:vgpr_32 = COPY %0"));
+  auto Pairs = [&](StringRef Body) {
+    std::string Text = mirWithBody(Body);
+    MirFile Other("", Text);
+    return SourceMap(Other, {Other.functions()[0], Mir.mf()}).isComplete();
+  };
+  EXPECT_TRUE(Pairs("%5:vgpr_32 = IMPLICIT_DEF\n%4:vgpr_32 = COPY %5"));
+  EXPECT_FALSE(Pairs("%0:vgpr_32 = IMPLICIT_DEF\n%1:vgpr_32 = KILL %0"));
+  EXPECT_FALSE(Pairs("%0:vgpr_32 = IMPLICIT_DEF\n%0:vgpr_32 = COPY %1"));
 }
 
 TEST(SourceMap, GivesLinesAndTheAuthorsNames) {

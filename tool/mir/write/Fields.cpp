@@ -1,5 +1,7 @@
 #include "tool/mir/write/Fields.h"
 
+#include "tool/syntax/Erase.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mirfix {
@@ -15,13 +17,8 @@ void FieldEditor::replaceLines(StringRef Old, StringRef Lines,
   replace(Old, std::move(New));
 }
 
-/// Keeps a comment on the first line.
 void FieldEditor::removeLines(StringRef Lines) {
-  StringRef Rest = Lines, First = takeLine(Rest);
-  size_t Hash = First.find('#');
-  replace(Lines, Hash == StringRef::npos
-                     ? ""
-                     : (indentOf(First) + First.substr(Hash)).str());
+  Edits.push_back(eraseYaml(File, Lines));
 }
 
 void FieldEditor::finish() {
@@ -76,8 +73,10 @@ void FieldEditor::editList(StringRef Key, ArrayRef<StringRef> Removed,
 
 /// Whether the field holds a block mapping, as opposed to a list or a word.
 static bool isMapping(const Field *F) {
-  StringRef Nested = F ? F->Nested.ltrim() : "";
-  return !Nested.empty() && F->Value.empty() && !strchr("-[{", Nested.front());
+  if (!F || !F->Value.empty())
+    return false;
+  Mapping Value = Mapping::valueOf(*F);
+  return !Value.InBraces && !Value.Members.empty();
 }
 
 /// Updates the author's fields, and returns the lines of those that it lacks.

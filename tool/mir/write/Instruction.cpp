@@ -1,8 +1,8 @@
 // Spells a changed instruction. Each field that is as it was keeps the author's
 // text, and so does the spacing between fields.
 
+#include "tool/mir/Repair.h"
 #include "tool/mir/write/Body.h"
-#include "tool/syntax/Repair.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -90,12 +90,6 @@ bool Respeller::canReuse(unsigned Index, const MachineOperand &Op,
   return true;
 }
 
-/// The `:class` in the text of a virtual register operand, or where it goes.
-static StringRef classIn(StringRef Operand) {
-  StringRef Register = Operand.substr(Operand.find('%')).split('(').first;
-  return Register.substr(std::min(Register.find(':'), Register.size()));
-}
-
 std::string Respeller::operand(unsigned Index, bool BeforeEquals) {
   const MachineOperand &Op = MI.getOperand(Index);
   if (auto Same =
@@ -110,10 +104,17 @@ std::string Respeller::operand(unsigned Index, bool BeforeEquals) {
   if (auto Similar = findOld(
           [&](unsigned I) { return Op.isIdenticalTo(Then->Operands[I]); })) {
     StringRef Own = OldOperands[*Similar], Printed = Text;
+    std::optional<Reference> OwnRegister = findVirtualRegister(Own),
+                             PrintedRegister = findVirtualRegister(Printed);
+    if (!OwnRegister || !PrintedRegister)
+      return Text;
     if (Own.contains("tied-def") || Printed.contains("tied-def"))
-      return applyEdits(Text,
-                        replaceIn(Text, classIn(Text), classIn(Own).str()));
-    return (Printed.take_front(Printed.find('%')) + Own.substr(Own.find('%')))
+      return applyEdits(
+          Text,
+          replaceIn(Text, RegisterSuffixes(Printed, *PrintedRegister).Class,
+                    RegisterSuffixes(Own, *OwnRegister).Class.str()));
+    return (between(Printed.begin(), PrintedRegister->Text.begin()) +
+            between(OwnRegister->Text.begin(), Own.end()))
         .str();
   }
   return Text;

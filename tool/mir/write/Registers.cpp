@@ -11,16 +11,9 @@
 namespace mirfix {
 namespace {
 
-/// What may follow a register's name: `%0.sub0:vreg_64(s64)`. A part that is
-/// absent is the empty slice at its place.
-struct Annotation {
-  Annotation(StringRef Text, const Reference &Ref);
-  StringRef Class, Type;
-};
-
-class RegisterStater {
+class RegisterUpdater {
 public:
-  RegisterStater(const WriteContext &C, NewBody &Body, FieldEditor &Fields)
+  RegisterUpdater(const WriteContext &C, NewBody &Body, FieldEditor &Fields)
       : C(C), MRI(C.MF.getRegInfo()), Body(Body), Fields(Fields),
         Count(std::max(MRI.getNumVirtRegs(), C.Source.numRegisters())),
         InBody(Count), InFields(Count), Stated(Count), Stale(Count) {}
@@ -53,39 +46,21 @@ private:
 
 } // namespace
 
-Annotation::Annotation(StringRef Text, const Reference &Ref) {
-  StringRef Rest = between(Ref.Text.end(), Text.end());
-  auto Take = [&](char Lead) {
-    size_t Size = 0;
-    if (Rest.starts_with(Lead) && !Rest.starts_with("::")) {
-      auto IsWord = [](char C) { return isAlnum(C) || C == '_'; };
-      Size = Rest.drop_front().ltrim().drop_while(IsWord).data() - Rest.data();
-    }
-    StringRef Taken = Rest.take_front(Size);
-    Rest = Rest.drop_front(Size);
-    return Taken;
-  };
-  Take('.');
-  Class = Take(':');
-  bool HasType = Rest.starts_with("(") && !Rest.starts_with("(tied-def");
-  Type = Rest.take_front(HasType ? Rest.find(')') + 1 : 0);
-}
-
-std::string RegisterStater::classOf(Register Reg) const {
+std::string RegisterUpdater::classOf(Register Reg) const {
   std::string Text;
   raw_string_ostream(Text) << printRegClassOrBank(Reg, MRI,
                                                   MRI.getTargetRegisterInfo());
   return Text;
 }
 
-std::string RegisterStater::typeOf(Register Reg) const {
+std::string RegisterUpdater::typeOf(Register Reg) const {
   std::string Text;
   if (LLT Type = MRI.getType(Reg); Type.isValid())
     raw_string_ostream(Text) << '(' << Type << ')';
   return Text;
 }
 
-void RegisterStater::findMentions() {
+void RegisterUpdater::findMentions() {
   for (const NewStatement &S : Body)
     if (S.MI)
       for (const MachineOperand &Op : S.MI->operands())
@@ -95,7 +70,7 @@ void RegisterStater::findMentions() {
     if (Virtual)
       InFields.set(Virtual.virtRegIndex());
   if (const Field *Info = C.Text.field("machineFunctionInfo"))
-    forEachReference(Info->Text, [&](Reference Ref) {
+    forEachYamlReference(Info->Text, [&](Reference Ref) {
       Register Reg = C.Source.registerNamed(Ref.Id);
       if (Ref.Kind == Reference::VirtualRegister && Reg &&
           Reg.virtRegIndex() < MRI.getNumVirtRegs())
@@ -116,7 +91,7 @@ void RegisterStater::findMentions() {
 
 /// Corrects the annotations of these registers and notes which have a class.
 /// With AddClass, the first mention of each that has none gets one.
-void RegisterStater::restate(const BitVector &Registers, bool AddClass) {
+void RegisterUpdater::restate(const BitVector &Registers, bool AddClass) {
   auto IsWanted = [&](const MachineOperand &Op) {
     return Op.isReg() && Op.getReg().isVirtual() &&
            Registers[Op.getReg().virtRegIndex()];
@@ -133,7 +108,7 @@ void RegisterStater::restate(const BitVector &Registers, bool AddClass) {
       if (Ref.Kind != Reference::VirtualRegister || !Reg ||
           !Registers[Reg.virtRegIndex()])
         return;
-      auto [Class, Type] = Annotation(Text, Ref);
+      auto [Subregister, Class, Type] = RegisterSuffixes(Text, Ref);
       bool Adds = AddClass && !Stated[Reg.virtRegIndex()];
       bool IsStale = Stale[Reg.virtRegIndex()];
       if (Adds || (IsStale && !Class.empty()))
@@ -148,11 +123,11 @@ void RegisterStater::restate(const BitVector &Registers, bool AddClass) {
   }
 }
 
-std::string RegisterStater::flagsOf(Register Reg) const {
+std::string RegisterUpdater::flagsOf(Register Reg) const {
   return join(MRI.getTargetRegisterInfo()->getVRegFlagsOfReg(Reg, C.MF), ", ");
 }
 
-std::string RegisterStater::spellEntry(Register Reg, StringRef Flags) {
+std::string RegisterUpdater::spellEntry(Register Reg, StringRef Flags) {
   std::string Text;
   raw_string_ostream OS(Text);
   OS << "{ id: " << C.Spell.name(Reg) << ", class: " << classOf(Reg);
@@ -167,7 +142,7 @@ std::string RegisterStater::spellEntry(Register Reg, StringRef Flags) {
 }
 
 /// Returns whether any entry is left.
-bool RegisterStater::updateEntries() {
+bool RegisterUpdater::updateEntries() {
   std::vector<StringRef> Removed;
   std::vector<std::string> Added;
   bool AnyKept = false;
@@ -203,7 +178,7 @@ bool RegisterStater::updateEntries() {
   return AnyKept || !Added.empty();
 }
 
-bool RegisterStater::run() {
+bool RegisterUpdater::run() {
   findMentions();
   BitVector Unlisted = InBody;
   for (unsigned Index : InBody.set_bits())
@@ -220,7 +195,7 @@ bool RegisterStater::run() {
 }
 
 bool stateRegisters(const WriteContext &C, NewBody &Body, FieldEditor &Fields) {
-  return RegisterStater(C, Body, Fields).run();
+  return RegisterUpdater(C, Body, Fields).run();
 }
 
 } // namespace mirfix

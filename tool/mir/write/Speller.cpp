@@ -1,6 +1,6 @@
 #include "tool/mir/write/Speller.h"
 
-#include "tool/syntax/Repair.h"
+#include "tool/mir/Repair.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,8 +38,9 @@ struct Speller::Printed {
     std::vector<Statement> Statements = splitStatements(function().Body);
     auto Next = Statements.begin();
     auto Take = [&](Statement::KindType Kind) {
-      while (Next->Kind != Kind)
-        ++Next;
+      Next = std::find_if(Next, Statements.end(),
+                          [&](const Statement &S) { return S.Kind == Kind; });
+      assert(Next != Statements.end() && "LLVM prints a line for each");
       return Next++->Text;
     };
     for (const MachineBasicBlock &MBB : MF) {
@@ -123,9 +124,10 @@ std::string Speller::id(const MachineBasicBlock &MBB) {
 std::string Speller::listedId(Reference::KindType Kind, unsigned Position) {
   if (ListedIds.empty())
     for (auto [ListKind, Key] : Lists)
-      ListedIds[ListKind] = idsIn(Function.Text.field(Key));
-  ArrayRef<StringRef> Ids = ListedIds[Kind];
-  return Position < Ids.size() ? Ids[Position].str()
+      for (StringRef Id : idsIn(Function.Text.field(Key)))
+        ListedIds[ListKind].push_back(utostr(yamlNumber(Id).value_or(0)));
+  ArrayRef<std::string> Ids = ListedIds[Kind];
+  return Position < Ids.size() ? Ids[Position]
                                : Numbers[Kind].get(Position, Ids);
 }
 
@@ -155,7 +157,7 @@ std::string Speller::authorId(Reference::KindType Kind, unsigned Number) {
   }
 }
 
-std::string Speller::translate(StringRef Text) {
+std::string Speller::withAuthorIds(StringRef Text) {
   EditList Edits;
   forEachReference(Text, [&](Reference Ref) {
     unsigned Number = 0;
@@ -187,7 +189,7 @@ std::string Speller::operand(const MachineInstr &MI, unsigned Index,
     return "%bb." + id(*Op.getMBB());
   // The MIR printer spells other operands unlike MachineOperand::print.
   if (!Op.isReg() && (!Op.isImm() || MI.isInlineAsm()))
-    return translate(printed().instr(MI).Operands[Index]);
+    return withAuthorIds(printed().instr(MI).Operands[Index]);
 
   std::string Text;
   raw_string_ostream OS(Text);
@@ -203,19 +205,19 @@ std::string Speller::operand(const MachineInstr &MI, unsigned Index,
   Op.print(OS, NoSlots, Type, Index, /*PrintDef=*/!BeforeEquals,
            /*IsStandalone=*/false, ShowTie,
            ShowTie ? MI.findTiedOperandIdx(Index) : 0, TRI);
-  return translate(Text);
+  return withAuthorIds(Text);
 }
 
 std::vector<std::string> Speller::extras(const MachineInstr &MI) {
   std::vector<std::string> Extras;
   for (StringRef Extra : printed().instr(MI).Extras)
     if (!Extra.starts_with("mmra"))
-      Extras.push_back(translate(Extra));
+      Extras.push_back(withAuthorIds(Extra));
   return Extras;
 }
 
 std::string Speller::memory(const MachineInstr &MI) {
-  return translate(printed().instr(MI).Memory);
+  return withAuthorIds(printed().instr(MI).Memory);
 }
 
 std::string Speller::fields() {
@@ -225,7 +227,7 @@ std::string Speller::fields() {
     if (is_contained({"name", "registers", "body", "machineMetadataNodes"},
                      F.Key))
       continue;
-    std::string Spelled = translate(F.Text);
+    std::string Spelled = withAuthorIds(F.Text);
     Field Own = splitFields(Spelled).front();
     EditList Edits;
     for (auto [Kind, Key] : Lists)

@@ -45,7 +45,7 @@ private:
   struct Printed;
   /// Prints the whole function, which is slow, the first time it is called.
   Printed &printed();
-  std::string translate(StringRef Text);
+  std::string withAuthorIds(StringRef Text);
   std::string authorId(Reference::KindType Kind, unsigned Number);
   std::string listedId(Reference::KindType Kind, unsigned Position);
 
@@ -63,7 +63,7 @@ private:
   ModuleSlotTracker NoSlots{nullptr};
   std::unique_ptr<Printed> Whole;
   std::map<Reference::KindType, NewNumbers> Numbers;
-  std::map<Reference::KindType, std::vector<StringRef>> ListedIds;
+  std::map<Reference::KindType, std::vector<std::string>> ListedIds;
   StringMap<Register> NewRegisters;
   std::string Unspellable;
 };

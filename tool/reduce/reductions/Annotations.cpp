@@ -56,9 +56,9 @@ void Annotations::add(const MirFile &File, const Statement &S) {
     addInstruction(S.Text);
   } else if (S.Kind == Statement::Successors) {
     Blocks.push_back({wholeLines(File.text(), S.Text)});
-  } else if (S.Kind == Statement::Label && S.Text.ends_with("):")) {
-    StringRef Attributes = S.Text.drop_back().substr(S.Text.find('('));
-    Blocks.push_back({withSeparator(S.Text, Attributes)});
+  } else if (S.Kind == Statement::Label) {
+    if (StringRef Brackets = splitLabel(S.Text).Brackets; !Brackets.empty())
+      Blocks.push_back({Brackets});
   }
 }
 

@@ -3,7 +3,7 @@
 #include "tool/reduce/reductions/Reductions.h"
 #include "tool/syntax/BodyText.h"
 #include "tool/syntax/Erase.h"
-#include "tool/syntax/Items.h"
+#include "tool/syntax/IRText.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -19,14 +19,9 @@ static std::string declarationOf(const IRItem &Definition) {
                                            "weak_odr",
                                            "available_externally"};
   std::string Text = "declare";
-  bool PastName = false;
-  for (StringRef Word : drop_begin(splitWords(Definition.head()))) {
+  for (StringRef Word : splitWords(Definition.signature()))
     if (!is_contained(Linkages, Word))
       Text += (" " + Word).str();
-    PastName |= Word.starts_with("@");
-    if (PastName && Word.ends_with(")"))
-      break;
-  }
   return Text;
 }
 
@@ -97,8 +92,9 @@ static bool liesIn(StringRef Part, StringRef Whole) {
 }
 
 /// The part of a line that says nothing: a comment, or all of a blank line.
-static StringRef commentPart(StringRef Line, char Marker) {
-  auto Comments = commentsIn(Line, Line.starts_with("#") ? '#' : Marker);
+static StringRef commentPart(StringRef Line, bool IsCode) {
+  auto Comments = IsCode && !Line.starts_with("#") ? codeComments(Line)
+                                                   : yamlComments(Line);
   if (Comments.empty())
     return Line.trim().empty() ? Line : "";
   if (isTestDirective(Comments.front()))
@@ -115,8 +111,7 @@ EditList removeComments(const MirFile &File, Oracle &O) {
     bool IsCode = liesIn(Line, Function ? Function->Body : File.ir());
     bool IsStrayMarker = !Function && !liesIn(Line, File.irDocument()) &&
                          is_contained({"---", "..."}, Line.rtrim());
-    StringRef Part =
-        IsStrayMarker ? Line : commentPart(Line, IsCode ? ';' : '#');
+    StringRef Part = IsStrayMarker ? Line : commentPart(Line, IsCode);
     if (!Part.empty() && O.agrees())
       Edits.push_back(File.replace(Part, ""));
   }

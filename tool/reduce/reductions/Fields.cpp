@@ -2,11 +2,8 @@
 // are left, such as stack objects, then the members of those.
 
 #include "tool/reduce/reductions/Reductions.h"
-#include "tool/syntax/BodyText.h"
 #include "tool/syntax/Erase.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "tool/syntax/Registers.h"
 
 namespace mirfix {
 
@@ -18,26 +15,22 @@ static void forEachOptionalField(const MirFile &File,
         Visit(F);
 }
 
-static bool isList(const Field &F) {
-  StringRef Value = F.Value.empty() ? F.Nested.ltrim() : F.Value;
-  return Value.starts_with("-") || Value.starts_with("[");
-}
-
 /// Owner is the field or entry that holds the mapping, and goes with its last
 /// member.
 static void removeMembers(const MirFile &File, StringRef Owner,
                           const Mapping &Map, Oracle &O, EditList &Edits) {
   static constexpr StringRef Required[] = {"id", "class", "reg", "size"};
   SmallVector<StringRef> Keys;
-  for (const Field &Member : Map.members())
-    if (Map.members().size() > 1 && !is_contained(Required, Member.Key))
+  for (const Field &Member : Map.Members)
+    if (Map.Members.size() > 1 && !is_contained(Required, Member.Key))
       Keys.push_back(Member.Key);
   Keys = O.choose(Keys);
-  if (!Keys.empty() && Keys.size() == Map.members().size())
+  if (!Keys.empty() && Keys.size() == Map.Members.size())
     Edits.push_back(eraseYaml(File, Owner));
   else
-    Map.erase(
-        File, [&](const Field &F) { return is_contained(Keys, F.Key); }, Edits);
+    eraseMembers(
+        File, Map, [&](const Field &F) { return is_contained(Keys, F.Key); },
+        Edits);
 }
 
 static void removeEntries(const MirFile &File, const Field &List, Oracle &O,
@@ -50,7 +43,7 @@ static void removeEntries(const MirFile &File, const Field &List, Oracle &O,
     Chosen[Index] = O.agrees();
   if (Chosen.all())
     Edits.push_back(eraseYaml(File, List.Text));
-  else if (List.Value.starts_with("["))
+  else if (!Entries.front().ltrim().starts_with("-"))
     eraseItems(File, Entries, [&](size_t I) { return Chosen.test(I); }, Edits);
   else
     for (unsigned Index : Chosen.set_bits())
@@ -65,19 +58,19 @@ EditList inlineRegisterClasses(const MirFile &File, Oracle &O) {
     if (!List || !O.agrees())
       continue;
     Edits.push_back(eraseYaml(File, List->Text));
-    StringMap<StringRef> Classes;
-    for (StringRef Entry : splitEntries(*List))
-      Classes[entryValue(Entry, "id")] = entryValue(Entry, "class");
-    forEachReference(Function.Body, [&](Reference Ref) {
-      if (Ref.Kind != Reference::VirtualRegister)
+    RegisterOrder Order;
+    DenseMap<unsigned, StringRef> Classes;
+    forEachListedMention(Function, [&](const RegisterMention &Mention) {
+      if (Mention.Declares)
+        Classes[Order.mention(Mention.Id)] = entryValue(Mention.Entry, "class");
+    });
+    forEachLaterMention(Function, [&](const RegisterMention &Mention) {
+      if (Mention.Rest.empty())
         return;
-      StringRef Class = std::exchange(Classes[Ref.Id], "");
-      StringRef After =
-          between(Ref.Text.end(), Function.Body.end()).drop_while([](char C) {
-            return isAlnum(C) || C == '_' || C == '.';
-          });
-      if (!Class.empty() && !After.starts_with(":"))
-        Edits.push_back(File.replace(After.take_front(0), ":" + Class.str()));
+      StringRef Class = std::exchange(Classes[Order.mention(Mention.Id)], "");
+      StringRef Stated = RegisterSuffixes(Mention.Rest).Class;
+      if (!Class.empty() && Stated.empty())
+        Edits.push_back(File.replace(Stated, ":" + Class.str()));
     });
   }
   return Edits;
@@ -95,7 +88,7 @@ EditList removeFields(const MirFile &File, Oracle &O) {
 EditList removeNestedFields(const MirFile &File, Oracle &O) {
   EditList Edits;
   forEachOptionalField(File, [&](const Field &F) {
-    if (isList(F))
+    if (F.isList())
       removeEntries(File, F, O, Edits);
     else
       removeMembers(File, F.Text, Mapping::valueOf(F), O, Edits);
@@ -106,14 +99,14 @@ EditList removeNestedFields(const MirFile &File, Oracle &O) {
 EditList removeInnermostFields(const MirFile &File, Oracle &O) {
   EditList Edits;
   forEachOptionalField(File, [&](const Field &F) {
-    if (isList(F)) {
+    if (F.isList()) {
       for (StringRef Entry : splitEntries(F))
         removeMembers(File, Entry, Mapping::ofEntry(Entry), O, Edits);
       return;
     }
     Mapping Outer = Mapping::valueOf(F);
-    for (const Field &Member : Outer.members())
-      if (!isList(Member))
+    for (const Field &Member : Outer.Members)
+      if (!Member.isList())
         removeMembers(File, Member.Text, Mapping::valueOf(Member), O, Edits);
   });
   return Edits;

@@ -4,7 +4,7 @@
 #include "tool/reduce/reductions/Reductions.h"
 #include "tool/syntax/BodyText.h"
 #include "tool/syntax/Erase.h"
-#include "tool/syntax/Items.h"
+#include "tool/syntax/IRText.h"
 #include "tool/tidy/ir/Inert.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -40,15 +40,6 @@ EditList removeIRItems(const MirFile &File, Oracle &O) {
   return Edits;
 }
 
-/// From after `define` or `declare` to the end of the parameters.
-static StringRef signatureOf(const IRItem &Function) {
-  SmallVector<StringRef, 16> Words = splitWords(Function.head());
-  auto *Name = find_if(Words, [](StringRef W) { return W.starts_with("@"); });
-  auto *Last = std::find_if(Name, Words.end(),
-                            [](StringRef W) { return W.ends_with(")"); });
-  return Last == Words.end() ? "" : between(Words[1].begin(), Last->end());
-}
-
 /// Keeps the calling convention and the name.
 static std::string plainSignature(StringRef Signature,
                                   StringRef Parameters = "") {
@@ -68,17 +59,21 @@ static std::string plainSignature(StringRef Signature,
 static std::string parametersFor(const MirFile &File, StringRef Body,
                                  EditList &Edits) {
   MapVector<std::string, std::string, StringMap<unsigned>> Parameters;
-  forEachReference(Body, [&](Reference Ref) {
-    if (Ref.Kind != Reference::IRValue)
-      return;
-    std::string Name = Ref.Id.str();
-    if (all_of(Name, isDigit))
-      Edits.push_back(File.replace(Ref.Id, Name.insert(0, "v")));
-    StringRef Rest = between(Ref.Text.end(), Body.end()).split(')').first;
-    StringRef Space = Rest.split("addrspace ").second.take_while(isDigit);
-    Parameters[Name] =
-        formatv("ptr addrspace({0}) %{1}", Space.empty() ? "0" : Space, Name);
-  });
+  auto Declare = [&](StringRef Operand) {
+    StringRef Space = MemoryText(Operand).addressSpace();
+    forEachReference(Operand, [&](Reference Ref) {
+      if (Ref.Kind != Reference::IRValue)
+        return;
+      std::string Name = Ref.Id.str();
+      if (Ref.number())
+        Edits.push_back(File.replace(Ref.Id, Name.insert(0, "v")));
+      Parameters[Name] =
+          formatv("ptr addrspace({0}) %{1}", Space.empty() ? "0" : Space, Name);
+    });
+  };
+  for (const auto &[Kind, Text] : splitStatements(Body))
+    if (Kind == Statement::Instruction)
+      for_each(splitList(splitInstruction(Text).Memory), Declare);
   return join(make_second_range(Parameters), ", ");
 }
 
@@ -88,10 +83,8 @@ static std::string blocksFor(StringRef Body) {
   for (const Statement &S : splitStatements(Body)) {
     if (S.Kind != Statement::Label)
       continue;
-    StringRef Name = between(labelId(S.Text).end(), S.Text.end());
-    if (Name.consume_front("."))
-      Blocks +=
-          formatv("\"{0}\": unreachable ", Name.drop_back().split(' ').first);
+    if (StringRef Name = splitLabel(S.Text).Name; Name.consume_front("."))
+      Blocks += formatv("\"{0}\": unreachable ", Name);
   }
   return Blocks.empty() ? EmptyBody.str() : "{ " + Blocks + "}";
 }
@@ -103,7 +96,7 @@ EditList hollowIRFunctions(const MirFile &File, Oracle &O) {
     const auto *Function = machineFunctionOf(File, Item);
     if (!Function || !Item.Body.contains('\n') || !O.agrees())
       continue;
-    StringRef Signature = signatureOf(Item);
+    StringRef Signature = Item.signature();
     std::string Parameters = parametersFor(File, Function->Body, Edits);
     Edits.push_back(
         File.replace(Signature, plainSignature(Signature, Parameters)));
@@ -151,7 +144,7 @@ EditList simplifyIRFunctions(const MirFile &File, Oracle &O) {
         Edits.push_back(File.replace(Item.Body, EmptyBody.str()));
       removeUnusedLines(File, Item.Body, O, Edits);
     }
-    StringRef Signature = signatureOf(Item);
+    StringRef Signature = Item.signature();
     if (std::string Plain = plainSignature(Signature);
         Plain != Signature && O.agrees())
       Edits.push_back(File.replace(Signature, std::move(Plain)));
@@ -165,8 +158,8 @@ EditList removeIRAttributes(const MirFile &File, Oracle &O) {
     StringRef List;
     if (Item.Kind == IRItem::Attributes)
       List = Item.Text.slice(Item.Text.find('{') + 1, Item.Text.rfind('}'));
-    else if (Item.Kind == IRItem::Definition && !signatureOf(Item).empty())
-      List = between(signatureOf(Item).end(), Item.head().end());
+    else if (Item.Kind == IRItem::Definition && !Item.signature().empty())
+      List = between(Item.signature().end(), Item.head().end());
 
     const char *Start = List.begin();
     for (StringRef Word : splitWords(List)) {

@@ -8,8 +8,9 @@
 // to its return. The second step deletes outright, and uses become `undef`.
 
 #include "passes/PassTable.h"
+#include "passes/isa/Gpu.h"
 #include "passes/isa/Names.h"
-#include "tool/mir/Target.h"
+#include "passes/isa/Opcodes.h"
 #include "tool/reduce/reductions/Reductions.h"
 #include "tool/reduce/reductions/Surgery.h"
 
@@ -96,7 +97,6 @@ void StandIn::absorb(const MachineInstr &MI, const Survivors &Others) {
 }
 
 void StandIn::emit(MachineBasicBlock &MBB, MachineBasicBlock::iterator Where) {
-  static const unsigned Nop = opcodeNamed("S_NOP");
   // GlobalISel's passes expect each value to come from a generic instruction.
   Defs.remove_if([&](const auto &Def) {
     Register Reg = Def.first.first;
@@ -112,7 +112,7 @@ void StandIn::emit(MachineBasicBlock &MBB, MachineBasicBlock::iterator Where) {
   for (const auto *Operands : {&Uses, &Defs}) {
     for (auto [Part, Flags] : *Operands) {
       if (Count++ % MostValues == 0)
-        New = insertBefore(MBB, Where, Nop).addImm(0);
+        New = insertBefore(MBB, Where, commonOpcodes().Nop).addImm(0);
       New.addReg(Part.first, Flags, Part.second);
     }
   }
@@ -190,7 +190,7 @@ void openBundles(MachineFunction &MF, Oracle &O) {
 }
 
 void runCleanupPasses(MachineFunction &MF, Oracle &O) {
-  if (!isSupportedGpu(MF.getSubtarget().getCPU()))
+  if (!Gpu(MF.getSubtarget()).canRewrite())
     return;
   Gate Open;
   for (const RewritePass *Pass : rewritePasses())

@@ -20,11 +20,6 @@ using TextReduction = EditList(const MirFile &, Oracle &);
 /// match their block's predecessors.
 using FunctionReduction = void(MachineFunction &, Oracle &);
 
-inline StringRef withoutByteOrderMark(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
-  return Text;
-}
-
 // Documents.cpp
 TextReduction removeFunctions, removeComments;
 

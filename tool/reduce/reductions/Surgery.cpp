@@ -2,7 +2,7 @@
 
 #include "tool/reduce/reductions/Surgery.h"
 
-#include "passes/isa/Names.h"
+#include "passes/isa/Opcodes.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -34,11 +34,10 @@ MachineInstrBuilder insertBefore(MachineBasicBlock &MBB,
 }
 
 bool isStandIn(const MachineInstr &MI) {
-  static const unsigned Nop = opcodeNamed("S_NOP");
   if (MI.isBundled())
     return false;
   return MI.isImplicitDef() || MI.getOpcode() == TargetOpcode::G_IMPLICIT_DEF ||
-         (MI.getOpcode() == Nop && MI.getNumOperands() > 1);
+         (MI.getOpcode() == commonOpcodes().Nop && MI.getNumOperands() > 1);
 }
 
 bool isGeneric(Register Reg, const MachineRegisterInfo &MRI) {
@@ -79,12 +78,11 @@ void updateSuccessors(MachineBasicBlock &MBB) {
 }
 
 void updateBranch(MachineBasicBlock &MBB) {
-  static const unsigned Branch = opcodeNamed("S_BRANCH");
   SmallVector<MachineBasicBlock *> Named = namedBlocks(MBB);
   for (MachineBasicBlock *Successor : MBB.successors())
     if (canRunOffItsEnd(MBB) && !is_contained(Named, Successor) &&
         Successor != MBB.getNextNode())
-      insertBefore(MBB, MBB.end(), Branch).addMBB(Successor);
+      insertBefore(MBB, MBB.end(), commonOpcodes().Branch).addMBB(Successor);
 }
 
 } // namespace mirfix

@@ -1,6 +1,7 @@
 // Finds the YAML fields that have the value which the parser gives to an absent
 // one. Most defaults are fixed; a few follow from the body, the IR or the GPU.
 
+#include "tool/mir/Inferred.h"
 #include "tool/syntax/Erase.h"
 #include "tool/tidy/defaults/Defaults.h"
 
@@ -59,22 +60,11 @@ static const StringMap<StringRef> &fixedDefaults() {
   return Table;
 }
 
-/// A field's value without blanks, quotes, brackets and comments.
-static SmallString<32> bareValue(const Field &F) {
-  SmallString<32> Bare;
-  for (StringRef Rest : {F.Value, F.Nested})
-    while (!Rest.empty())
-      for (char C : takeLine(Rest).split('#').first)
-        if (!StringRef(" \t\r\n'\"[]{}").contains(C))
-          Bare += C;
-  return Bare;
-}
-
 static bool hasFixedDefault(const Field &F) {
   auto Default = fixedDefaults().find(F.Key);
   // A long value is not worth stripping: no default has a colon in it.
   return Default != fixedDefaults().end() && !F.Nested.contains(':') &&
-         bareValue(F) == Default->second;
+         F.bareValue() == Default->second;
 }
 
 void eraseEntryDefaults(const MirFile &File, StringRef Entry, EditList &Edits) {
@@ -82,16 +72,7 @@ void eraseEntryDefaults(const MirFile &File, StringRef Entry, EditList &Edits) {
     return hasFixedDefault(Member) ||
            (Member.Key == "name" && unquoted(Member.Value).empty());
   };
-  Mapping::ofEntry(Entry).erase(File, IsDefault, Edits);
-}
-
-/// Whether the parser would find the function to be in SSA form.
-static bool looksLikeSSA(const MachineRegisterInfo &MRI) {
-  return all_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
-    Register Reg = Register::index2VirtReg(Index);
-    return MRI.def_empty(Reg) ||
-           (MRI.hasOneDef(Reg) && !MRI.getOneDef(Reg)->getSubReg());
-  });
+  eraseMembers(File, Mapping::ofEntry(Entry), IsDefault, Edits);
 }
 
 static bool hasOpcode(const MachineFunction &MF, ArrayRef<unsigned> Opcodes) {
@@ -125,12 +106,6 @@ static std::string printFreshInfo(MachineFunction &MF) {
   return StringRef(Text).trim("-.\n").str() + "\n";
 }
 
-static const Field *findKey(ArrayRef<Field> Fields, StringRef Key) {
-  const Field *Found =
-      find_if(Fields, [&](const Field &F) { return F.Key == Key; });
-  return Found == Fields.end() ? nullptr : Found;
-}
-
 namespace {
 
 class FieldPruner {
@@ -158,7 +133,7 @@ bool FieldPruner::followsFromFunction(const Field &F) const {
   // The parser has refused any claim that the body contradicts.
   bool IsTrue = F.Value == "true", IsFalse = F.Value == "false";
   if (F.Key == "isSSA")
-    return IsTrue || (IsFalse && !looksLikeSSA(MF.getRegInfo()));
+    return IsTrue || (IsFalse && !looksLikeSSA(MF));
   if (F.Key == "noVRegs")
     return IsTrue || (IsFalse && usesVirtualRegisters(MF));
   if (F.Key == "noPhis")
@@ -183,10 +158,10 @@ bool FieldPruner::followsFromTarget(const Field &F, ArrayRef<Field> Siblings) {
     FreshInfo = printFreshInfo(MF);
   std::vector<Field> Fresh = splitFields(FreshInfo);
   auto ValueOf = [](ArrayRef<Field> Fields, StringRef Key, StringRef Absent) {
-    const Field *Found = findKey(Fields, Key);
-    return Found ? bareValue(*Found) : SmallString<32>(Absent);
+    const Field *Found = findField(Fields, Key);
+    return Found ? Found->bareValue() : Absent.str();
   };
-  if (bareValue(F) != ValueOf(Fresh, F.Key, ""))
+  if (F.bareValue() != ValueOf(Fresh, F.Key, ""))
     return false;
   if (F.Key == "occupancy")
     return ValueOf(Siblings, "ldsSize", "0") == ValueOf(Fresh, "ldsSize", "0");
@@ -199,13 +174,14 @@ bool FieldPruner::followsFromTarget(const Field &F, ArrayRef<Field> Siblings) {
 bool FieldPruner::pruneMapping(const Field &Parent, EditList &Edits) {
   Mapping Map = Mapping::valueOf(Parent);
   SmallPtrSet<const Field *, 32> Default;
-  for (const Field &Member : Map.members())
-    if (prune(Member, Map.members(), Edits))
+  for (const Field &Member : Map.Members)
+    if (prune(Member, Map.Members, Edits))
       Default.insert(&Member);
-  if (!Default.empty() && Default.size() == Map.members().size())
+  if (!Default.empty() && Default.size() == Map.Members.size())
     return true;
-  Map.erase(
-      Search.File, [&](const Field &F) { return Default.contains(&F); }, Edits);
+  eraseMembers(
+      Search.File, Map, [&](const Field &F) { return Default.contains(&F); },
+      Edits);
   return false;
 }
 
@@ -229,7 +205,8 @@ void findDefaultFields(DefaultsSearch &Search) {
   for (const Field &F : Fields)
     if (Pruner.prune(F, Fields, Edits))
       Edits.push_back(eraseYaml(Search.File, F.Text));
-  sortEdits(Edits);
+  // A field that goes takes the edits of its members with it.
+  dropCoveredEdits(Edits);
   if (Edits.empty())
     return;
   StringRef First = Search.File.text().substr(Edits.front().Offset).ltrim();

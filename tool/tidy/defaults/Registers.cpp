@@ -1,25 +1,27 @@
 // Finds the `registers:` entries that say nothing: the body states the same
 // class, or nothing mentions the register at all.
 
-#include "tool/syntax/BodyText.h"
+#include "tool/syntax/Registers.h"
 #include "tool/syntax/Erase.h"
 #include "tool/tidy/defaults/Defaults.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 namespace mirfix {
 namespace {
 
-struct Mention {
-  /// How many other registers are mentioned before this one.
-  unsigned Rank = 0;
+/// What the text says of one register.
+struct RegisterFacts {
+  StringRef Entry;
+  /// The registers that its entry names.
+  SmallVector<unsigned, 1> Hints;
+  /// How many others are mentioned before it outside the list, if it is.
+  unsigned Rank = UINT_MAX;
+  /// Whether it is mentioned there, or is the hint of one that is.
+  bool IsUsed = false;
   /// The class or bank after the colon, if an operand has one.
   StringRef Class;
 };
-
-/// By the register's number or name.
-using Mentions = DenseMap<StringRef, Mention>;
 
 } // namespace
 
@@ -30,46 +32,45 @@ bool usesVirtualRegisters(const MachineFunction &MF) {
   });
 }
 
-/// The class in what follows a register, as in `.sub0:vreg_64`.
-static StringRef classAfter(StringRef Rest) {
-  auto InName = [](char C) { return isAlnum(C) || C == '_'; };
-  if (Rest.consume_front("."))
-    Rest = Rest.drop_while(InName);
-  return Rest.consume_front(":") ? Rest.take_while(InName) : StringRef();
-}
-
-/// The mentions other than the entries' own. Unless there are hints, they are
-/// in the order of LLVM's parser.
-static Mentions findMentions(const FunctionText &Function,
-                             ArrayRef<StringRef> Entries) {
-  Mentions Found(Entries.size());
-  auto Scan = [&](StringRef Text) {
-    forEachReference(Text, [&](Reference Ref) {
-      if (Ref.Kind != Reference::VirtualRegister)
-        return;
-      Mention &M =
-          Found.try_emplace(Ref.Id, Mention{Found.size()}).first->second;
-      if (M.Class.empty())
-        M.Class = classAfter(between(Ref.Text.end(), Text.end()));
-    });
+/// Listed gets the indices of those that have entries, in the list's order.
+static std::vector<RegisterFacts> findRegisters(const FunctionText &Function,
+                                                std::vector<unsigned> &Listed) {
+  RegisterOrder Order;
+  std::vector<RegisterFacts> Registers;
+  auto IndexOf = [&](const RegisterMention &Mention) {
+    unsigned Index = Order.mention(Mention.Id);
+    Registers.resize(Order.size());
+    return Index;
   };
-  if (const Field *LiveIns = Function.field("liveins"))
-    for (StringRef Entry : splitEntries(*LiveIns))
-      Scan(entryValue(Entry, "virtual-reg"));
-  Scan(Function.Body);
-
-  // A hint counts only if its own entry stays.
-  DenseMap<StringRef, StringRef> Hints;
-  for (StringRef Entry : Entries)
-    if (Entry.contains('%'))
-      Hints[entryValue(Entry, "id")] = entryValue(Entry, "preferred-register");
-  for (StringRef Id : to_vector(Hints.keys()))
-    while (Found.contains(Id) && !Hints.lookup(Id).empty()) {
-      StringRef Hint = std::exchange(Hints[Id], "");
-      Scan(Hint);
-      Id = Hint.drop_front();
+  forEachListedMention(Function, [&](const RegisterMention &Mention) {
+    unsigned Index = IndexOf(Mention);
+    if (Mention.Declares) {
+      Listed.push_back(Index);
+      Registers[Index].Entry = Mention.Entry;
+    } else {
+      Registers[Listed.back()].Hints.push_back(Index);
     }
-  return Found;
+  });
+  if (Listed.empty())
+    return Registers;
+
+  unsigned Rank = 0;
+  SmallVector<unsigned> Hinted;
+  forEachLaterMention(Function, [&](const RegisterMention &Mention) {
+    unsigned Index = IndexOf(Mention);
+    RegisterFacts &Own = Registers[Index];
+    if (!std::exchange(Own.IsUsed, true)) {
+      Own.Rank = Rank++;
+      append_range(Hinted, Own.Hints);
+    }
+    if (Own.Class.empty())
+      Own.Class = RegisterSuffixes(Mention.Rest).className();
+  });
+  while (!Hinted.empty())
+    if (RegisterFacts &Own = Registers[Hinted.pop_back_val()];
+        !std::exchange(Own.IsUsed, true))
+      append_range(Hinted, Own.Hints);
+  return Registers;
 }
 
 /// Whether the entry has neither a preferred register nor flags.
@@ -81,22 +82,19 @@ static bool statesOnlyClass(StringRef Entry) {
 /// LLVM numbers the listed registers first, and the others as it meets them.
 /// So only a tail of the list can go, and only if it is in the order of
 /// meeting.
-static void keepNumbering(ArrayRef<StringRef> Entries, Mentions Unlisted,
+static void keepNumbering(ArrayRef<RegisterFacts> Registers,
+                          ArrayRef<unsigned> Listed,
                           MutableArrayRef<bool> Goes) {
-  SmallVector<unsigned> Ranks;
-  for (StringRef Entry : Entries) {
-    StringRef Id = entryValue(Entry, "id");
-    Ranks.push_back(Unlisted.contains(Id) ? Unlisted[Id].Rank : UINT_MAX);
-    Unlisted.erase(Id);
-  }
   unsigned Bound = UINT_MAX;
-  for (const auto &[Id, M] : Unlisted)
-    Bound = std::min(Bound, M.Rank);
-  if (any_of(Entries, [](StringRef Entry) { return Entry.contains('%'); }))
-    Bound = 0;
-  for (size_t I : reverse(seq(Entries.size()))) {
-    Goes[I] = Goes[I] && Ranks[I] < Bound;
-    Bound = Goes[I] ? Ranks[I] : 0;
+  for (const RegisterFacts &Own : Registers)
+    if (!Own.Hints.empty())
+      Bound = 0;
+    else if (Own.Entry.empty())
+      Bound = std::min(Bound, Own.Rank);
+  for (size_t I : reverse(seq(Listed.size()))) {
+    unsigned Rank = Registers[Listed[I]].Rank;
+    Goes[I] = Goes[I] && Rank < Bound;
+    Bound = Goes[I] ? Rank : 0;
   }
 }
 
@@ -105,30 +103,31 @@ void findDefaultRegisters(DefaultsSearch &Search) {
   const Field *List = Function.field("registers");
   if (!List || Function.Body.empty())
     return;
-  std::vector<StringRef> Entries = splitEntries(*List);
-  if (Entries.empty())
+  std::vector<unsigned> Listed;
+  std::vector<RegisterFacts> Registers = findRegisters(Function, Listed);
+  if (Listed.empty())
     return;
 
   // Without its last register, a function would be read as already allocated.
   bool UnusedMayGo =
       usesVirtualRegisters(Search.Function.MF) || Function.field("noVRegs");
-  Mentions Mentioned = findMentions(Function, Entries);
+  std::vector<StringRef> Entries;
   SmallVector<bool> Goes;
-  for (StringRef Entry : Entries) {
-    auto M = Mentioned.find(entryValue(Entry, "id"));
-    Goes.push_back(M == Mentioned.end()
-                       ? UnusedMayGo
-                       : M->second.Class == entryValue(Entry, "class") &&
-                             statesOnlyClass(Entry));
+  for (unsigned Index : Listed) {
+    const RegisterFacts &Own = Registers[Index];
+    Entries.push_back(Own.Entry);
+    Goes.push_back(Own.IsUsed ? Own.Class == entryValue(Own.Entry, "class") &&
+                                    statesOnlyClass(Own.Entry)
+                              : UnusedMayGo);
   }
   if (Search.Keep != Preserve::Meaning)
-    keepNumbering(Entries, std::move(Mentioned), Goes);
+    keepNumbering(Registers, Listed, Goes);
 
   EditList Edits;
   if (!is_contained(Goes, false)) {
     Edits.push_back(eraseYaml(Search.File, List->Text));
   } else {
-    bool InBrackets = List->Text.split(':').second.ltrim().starts_with("[");
+    bool InBrackets = !Entries.front().ltrim().starts_with("-");
     if (InBrackets && !List->Text.contains('#'))
       eraseItems(
           Search.File, Entries, [&](size_t I) { return Goes[I]; }, Edits);

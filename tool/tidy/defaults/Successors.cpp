@@ -44,7 +44,8 @@ static EditList eraseList(const MirFile &File, const SourceMap::Block &Block) {
   StringRef NextLine = takeLine(Rest);
   bool FollowsLabel = wholeLines(File.text(), Block.Label).end() ==
                       &File.text().data()[Last.Offset];
-  if (FollowsLabel && Last.Text.empty() && NextLine.trim().empty() &&
+  if (FollowsLabel && Last.Text.empty() &&
+      File.text()[Last.end() - 1] == '\n' && NextLine.trim().empty() &&
       Block.FirstInstr != Block.EndInstr)
     Last.Length += NextLine.size();
   return Edits;

@@ -42,7 +42,7 @@ private:
   bool isPartiallyRedundant(unsigned A, unsigned B);
 
   std::vector<Block> Blocks;
-  DenseMap<StringRef, unsigned> BlockOfId;
+  DenseMap<uint64_t, unsigned> BlockOfId;
   /// Registers that surely hold the same value have the same number.
   DenseMap<StringRef, uint64_t> Numbers;
   DenseMap<uint64_t, Expression> Expressions;
@@ -56,7 +56,7 @@ RedundancySearch::RedundancySearch(ArrayRef<Statement> Statements)
     : Budget(256 * Statements.size()) {
   for (const Statement &S : Statements) {
     if (S.Kind == Statement::Label) {
-      BlockOfId[labelId(S.Text)] = Blocks.size();
+      BlockOfId[decimalValue(labelId(S.Text)).value_or(0)] = Blocks.size();
       Blocks.push_back({S});
     } else if (!Blocks.empty()) {
       Blocks.back().Statements = {Blocks.back().Statements.begin(), &S + 1};
@@ -74,10 +74,10 @@ void RedundancySearch::findSuccessors(unsigned Index) {
     if (Text.contains("%bb.") && !Text.contains("PHI "))
       forEachReference(Text, [&](Reference Ref) {
         if (Ref.Kind == Reference::Block)
-          Own.Successors.push_back(BlockOfId.lookup(Ref.Id));
+          Own.Successors.push_back(BlockOfId.lookup(Ref.number().value_or(0)));
       });
   }
-  std::optional<unsigned> Opcode = findOpcode(splitInstruction(Last).Opcode);
+  std::optional<unsigned> Opcode = findOpcode(findOpcodeName(Last));
   if (Index + 1 < Blocks.size() &&
       !(Opcode && opcodeTable().get(*Opcode).isBarrier()))
     Own.Successors.push_back(Index + 1);
@@ -160,8 +160,7 @@ bool RedundancySearch::isPartiallyRedundant(unsigned A, unsigned B) {
 }
 
 static bool isWorthHoisting(StringRef Instruction) {
-  std::optional<unsigned> Opcode =
-      findOpcode(splitInstruction(Instruction).Opcode);
+  std::optional<unsigned> Opcode = findOpcode(findOpcodeName(Instruction));
   if (!Opcode || *Opcode == TargetOpcode::PHI)
     return false;
   const MCInstrDesc &Desc = opcodeTable().get(*Opcode);

@@ -8,32 +8,18 @@
 
 #include "tool/tidy/ir/Names.h"
 
+#include "tool/mir/Parts.h"
 #include "tool/mir/SourceMap.h"
-#include "tool/support/Wire.h"
 #include "tool/syntax/BodyText.h"
 #include "tool/syntax/Erase.h"
-#include "tool/syntax/Items.h"
+#include "tool/syntax/IRText.h"
 #include "tool/tidy/ir/BlockNeeds.h"
 #include "tool/tidy/ir/MemoryNeeds.h"
 
+#include <map>
+
 namespace mirfix {
 namespace {
-
-/// A memory operand such as `(load (s32) from %ir.p + 4, align 8, !tbaa !1)`.
-struct MemoryText {
-  explicit MemoryText(StringRef Operand);
-
-  bool needsAddressSpace() const {
-    return !Value.empty() && none_of(Items, [](StringRef Item) {
-      return Item.starts_with("addrspace");
-    });
-  }
-
-  /// What stands between the commas.
-  SmallVector<StringRef, 8> Items;
-  /// The IR value, if it is one that needs the IR section.
-  StringRef Value;
-};
 
 /// What LLVM's parser tells about a memory operand.
 struct MemoryFacts {
@@ -46,13 +32,19 @@ struct MemoryFacts {
 /// By offset. An operand whose text says enough has no entry.
 using MemoryFactMap = DenseMap<size_t, MemoryFacts>;
 
+struct FunctionNeeds {
+  bool Blocks = false;
+  /// Whether the parser was asked about the memory operands.
+  bool WasAsked = false;
+};
+
 class NameDropper {
 public:
-  NameDropper(TextRewriter &R, const FunctionText &Function)
-      : R(R), File(R.file()), Function(Function) {}
+  NameDropper(TextRewriter &R, const FunctionText &Function,
+              FunctionNeeds Needs)
+      : R(R), File(R.file()), Function(Function), Needs(Needs) {}
 
-  void dropNames(ArrayRef<Statement> Statements, const MemoryFactMap &Facts,
-                 bool NeedsBlocks);
+  void dropNames(ArrayRef<Statement> Statements, const MemoryFactMap &Facts);
   void addUses(IRUses &Uses);
 
 private:
@@ -68,33 +60,19 @@ private:
   TextRewriter &R;
   const MirFile &File;
   const FunctionText &Function;
+  FunctionNeeds Needs;
   /// To values, blocks, globals and metadata, in the order of the text.
   std::vector<Reference> IRReferences;
   /// The edits that take `.name` off references, by block or stack id.
-  DenseMap<StringRef, EditList> BlockSuffixes, StackSuffixes;
+  std::map<std::optional<unsigned>, EditList> BlockSuffixes, StackSuffixes;
   EditList Accepted;
   bool KeepsName = false;
 };
 
 } // namespace
 
-MemoryText::MemoryText(StringRef Operand)
-    : Items(splitList(Operand.drop_front().drop_back())) {
-  if (Items.empty())
-    return;
-  StringRef Access = Items.front();
-  size_t Open = Access.find('`');
-  if (Open != StringRef::npos) {
-    StringRef Constant = Access.slice(Open, Access.rfind('`') + 1);
-    if (Constant.find_first_of("@%") != StringRef::npos)
-      Value = Constant;
-    return;
-  }
-  if (!Access.contains("call-entry"))
-    forEachReference(Access, [&](Reference Ref) {
-      if (Ref.Kind == Reference::IRValue || Ref.Kind == Reference::Global)
-        Value = Ref.Text;
-    });
+static bool needsAddressSpace(const MemoryText &Text) {
+  return !Text.Value.empty() && Text.addressSpace().empty();
 }
 
 static bool mayHaveMemory(const Statement &S) {
@@ -114,9 +92,9 @@ void NameDropper::findReferences() {
   auto Visit = [&](Reference Ref) {
     StringRef Suffix = between(Ref.Id.end(), Ref.Text.end());
     if (Ref.Kind == Reference::Block && !Suffix.empty())
-      BlockSuffixes[Ref.Id].push_back(File.replace(Suffix, ""));
+      BlockSuffixes[Ref.number()].push_back(File.replace(Suffix, ""));
     else if (Ref.Kind == Reference::Stack && !Suffix.empty())
-      StackSuffixes[Ref.Id].push_back(File.replace(Suffix, ""));
+      StackSuffixes[Ref.number()].push_back(File.replace(Suffix, ""));
     else if (is_contained({Reference::Metadata, Reference::IRValue,
                            Reference::IRBlock, Reference::Global,
                            Reference::IRType},
@@ -131,15 +109,10 @@ void NameDropper::findReferences() {
 }
 
 void NameDropper::dropBlockName(StringRef Label) {
-  StringRef Id = labelId(Label);
-  StringRef Rest = between(Id.end(), Label.end()).rtrim(": ");
-  StringRef Name = Rest.take_until([](char C) { return C == ' ' || C == '('; });
-  StringRef Brackets = Rest.drop_front(Name.size());
-
-  EditList Edits = std::move(BlockSuffixes[Id]);
+  auto [Id, Name, Brackets, Attributes] = splitLabel(Label);
+  EditList Edits = std::move(BlockSuffixes[decimalValue(Id)]);
   if (!Name.empty())
     Edits.push_back(File.replace(Name, ""));
-  auto Attributes = splitList(Brackets.trim("() "));
   auto IsName = [&](size_t I) {
     return Attributes[I].starts_with("%ir-block");
   };
@@ -155,13 +128,14 @@ void NameDropper::dropStackName(StringRef Entry) {
   if (Name.empty())
     return;
   EditList Edits;
-  Mapping::ofEntry(Entry).erase(
-      File, [](const Field &Member) { return Member.Key == "name"; }, Edits);
+  eraseMembers(
+      File, Mapping::ofEntry(Entry),
+      [](const Field &Member) { return Member.Key == "name"; }, Edits);
   if (Edits.empty()) {
     KeepsName = true;
     return;
   }
-  append_range(Edits, StackSuffixes[entryValue(Entry, "id")]);
+  append_range(Edits, StackSuffixes[yamlNumber(entryValue(Entry, "id"))]);
   KeepsName |= !offer(Name, "remove the object's IR name", std::move(Edits));
 }
 
@@ -178,7 +152,9 @@ void NameDropper::dropMemoryNames(StringRef Instruction,
   StringRef Memory = Parts.Memory;
   EditList Edits;
   for (StringRef Operand : splitList(Memory)) {
-    MemoryFacts Known = Facts.lookup(File.offsetOf(Operand));
+    // If the parser was asked and gave no answer, nothing is known to be safe.
+    MemoryFacts Known = Facts.lookup_or(
+        File.offsetOf(Operand), MemoryFacts{.NeedsValue = Needs.WasAsked});
     if (Known.NeedsValue)
       continue;
     MemoryText Text(Operand);
@@ -205,7 +181,7 @@ void NameDropper::dropMemoryNames(StringRef Instruction,
       StringRef Size = Before.take_front(Before.rfind(' ')).rtrim();
       Edits.push_back(File.replace(between(Size.end(), Access.end()), ""));
     }
-    if (Text.needsAddressSpace() && Known.AddressSpace != 0)
+    if (needsAddressSpace(Text) && Known.AddressSpace != 0)
       Edits.push_back(
           File.replace(Operand.take_back(), ", addrspace " + Space + ")"));
   }
@@ -239,7 +215,7 @@ void NameDropper::dropMetadataNodes() {
 }
 
 void NameDropper::dropNames(ArrayRef<Statement> Statements,
-                            const MemoryFactMap &Facts, bool NeedsBlocks) {
+                            const MemoryFactMap &Facts) {
   findReferences();
   if (Statements.empty()) {
     KeepsName = true;
@@ -255,8 +231,8 @@ void NameDropper::dropNames(ArrayRef<Statement> Statements,
         dropStackName(Entry);
     }
   for (const Statement &S : Statements)
-    if (S.Kind == Statement::Label && NeedsBlocks)
-      KeepsName |= *labelId(S.Text).end() == '.';
+    if (S.Kind == Statement::Label && Needs.Blocks)
+      KeepsName |= !splitLabel(S.Text).Name.empty();
     else if (S.Kind == Statement::Label)
       dropBlockName(S.Text);
     else if (mayHaveMemory(S))
@@ -294,7 +270,7 @@ static bool needsMemoryFacts(ArrayRef<Statement> Statements) {
     InstrText Parts = splitInstruction(S.Text);
     for (StringRef Operand : splitList(Parts.Memory)) {
       MemoryText Text(Operand);
-      if (Text.needsAddressSpace() ||
+      if (needsAddressSpace(Text) ||
           (!Text.Value.empty() && Parts.Opcode.starts_with("G_")))
         return true;
       ++Accesses;
@@ -307,8 +283,9 @@ static bool needsMemoryFacts(ArrayRef<Statement> Statements) {
   return NamesIR && StoresFromVirtual && Accesses >= 3;
 }
 
-static void addMemoryFacts(const MirFile &File, const ParsedFunction &Function,
-                           std::vector<MemoryFacts> &Facts) {
+static std::vector<MemoryFacts> memoryFactsOf(const MirFile &File,
+                                              const ParsedFunction &Function) {
+  std::vector<MemoryFacts> Facts;
   bool NeedsValues = needsMemoryValues(Function.MF);
   SourceMap Map(File, Function);
   for (auto [MI, Text] : Map.instrs())
@@ -317,28 +294,25 @@ static void addMemoryFacts(const MirFile &File, const ParsedFunction &Function,
            zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
         Facts.push_back({File.offsetOf(Operand), Access->getAddrSpace(),
                          isUniformByValue(*MI, *Access), NeedsValues});
+  return Facts;
 }
 
 /// Asks LLVM's parser, which reads only the wanted functions.
 static Expected<MemoryFactMap>
 findMemoryFacts(const TextRewriter &R,
                 const DenseSet<const FunctionText *> &Wanted) {
-  auto Ask = [&](ParsedFile &Parsed) {
-    std::vector<MemoryFacts> Facts;
-    for (const ParsedFunction &Function : Parsed.functions())
-      addMemoryFacts(R.file(), Function, Facts);
-    return encode(std::move(Facts));
-  };
   MemoryFactMap Facts;
   if (Wanted.empty())
     return Facts;
-  auto Parts =
-      mapParts(R.file(), R.target(), R.jobs(), Ask,
-               [&](const FunctionText &F) { return Wanted.contains(&F); });
-  if (!Parts)
-    return Parts.takeError();
-  for (StringRef Part : *Parts)
-    for (const MemoryFacts &Found : decode<std::vector<MemoryFacts>>(Part))
+  InvalidFunctions Unread;
+  auto Lists = mapFunctions(
+      R.file(), R.target(), R.jobs(),
+      [&](const ParsedFunction &F) { return memoryFactsOf(R.file(), F); },
+      [&](const FunctionText &F) { return Wanted.contains(&F); }, &Unread);
+  if (!Lists)
+    return Lists.takeError();
+  for (const std::vector<MemoryFacts> &List : *Lists)
+    for (const MemoryFacts &Found : List)
       Facts[Found.Offset] = Found;
   return Facts;
 }
@@ -363,9 +337,10 @@ Expected<IRUses> dropIRNames(TextRewriter &R) {
 
   IRUses Uses;
   for (auto [I, Function] : enumerate(Functions)) {
-    NameDropper Dropper(R, Function);
-    Dropper.dropNames(Statements[I], *Facts,
-                      HasLoopHints || needsIRBlocks(Function, Statements[I]));
+    NameDropper Dropper(R, Function,
+                        {HasLoopHints || needsIRBlocks(Function, Statements[I]),
+                         Unstated.contains(&Function)});
+    Dropper.dropNames(Statements[I], *Facts);
     Dropper.addUses(Uses);
   }
   return Uses;

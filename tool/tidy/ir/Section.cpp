@@ -5,7 +5,9 @@
 #include "tool/tidy/ir/Section.h"
 
 #include "tool/syntax/Erase.h"
-#include "tool/syntax/Items.h"
+#include "tool/syntax/IRText.h"
+#include "tool/syntax/RunLines.h"
+#include "tool/syntax/Tokens.h"
 #include "tool/tidy/ir/Inert.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -62,18 +64,9 @@ static bool isGenerated(StringRef Comment) {
 }
 
 static SmallVector<StringRef, 2> authorsComments(StringRef Text) {
-  SmallVector<StringRef, 2> Comments = commentsIn(Text, ';');
+  SmallVector<StringRef, 2> Comments = codeComments(Text);
   erase_if(Comments, isGenerated);
   return Comments;
-}
-
-/// The attributes of a group, or the elements of a metadata list.
-static SmallVector<StringRef, 16> elementsOf(const IRItem &Item) {
-  auto Words = splitWords(
-      Item.Text.slice(Item.Text.find('{') + 1, Item.Text.rfind('}')));
-  for (StringRef &Word : Words)
-    Word.consume_back(",");
-  return Words;
 }
 
 /// Whether a body is as small as a stub already.
@@ -182,8 +175,7 @@ bool SectionShrinker::isRoot(const IRItem &Item) const {
   if (!Uses.Bodies.empty() && Item.Text.contains("blockaddress("))
     return true;
   if (Name == ModuleFlags)
-    return any_of(elementsOf(Item),
-                  [&](StringRef F) { return flagMatters(F); });
+    return any_of(Item.elements(), [&](StringRef F) { return flagMatters(F); });
   if (Name == "!llvm.dbg.cu")
     return HasDebugInfo;
   if (Item.Kind == IRItem::Metadata)
@@ -216,7 +208,7 @@ EditList SectionShrinker::eraseInertSuffixes(const IRItem &Item) const {
     const IRItem *Group = Token.starts_with("#") ? find(Token) : nullptr;
     if (isInertMetadata(Token, HasKernel) || (Token == "!dbg" && !HasDebugInfo))
       Token = takeToken(Rest);
-    else if (!Group || any_of(elementsOf(*Group), [&](StringRef Attribute) {
+    else if (!Group || any_of(Group->elements(), [&](StringRef Attribute) {
                return matters(Attribute, *Group);
              }))
       continue;
@@ -232,7 +224,7 @@ EditList SectionShrinker::eraseInertParts(const IRItem &Item) const {
   bool IsGroup = Item.Kind == IRItem::Attributes;
   if (!IsGroup && Item.Name != ModuleFlags)
     return {};
-  auto Elements = elementsOf(Item);
+  auto Elements = Item.elements();
   auto IsInert = [&](size_t I) {
     return IsGroup ? !matters(Elements[I], Item) : !flagMatters(Elements[I]);
   };
@@ -325,11 +317,13 @@ bool SectionShrinker::isAssumed(const IRItem &Item) const {
   case IRItem::Triple:
     // -march gives only the first part of a triple.
     return EveryRun([](const GpuTarget &T) { return !T.Triple.empty(); }) &&
-           !File.text().contains("-march");
+           none_of(llcCalls(File.text()), [](const LlcCall &Call) {
+             return !Call.value("march").empty();
+           });
   case IRItem::TypeOrComdat:
     return true;
   case IRItem::Attributes:
-    return all_of(elementsOf(Item), IsAssumedAttribute);
+    return all_of(Item.elements(), IsAssumedAttribute);
   case IRItem::Definition: {
     auto Words = splitWords(Item.head());
     auto Before = ArrayRef(Words).take_until(
@@ -353,9 +347,9 @@ void SectionShrinker::eraseSection() {
     for (StringRef Comment : Comments)
       Kept += ("#" + Comment.drop_front() + File.newline()).str();
   };
-  Keep(commentsIn(between(Document.begin(), IR.begin()), '#'));
+  Keep(yamlComments(between(Document.begin(), IR.begin())));
   Keep(authorsComments(IR));
-  Keep(commentsIn(between(IR.end(), Document.end()), '#'));
+  Keep(yamlComments(between(IR.end(), Document.end())));
   R.rewrite(Document, "remove the IR section", {File.replace(Document, Kept)});
 }
 
@@ -386,8 +380,11 @@ void SectionShrinker::run() {
 }
 
 void shrinkIRSection(TextRewriter &R, const IRUses &Uses) {
-  // A file of nothing but IR is not a machine test.
-  if (!R.file().irDocument().empty() && !R.file().functions().empty())
+  // A file of nothing but IR is not a machine test. What a body needs cannot be
+  // told if it is quoted.
+  ArrayRef<FunctionText> Functions = R.file().functions();
+  if (!R.file().irDocument().empty() && !Functions.empty() &&
+      none_of(Functions, std::mem_fn(&FunctionText::hidesBody)))
     SectionShrinker(R, Uses).run();
 }
 

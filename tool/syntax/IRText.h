@@ -1,8 +1,8 @@
 // Finds the top-level items of an IR section and the words in them. Every
 // StringRef is a slice of the text that was passed in.
 
-#ifndef MIRFIX_TOOL_SYNTAX_ITEMS_H
-#define MIRFIX_TOOL_SYNTAX_ITEMS_H
+#ifndef MIRFIX_TOOL_SYNTAX_IRTEXT_H
+#define MIRFIX_TOOL_SYNTAX_IRTEXT_H
 
 #include "passes/support/LLVM.h"
 
@@ -38,9 +38,28 @@ struct IRItem {
 
   /// All but the body.
   StringRef head() const { return Text.drop_back(Body.size()); }
+  /// The attributes of a group, or the elements of a metadata list.
+  SmallVector<StringRef, 16> elements() const;
+  /// A function's text from after `define` or `declare` to the end of its
+  /// parameters.
+  StringRef signature() const;
 };
 
 std::vector<IRItem> splitItems(StringRef IR);
+
+/// A definition that is laid out as LLVM prints one.
+struct IRFunctionText {
+  /// Less its quotes.
+  StringRef Name;
+  /// The lines between its braces.
+  StringRef Body;
+};
+
+/// It looks only at how lines start, so it is much faster than splitItems.
+std::vector<IRFunctionText> findPrintedFunctions(StringRef IR);
+
+/// The string in the first `Key = "..."` that is not in a comment, less quotes.
+StringRef findStringValue(StringRef IR, StringRef Key);
 
 /// Removes the next token from Rest and returns it, skipping blanks and
 /// comments. A name with its sigil, and a string, are one token each.

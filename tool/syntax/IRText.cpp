@@ -1,12 +1,10 @@
 // Splits IR text into items. It judges nothing: LLVM has parsed the text.
 
-#include "tool/syntax/Items.h"
+#include "tool/syntax/IRText.h"
 
-#include "tool/support/Lines.h"
+#include "tool/syntax/Tokens.h"
 
-#include "llvm/ADT/StringExtras.h"
-
-#include <optional>
+#include "llvm/ADT/STLExtras.h"
 
 namespace mirfix {
 
@@ -14,22 +12,28 @@ static bool isSigil(char C) {
   return C == '@' || C == '%' || C == '!' || C == '#' || C == '$';
 }
 
-static bool isInName(char C) {
-  return isAlnum(C) || C == '_' || C == '.' || C == '-' || C == '$';
+static void skipComments(StringRef &Rest) {
+  for (take<isSpace>(Rest); !Rest.empty(); take<isSpace>(Rest)) {
+    if (Rest.front() == ';')
+      takeLine(Rest);
+    else if (Rest.starts_with("/*"))
+      Rest = Rest.drop_front(skipOpaque(Rest, 0));
+    else
+      break;
+  }
 }
 
 StringRef takeToken(StringRef &Rest) {
-  while (!Rest.empty() && (isSpace(Rest.front()) || Rest.front() == ';'))
-    Rest = Rest.substr(Rest.front() == ';' ? Rest.find('\n') : 1);
+  skipComments(Rest);
   if (Rest.empty())
     return Rest;
-  size_t End = isSigil(Rest.front()) ? 1 : 0;
-  if (End < Rest.size() && Rest[End] == '"')
-    End = std::min(Rest.find('"', End + 1), Rest.size() - 1) + 1;
+  size_t Size = isSigil(Rest.front()) ? 1 : 0;
+  // Unlike one in a body, a string may span lines.
+  if (Rest.substr(Size).starts_with("\""))
+    Size = std::min(Rest.find('"', Size + 1), Rest.size() - 1) + 1;
   else
-    while (End < Rest.size() && isInName(Rest[End]))
-      ++End;
-  StringRef Token = Rest.take_front(std::max<size_t>(End, 1));
+    Size += leading<isNameChar>(Rest.substr(Size)).size();
+  StringRef Token = Rest.take_front(std::max<size_t>(Size, 1));
   Rest = Rest.drop_front(Token.size());
   return Token;
 }
@@ -64,15 +68,53 @@ SmallVector<StringRef, 2> syncScopesIn(StringRef Text) {
 }
 
 std::string canonicalName(StringRef Token) {
-  std::string Name = Token.take_front().str();
-  for (StringRef Rest = Token.drop_front().trim('"'); !Rest.empty();) {
-    uint8_t Byte = Rest.front();
-    bool IsHex = Byte == '\\' && Rest.size() >= 3 &&
-                 tryGetHexFromNibbles(Rest[1], Rest[2], Byte);
-    Name += Byte;
-    Rest = Rest.drop_front(IsHex ? 3 : Rest.starts_with("\\\\") ? 2 : 1);
+  return Token.take_front().str() + unescapedName(Token.substr(1));
+}
+
+StringRef findStringValue(StringRef IR, StringRef Key) {
+  for (size_t At = 0; (At = findText(IR, Key, At)) != StringRef::npos;) {
+    StringRef Line = wholeLines(IR, IR.substr(At, 1));
+    StringRef Rest = IR.substr(At + Key.size());
+    if (codeComments(between(Line.begin(), Rest.begin())).empty() &&
+        takeToken(Rest) == "=")
+      return takeToken(Rest).trim('"');
+    At = Line.end() - IR.begin();
   }
-  return Name;
+  return "";
+}
+
+std::vector<IRFunctionText> findPrintedFunctions(StringRef IR) {
+  std::vector<IRFunctionText> Functions;
+  StringRef Name;
+  const char *Start = nullptr;
+  while (!IR.empty()) {
+    StringRef Line = takeLine(IR);
+    StringRef Content = Line.drop_front(indentOf(Line).size());
+    if (Content.starts_with("define ")) {
+      Name = leadingName(Content.split('@').second).trim('"');
+      Start = Content.rtrim().ends_with("{") ? Line.end() : nullptr;
+    } else if (Start && Content.starts_with("}")) {
+      Functions.push_back({Name, between(Start, Line.begin())});
+      Start = nullptr;
+    }
+  }
+  return Functions;
+}
+
+SmallVector<StringRef, 16> IRItem::elements() const {
+  auto Words = splitWords(Text.slice(Text.find('{') + 1, Text.rfind('}')));
+  for (StringRef &Word : Words)
+    Word.consume_back(",");
+  return Words;
+}
+
+StringRef IRItem::signature() const {
+  assert(Kind == Definition || Kind == Declaration);
+  SmallVector<StringRef, 16> Words = splitWords(head());
+  auto *Named = find_if(Words, [](StringRef W) { return W.starts_with("@"); });
+  auto *Last = std::find_if(Named, Words.end(),
+                            [](StringRef W) { return W.ends_with(")"); });
+  return Last == Words.end() ? "" : between(Words[1].begin(), Last->end());
 }
 
 /// The item that starts on this line, if one does, less its extent.
@@ -105,20 +147,24 @@ static void extend(IRItem &Item, StringRef &Rest) {
       Item.Kind == IRItem::Definition || Item.Kind == IRItem::Declaration;
   int Depth = 0;
   const char *Opened = nullptr;
-  do {
-    StringRef Line = takeLine(Rest);
-    for (StringRef Token; !(Token = takeToken(Line)).empty();) {
-      char C = Token.front();
-      Item.Text = between(Item.Text.empty() ? Token.begin() : Item.Text.begin(),
-                          Token.end());
-      if (C == '@' && IsFunction && Item.Name.empty())
-        Item.Name = canonicalName(Token);
-      else if ((C == '{' || C == '(' || C == '[') && Depth++ == 0)
-        Opened = Token.begin();
-      else if (C == '}' || C == ')' || C == ']')
-        --Depth;
+  StringRef Token = takeToken(Rest);
+  while (!Token.empty()) {
+    char C = Token.front();
+    Item.Text = between(Item.Text.empty() ? Token.begin() : Item.Text.begin(),
+                        Token.end());
+    if (C == '@' && IsFunction && Item.Name.empty())
+      Item.Name = canonicalName(Token);
+    else if ((C == '{' || C == '(' || C == '[') && Depth++ == 0)
+      Opened = Token.begin();
+    else if (C == '}' || C == ')' || C == ']')
+      --Depth;
+    Rest = Rest.drop_front(indentOf(Rest).size());
+    if (Depth <= 0 && (Rest.empty() || strchr(";\r\n", Rest.front()))) {
+      takeLine(Rest);
+      break;
     }
-  } while (Depth > 0 && !Rest.empty());
+    Token = takeToken(Rest);
+  }
   if (Item.Kind == IRItem::Definition && Opened && Item.Text.ends_with("}"))
     Item.Body = between(Opened, Item.Text.end());
 }
@@ -129,6 +175,15 @@ std::vector<IRItem> splitItems(StringRef IR) {
   while (!IR.empty()) {
     StringRef Rest = IR;
     StringRef Line = takeLine(Rest), Code = Line.trim();
+    if (Code.starts_with("/*")) {
+      StringRef Comment = between(Code.begin(), IR.end());
+      Rest = Comment.drop_front(skipOpaque(Comment, 0));
+      Items.push_back({IRItem::Comment, between(Line.begin(), Rest.begin())});
+      if (StringRef After = Rest; takeLine(After).trim().empty())
+        Rest = After;
+      IR = Rest;
+      continue;
+    }
     if (Code.empty() || Code.starts_with(";")) {
       Items.push_back({Code.empty() ? IRItem::Blank : IRItem::Comment, Line});
       IR = Rest;

@@ -1,8 +1,8 @@
-// Mends the four forms that llc prints but cannot read. No edit adds or removes
+// Mends the forms that llc prints but cannot read. No edit adds or removes
 // a line.
 
-#ifndef MIRFIX_TOOL_SYNTAX_REPAIR_H
-#define MIRFIX_TOOL_SYNTAX_REPAIR_H
+#ifndef MIRFIX_TOOL_MIR_REPAIR_H
+#define MIRFIX_TOOL_MIR_REPAIR_H
 
 #include "tool/syntax/MirFile.h"
 
@@ -18,6 +18,12 @@ struct Repair {
     ScavengeSlot,
     /// An IR name in a block's label that the lexer would stop in.
     LabelName,
+    /// `scratchRSrcReg: '$noreg'`, in a shader that has no such register.
+    NoScratchRegister,
+    /// `'!17!23'` for the variables of stack objects that were merged.
+    JoinedVariables,
+    /// `<0x55d0>` for metadata that the printer had no number for.
+    UnnumberedMetadata,
   };
   KindType Kind;
   TextEdit Edit;

@@ -1,4 +1,4 @@
-#include "tool/syntax/Repair.h"
+#include "tool/mir/Repair.h"
 
 #include "passes/isa/Names.h"
 #include "tool/syntax/BodyText.h"
@@ -33,14 +33,13 @@ EditList respellVcc(StringRef Instruction) {
   return Edits;
 }
 
-/// The `.name` in a label, if it has a character that ends a name for the
-/// lexer.
+/// The `.name` in a label's line, if it has a character that ends a name for
+/// the lexer.
 static StringRef unreadableName(StringRef Line) {
   StringRef Rest = between(labelId(Line).end(), Line.end());
-  StringRef Stop = Rest.drop_while(
-      [](char C) { return isAlnum(C) || StringRef("_-.$").contains(C); });
-  if (!Rest.starts_with(".") || Stop.ltrim().starts_with(":") ||
-      Stop.ltrim().starts_with("("))
+  StringRef Stop = Rest.drop_front(leading<isNameChar>(Rest).size()).ltrim();
+  if (!Rest.starts_with(".") || Stop.starts_with(":") ||
+      Stop.starts_with("(") || Stop.starts_with("/*") || !Stop.contains(':'))
     return "";
   return Rest.take_front(std::min(Rest.rfind(':'), Rest.find(" (")));
 }
@@ -51,14 +50,29 @@ static void repairInstruction(const MirFile &File, StringRef Instruction,
     Edit.Offset += File.offsetOf(Instruction);
     Repairs.push_back({Repair::HalfVcc, std::move(Edit)});
   }
-  if (!Instruction.contains("mmra"))
+  if (!Instruction.contains("mmra") && !Instruction.contains("<0x"))
     return;
-  for (StringRef Extra : splitInstruction(Instruction).Extras) {
-    StringRef Before = between(Instruction.begin(), Extra.begin()).rtrim(", ");
+  auto Remove = [&](Repair::KindType Kind, StringRef Item) {
+    StringRef Before = between(Instruction.begin(), Item.begin()).rtrim(", ");
+    Repairs.push_back(
+        {Kind, File.replace(between(Before.end(), Item.end()), "")});
+  };
+  auto RemoveIfUnnumbered = [&](StringRef Item) {
+    if (Item.substr(Item.rfind(' ') + 1).starts_with("<0x"))
+      Remove(Repair::UnnumberedMetadata, Item);
+  };
+  InstrText Parts = splitInstruction(Instruction);
+  for (StringRef Extra : Parts.Extras) {
     if (Extra.starts_with("mmra"))
-      Repairs.push_back(
-          {Repair::Mmra, File.replace(between(Before.end(), Extra.end()), "")});
+      Remove(Repair::Mmra, Extra);
+    else
+      RemoveIfUnnumbered(Extra);
   }
+  for (StringRef Operand : splitList(Parts.Memory))
+    for_each(MemoryText(Operand).Items, RemoveIfUnnumbered);
+  // The source line of inline assembly is optional. Other operands are not.
+  if (Parts.Opcode.starts_with("INLINEASM"))
+    for_each(Parts.Operands, RemoveIfUnnumbered);
 }
 
 /// Visits each line of Text that has Needle in it, less its indentation.
@@ -86,25 +100,57 @@ static void repairScavengeSlot(const MirFile &File,
       Number < Objects.size())
     return;
   for (auto [Index, Object] : enumerate(Objects))
-    if (entryValue(Object, "id") == Id)
+    if (yamlNumber(entryValue(Object, "id")) == Number)
       Repairs.push_back(
           {Repair::ScavengeSlot, File.replace(Id, utostr(Index))});
+}
+
+static void repairScratchRegister(const MirFile &File,
+                                  const FunctionText &Function,
+                                  std::vector<Repair> &Repairs) {
+  const Field *Info = Function.field("machineFunctionInfo");
+  if (!Info || findText(Info->Text, "$noreg") == StringRef::npos)
+    return;
+  if (StringRef Reg = entryValue(Info->Text, "scratchRSrcReg"); Reg == "$noreg")
+    Repairs.push_back(
+        {Repair::NoScratchRegister, File.replace(Reg, "$private_rsrc_reg")});
+}
+
+/// Each of the three members lists all the variables. The first of each stays.
+static void repairJoinedVariables(const MirFile &File,
+                                  const FunctionText &Function,
+                                  std::vector<Repair> &Repairs) {
+  const Field *Stack = Function.field("stack");
+  if (!Stack || !Stack->Text.contains('!'))
+    return;
+  for (StringRef Object : splitEntries(*Stack))
+    for (StringRef Key : {"debug-info-variable", "debug-info-expression",
+                          "debug-info-location"}) {
+      StringRef Rest = entryValue(Object, Key);
+      bool IsNumbered = !takeToken(Rest).starts_with("!DI");
+      if (!IsNumbered)
+        Rest = Rest.substr(Rest.find(")!")).substr(1);
+      if (Rest.starts_with("!"))
+        Repairs.push_back({Repair::JoinedVariables, File.replace(Rest, "")});
+    }
 }
 
 std::vector<Repair> findRepairs(const MirFile &File,
                                 const FunctionText &Function) {
   std::vector<Repair> Repairs;
   repairScavengeSlot(File, Function, Repairs);
-  auto RepairLine = [&](StringRef Line) {
-    for (const Statement &S : splitStatements(Line))
-      if (S.Kind == Statement::Instruction)
-        repairInstruction(File, S.Text, Repairs);
-  };
-  forEachLineWith(Function.Body, " $vcc_lo", RepairLine);
-  forEachLineWith(Function.Body, " mmra !", [&](StringRef Line) {
-    if (!Line.contains(" $vcc_lo"))
-      RepairLine(Line);
-  });
+  repairScratchRegister(File, Function, Repairs);
+  repairJoinedVariables(File, Function, Repairs);
+  static constexpr StringRef Signs[] = {" $vcc_lo", " mmra ", " <0x"};
+  for (auto [I, Sign] : enumerate(Signs))
+    forEachLineWith(Function.Body, Sign, [&](StringRef Line) {
+      if (any_of(ArrayRef(Signs).take_front(I),
+                 [&](StringRef Earlier) { return Line.contains(Earlier); }))
+        return;
+      for (const Statement &S : splitStatements(Line))
+        if (S.Kind == Statement::Instruction)
+          repairInstruction(File, S.Text, Repairs);
+    });
   forEachLineWith(Function.Body, " bb.", [&](StringRef Line) {
     StringRef Name = Line.starts_with("bb.") ? unreadableName(Line) : "";
     if (!Name.empty())
