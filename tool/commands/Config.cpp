@@ -32,11 +32,17 @@ public:
 private:
   std::vector<std::string> strings(yaml::Node *Value);
   void readField(yaml::KeyValueNode &Field, Config &Result);
+  void refuse(yaml::Node *Where, const Twine &Cause) {
+    IsOurs |= !Fault;
+    Stream.printError(Where, Cause);
+  }
 
   StringRef Path;
   SourceMgr Sources;
   yaml::Stream Stream;
+  /// The first fault, and whether we found it or the YAML parser did.
   std::optional<SMDiagnostic> Fault;
+  bool IsOurs = false;
 };
 
 } // namespace
@@ -51,7 +57,7 @@ std::vector<std::string> ConfigReader::strings(yaml::Node *Value) {
     for (yaml::Node &Item : *List)
       append_range(Result, strings(&Item));
   else if (Value && !isa<yaml::NullNode>(Value))
-    Stream.printError(Value, "expected a string or a list of strings");
+    refuse(Value, "expected a string or a list of strings");
   return Result;
 }
 
@@ -59,9 +65,7 @@ void ConfigReader::readField(yaml::KeyValueNode &Field, Config &Result) {
   std::string Key = join(strings(Field.getKey()), ",");
   std::vector<std::string> Values = strings(Field.getValue());
   std::string Value = join(Values, ",");
-  auto Refuse = [&](const Twine &Cause) {
-    Stream.printError(Field.getKey(), Cause);
-  };
+  auto Refuse = [&](const Twine &Cause) { refuse(Field.getKey(), Cause); };
   if (Key == "passes") {
     if (Error E = parsePipeline(Value).moveInto(Result.Passes))
       Refuse(causeOf(std::move(E)));
@@ -91,12 +95,12 @@ Error ConfigReader::read(Config &Result) {
     for (yaml::KeyValueNode &Field : *Fields)
       readField(Field, Result);
   else if (Root && !isa<yaml::NullNode>(Root))
-    Stream.printError(Root, "expected lines of the form 'key: value'");
+    refuse(Root, "expected lines of the form 'key: value'");
   if (!Fault)
     return Error::success();
   return errorAt(
       Path, {unsigned(Fault->getLineNo()), unsigned(Fault->getColumnNo() + 1)},
-      Fault->getMessage());
+      (IsOurs ? "" : "this is not valid YAML: ") + Fault->getMessage());
 }
 
 static std::string absolutePath(StringRef Path) {

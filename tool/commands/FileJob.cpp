@@ -162,8 +162,12 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
     return deliver({});
   PipelineOptions Options = {Job.Input.Request.Target, Jobs,
                              Settings.VerifyEach, Settings.PrintChanged};
-  if (Error E = Settings.Functions.apply(File).moveInto(Options.Selects))
-    return E;
+  Expected<SelectedFunctions> Selected = Settings.Functions.apply(File);
+  if (!Selected)
+    return Selected.takeError();
+  if (Selected->IsUntouched)
+    return deliver({});
+  Options.Selects = std::move(Selected->Selects);
 
   Pipeline Passes = *Job.Passes;
   if (Settings.InPlace && !Settings.RewriteTests &&

@@ -60,14 +60,15 @@ static StringRef fieldsOf(const FunctionText &Function) {
                  Function.Fields.back().Text.end());
 }
 
-Expected<std::function<bool(StringRef)>>
-Selection::apply(const MirFile &File) const {
+Expected<SelectedFunctions> Selection::apply(const MirFile &File) const {
   if (Patterns.empty() && Lines.empty() && !Revision)
-    return nullptr;
+    return SelectedFunctions();
   std::string OldText;
   if (Revision)
     if (Error E = textAtMergeBase(File.path(), *Revision).moveInto(OldText))
       return E;
+  if (Revision && hasSameLines(OldText, File.text()))
+    return SelectedFunctions{.IsUntouched = true};
   MirFile Old(File.path(), OldText);
   StringMap<StringRef> OldFunctions;
   for (const FunctionText &Function : Old.functions())
@@ -87,9 +88,9 @@ Selection::apply(const MirFile &File) const {
         !hasSameLines(OldFunctions.lookup(Function.Name), fieldsOf(Function)))
       Selected.insert(Function.Name);
   }
-  return [Selected = std::move(Selected)](StringRef Name) {
+  return SelectedFunctions{[Selected = std::move(Selected)](StringRef Name) {
     return Selected.contains(Name);
-  };
+  }};
 }
 
 } // namespace mirfix

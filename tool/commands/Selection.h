@@ -9,6 +9,14 @@
 
 namespace mirfix {
 
+struct SelectedFunctions {
+  /// The test for PipelineOptions::Selects. It is null if nothing was given.
+  std::function<bool(StringRef)> Selects;
+  /// Whether --changed-since rules out the whole file, which then need not even
+  /// be valid.
+  bool IsUntouched = false;
+};
+
 struct Selection {
   /// As they were typed. A function must match one of each list that is given.
   std::vector<std::string> Patterns, Lines;
@@ -20,8 +28,7 @@ struct Selection {
   /// The patterns that match no function of the file.
   std::vector<std::string> findUnmatched(const MirFile &File) const;
 
-  /// The test for PipelineOptions::Selects. It is null if nothing was given.
-  Expected<std::function<bool(StringRef)>> apply(const MirFile &File) const;
+  Expected<SelectedFunctions> apply(const MirFile &File) const;
 };
 
 } // namespace mirfix

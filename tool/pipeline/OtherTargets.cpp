@@ -89,9 +89,10 @@ Expected<InvalidFunctions> findUnportableFunctions(
       if (Error E = RunPasses(Part, Old))
         return E;
       if (!AllAreKnown())
-        Found.push_back({Index,
-                         {.Message = "it uses " + Unknown.front() +
-                                     ", which that GPU may lack"}});
+        Found.push_back(
+            {Index,
+             {.Message = "it uses " + Unknown.front() +
+                         ", which the passes do not use for that GPU"}});
     }
     return Found;
   };

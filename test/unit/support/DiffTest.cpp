@@ -22,6 +22,15 @@ TEST(Diff, ShowsOnlyTheLinesThatDiffer) {
   EXPECT_EQ(unifiedDiff("f", Text, {{0, 2, "1\n"}}), "");
 }
 
+TEST(Diff, JoinsManyEditsOnOneLine) {
+  EditList Edits;
+  for (size_t At = 0; At < 1000; ++At)
+    Edits.push_back({2 + At, 1, "b"});
+  EXPECT_EQ(diffHunks("1\n" + std::string(1000, 'a') + "\n3\n", Edits),
+            "@@ -1,3 +1,3 @@\n 1\n-" + std::string(1000, 'a') + "\n+" +
+                std::string(1000, 'b') + "\n 3\n");
+}
+
 TEST(Diff, ANameStaysText) {
   auto Header = [](StringRef Name) {
     return StringRef(unifiedDiff(Name, "a\n", {{0, 1, "b"}}))
