@@ -4,10 +4,17 @@ find_package(rapidcheck REQUIRED)
 set(MIRFIX_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
     "Folder that holds llvm-tests/. Tests that read it are skipped without it")
 
+file(GLOB generator CONFIGURE_DEPENDS unit/property/*.cpp)
+list(FILTER generator EXCLUDE REGEX "Test\\.cpp$")
+add_library(mirfix-generator STATIC ${generator})
+target_link_libraries(mirfix-generator PUBLIC mirfix-mir)
+target_precompile_headers(mirfix-generator REUSE_FROM mirfix-isa)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
+list(REMOVE_ITEM sources ${generator})
 add_executable(mirfix-unit-tests ${sources})
 target_link_libraries(mirfix-unit-tests PRIVATE mirfix-commands mirfix-shortcuts
-                      GTest::gtest_main rapidcheck)
+                      mirfix-generator GTest::gtest_main rapidcheck)
 target_precompile_headers(mirfix-unit-tests PRIVATE <gtest/gtest.h>
   <llvm/CodeGen/MachineFunction.h> <llvm/CodeGen/MachineModuleInfo.h>)
 # Optimising the tests themselves would cost more time than it saves.
@@ -20,7 +27,8 @@ add_dependencies(mirfix-unit-tests gcn-mirfix)
 
 file(GLOB sources CONFIGURE_DEPENDS stages/*.cpp)
 add_executable(mirfix-stage-check ${sources})
-target_link_libraries(mirfix-stage-check PRIVATE mirfix-pipeline mirfix-shortcuts)
+target_link_libraries(mirfix-stage-check PRIVATE mirfix-pipeline mirfix-shortcuts
+                      mirfix-generator)
 if(MIRFIX_STATIC_LLVM)
   target_link_libraries(mirfix-stage-check PRIVATE LLVMAMDGPUAsmParser)
 endif()

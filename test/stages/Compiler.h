@@ -31,6 +31,8 @@ struct StopPoint {
   std::string Pass;
   /// How many machine passes have run by then.
   unsigned PassesBefore;
+  /// Whether the code is still in SSA form.
+  bool IsSsa;
 };
 
 /// Every such place in the pipeline, in order. The passes that the target

@@ -1,6 +1,7 @@
 #include "test/stages/DumpCheck.h"
 
 #include "test/stages/Assembly.h"
+#include "tool/mir/ParsedFile.h"
 #include "tool/pipeline/Pipeline.h"
 #include "tool/support/Workers.h"
 #include "tool/validate/Validate.h"
@@ -8,6 +9,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/xxhash.h"
 
 namespace mirfix {
@@ -78,6 +80,7 @@ public:
         Second(How, /*External=*/true, /*Validates=*/false) {}
 
   CheckReport run(StringRef Path, ArrayRef<StopPoint> At);
+  CheckReport runOnMir(StringRef Text, ArrayRef<StopPoint> At);
 
 private:
   Expected<PipelineResult> apply(StringRef Passes, StringRef Text) const;
@@ -166,9 +169,16 @@ static Error compareBehaviour(const Compiled &Before, const Compiled &After) {
 Error DumpCheck::findFault(Judge &With, const Rewritten &Result,
                            const StopPoint &At) {
   Expected<Compiled> Ours = With.compile(Result.Text, At);
-  bool IsTidied = Result.Passes == "tidy";
-  if (Ours && ((!IsTidied && !Options.Validates) ||
-               (Reference && Reference->Assembly == Ours->Assembly)))
+  auto Compare = [&]() -> Error {
+    if (Reference->Assembly == Ours->Assembly)
+      return Error::success();
+    return Result.Passes == "tidy"
+               ? compareSelection(Reference->Assembly, Ours->Assembly)
+               : compareBehaviour(*Reference, *Ours);
+  };
+  // The dumps of one compilation nearly always lead to the same code.
+  bool NeedsReference = Result.Passes == "tidy" || Options.Validates;
+  if (Ours && (!NeedsReference || (Reference && !errorToBool(Compare()))))
     return Error::success();
   Reference = expectedToOptional(With.compile(Input, At));
   if (!Reference) {
@@ -176,12 +186,7 @@ Error DumpCheck::findFault(Judge &With, const Rewritten &Result,
     consumeError(Ours.takeError());
     return Error::success();
   }
-  if (!Ours)
-    return Ours.takeError();
-  if (Reference->Assembly == Ours->Assembly)
-    return Error::success();
-  return IsTidied ? compareSelection(Reference->Assembly, Ours->Assembly)
-                  : compareBehaviour(*Reference, *Ours);
+  return Ours ? Compare() : Ours.takeError();
 }
 
 void DumpCheck::check(const Rewritten &Result, const StopPoint &At) {
@@ -222,6 +227,32 @@ CheckReport DumpCheck::run(StringRef Path, ArrayRef<StopPoint> At) {
         check(Result, At[Index]);
   }
   return std::move(Report);
+}
+
+CheckReport DumpCheck::runOnMir(StringRef Text, ArrayRef<StopPoint> At) {
+  rewrite(Text, At.front());
+  Report.Counts.Dumps = At.size();
+  // llc does not say when a pass is given a form that it was not written for.
+  std::optional<ParsedFile> Parsed;
+  MirFile File("test.mir", Input);
+  if (errorToBool(ParsedFile::parse(File, How.Target).moveInto(Parsed)))
+    return std::move(Report);
+  auto AllHave = [&](MachineFunctionProperties::Property P) {
+    return all_of(Parsed->functions(), [&](const ParsedFunction &F) {
+      return F.MF.getProperties().hasProperty(P);
+    });
+  };
+  using enum MachineFunctionProperties::Property;
+  for (const StopPoint &Stop : At)
+    if (Stop.IsSsa ? AllHave(IsSSA) && !AllHave(NoVRegs) : AllHave(NoPHIs))
+      for (const Rewritten &Result : Results)
+        check(Result, Stop);
+  return std::move(Report);
+}
+
+CheckReport checkMir(StringRef Text, const Compilation &How,
+                     ArrayRef<StopPoint> At, const CheckOptions &Options) {
+  return DumpCheck(How, Options).runOnMir(Text, At);
 }
 
 CheckReport checkDumps(StringRef Path, const Compilation &How,

@@ -54,8 +54,13 @@ struct CheckReport {
   auto fields() { return std::tie(Counts, Faults); }
 };
 
+/// Checks the dumps of an IR file.
 CheckReport checkDumps(StringRef Path, const Compilation &How,
                        ArrayRef<StopPoint> At, const CheckOptions &Options);
+
+/// Checks MIR that is no dump, as if it came from each of these places.
+CheckReport checkMir(StringRef Text, const Compilation &How,
+                     ArrayRef<StopPoint> At, const CheckOptions &Options);
 
 } // namespace mirfix
 

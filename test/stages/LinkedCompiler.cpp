@@ -5,6 +5,7 @@
 #include "tool/mir/ParsedFile.h"
 #include "tool/support/Recovery.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -26,6 +27,8 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+
+#include <csignal>
 
 namespace mirfix {
 namespace {
@@ -139,15 +142,25 @@ std::vector<StopPoint> findStopPoints(CompileMode Mode) {
     unsigned Instance = Instances[Name]++;
     std::string Pass = Instance ? (Name + "," + Twine(Instance)).str() //
                                 : Name.str();
-    size_t Left = PassesAfter(Pass).size();
+    std::vector<StringRef> Rest = PassesAfter(Pass);
+    size_t Left = Rest.size();
     if (Left > 0 || Index + 1 == All.size())
-      Points.push_back({Pass, unsigned(All.size() - Left)});
+      Points.push_back({Pass, unsigned(All.size() - Left),
+                        is_contained(Rest, "phi-node-elimination")});
   }
   return Points;
 }
 
-/// Work's error, or the cause if LLVM gave up or crashed.
-static Error recovering(function_ref<std::string()> Work) {
+/// Work's error, or the cause if LLVM gave up, crashed or hung on an input of
+/// this size.
+static Error recovering(size_t Bytes, function_ref<std::string()> Work) {
+  sigevent Abort = {.sigev_signo = SIGABRT, .sigev_notify = SIGEV_SIGNAL};
+  timer_t Timer = nullptr;
+  timer_create(CLOCK_PROCESS_CPUTIME_ID, &Abort, &Timer);
+  scope_exit Stop([&] { timer_delete(Timer); });
+  itimerspec Limit = {.it_value = {.tv_sec = time_t(1 + Bytes / 4096)}};
+  timer_settime(Timer, 0, &Limit, nullptr);
+
   std::string Cause;
   if (std::optional<Failure> Failed = runRecoverably([&] { Cause = Work(); }))
     Cause = Failed->Cause + "\n" + Failed->Printed;
@@ -179,7 +192,7 @@ Expected<std::vector<std::string>>
 LinkedCompiler::dump(StringRef Path, ArrayRef<StopPoint> At) {
   TargetMachine &TM = configure(How, "");
   std::vector<std::string> Dumps(At.size());
-  Error E = recovering([&]() -> std::string {
+  Error E = recovering(/*Bytes=*/1 << 20, [&]() -> std::string {
     LLVMContext Context;
     bool Failed = false;
     Context.setDiagnosticHandlerCallBack(
@@ -237,7 +250,7 @@ Expected<std::string> LinkedCompiler::compile(StringRef Mir,
   if (!Parsed)
     return Parsed.takeError();
   SmallString<0> Code;
-  Error E = recovering([&] {
+  Error E = recovering(Mir.size(), [&] {
     raw_svector_ostream OS(Code);
     ObservedPasses Passes;
     Passes.Before = [&](const Pass &Next) {
@@ -261,7 +274,7 @@ Expected<std::string> LinkedCompiler::compile(StringRef Mir,
 Error LinkedCompiler::assemble(StringRef Assembly) {
   const TargetMachine &TM = targetMachine(How.Target);
   const Target &Amdgpu = TM.getTarget();
-  return recovering([&] {
+  return recovering(Assembly.size(), [&] {
     std::string Cause;
     SourceMgr Sources;
     Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Assembly), SMLoc());

@@ -3,6 +3,7 @@
 // llvm-mc accepts, wherever it does so for the dump itself.
 
 #include "test/stages/DumpCheck.h"
+#include "test/unit/property/Generator.h"
 #include "tool/support/Workers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,13 +14,13 @@
 #include "llvm/Support/xxhash.h"
 
 #include <map>
+#include <random>
 
 using namespace mirfix;
 
 static cl::OptionCategory Category("Stage check");
-static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
-                                    cl::desc("<IR file>..."),
-                                    cl::cat(Category));
+static cl::list<std::string>
+    Inputs(cl::Positional, cl::desc("<IR or MIR file>..."), cl::cat(Category));
 static cl::list<std::string>
     Gpus("gpus", cl::CommaSeparated, cl::cat(Category),
          cl::list_init<std::string>({"gfx900", "gfx90a", "gfx942", "gfx1010",
@@ -37,6 +38,12 @@ static cl::list<std::string> PassLists(
     cl::desc("Passes, each applied alone. After cleanup, 'each' stands for "
              "those that it used, and 'one' for one of them"),
     cl::list_init<std::string>({"cleanup", "one", "tidy"}));
+static cl::opt<unsigned> Generated(
+    "generated", cl::cat(Category),
+    cl::desc("Also check this many of the property test's functions"));
+static cl::list<std::string>
+    After("after", cl::cat(Category),
+          cl::desc("Check only after this pass. It may be repeated"));
 static cl::opt<unsigned> OneIn("one-in", cl::init(1), cl::cat(Category),
                                cl::desc("Check this share of the dumps"));
 static cl::opt<uint64_t> Seed("seed", cl::cat(Category));
@@ -55,23 +62,25 @@ static cl::opt<std::string>
 
 namespace {
 struct Task {
+  /// Empty for a generated function.
   StringRef Path;
+  unsigned Number;
   Compilation How;
   std::vector<StopPoint> At;
 
   std::string name() const {
-    return join_items("", sys::path::stem(Path), ".", How.Target.CPU,
-                      How.flags().back());
+    std::string Stem = Path.empty() ? "generated-" + utostr(Number)
+                                    : sys::path::stem(Path).str();
+    return Stem + "." + How.Target.CPU + How.flags().back();
   }
 };
 } // namespace
 
-/// That of the file's RUN line, if it has one.
-static std::string tripleOf(StringRef Path) {
+static std::string contentsOf(StringRef Path) {
   ExitOnError Exit((Path + ": ").str());
-  std::vector<GpuTarget> Named = runLineTargets(
-      Exit(errorOrToExpected(MemoryBuffer::getFile(Path)))->getBuffer());
-  return Named.empty() ? "amdgcn-amd-amdhsa" : Named.front().Triple;
+  return Exit(errorOrToExpected(MemoryBuffer::getFile(Path)))
+      ->getBuffer()
+      .str();
 }
 
 static std::vector<Task> chooseTasks() {
@@ -79,19 +88,47 @@ static std::vector<Task> chooseTasks() {
   for (CompileMode Mode : Modes)
     Points[Mode] = findStopPoints(Mode);
   std::vector<Task> Tasks;
-  for (const std::string &Path : Inputs) {
-    std::string Triple = tripleOf(Path);
+  auto Add = [&](Task T) {
+    for (const StopPoint &Stop : Points[T.How.Mode])
+      if ((After.empty() || is_contained(After, Stop.Pass)) &&
+          xxh3_64bits(T.name() + Stop.Pass + utostr(Seed)) % OneIn == 0)
+        T.At.push_back(Stop);
+    if (!T.At.empty())
+      Tasks.push_back(std::move(T));
+  };
+  for (unsigned Number : seq<unsigned>(Inputs.size() + Generated)) {
+    StringRef Path = Number < Inputs.size() ? StringRef(Inputs[Number]) : "";
+    std::vector<GpuTarget> Named;
+    if (!Path.empty())
+      Named = runLineTargets(contentsOf(Path));
+    std::string Triple =
+        Named.empty() ? "amdgcn-amd-amdhsa" : Named.front().Triple;
     for (const std::string &Gpu : Gpus)
-      for (CompileMode Mode : Modes) {
-        Task T = {Path, {{Triple, Gpu, ""}, Mode}, {}};
-        for (const StopPoint &Stop : Points[Mode])
-          if (xxh3_64bits(T.name() + Stop.Pass + utostr(Seed)) % OneIn == 0)
-            T.At.push_back(Stop);
-        if (!T.At.empty())
-          Tasks.push_back(std::move(T));
-      }
+      for (CompileMode Mode : Modes)
+        Add({Path,
+             Number,
+             {{Path.empty() ? "amdgcn" : Triple, Gpu, ""}, Mode},
+             {}});
   }
   return Tasks;
+}
+
+static std::string generateFunction(const Task &T) {
+  std::mt19937 Random(xxh3_64bits(T.name() + utostr(Seed)));
+  property::Recipe Recipe = {Random(), std::vector<uint32_t>(Random() % 60)};
+  std::ranges::generate(Recipe.second, std::ref(Random));
+  std::string Text = property::generateFile({T.How.Target.CPU}, Recipe);
+  // Its RUN line would compete with the reproducer's.
+  return StringRef(Text).split('\n').second.str();
+}
+
+static CheckReport check(const Task &T) {
+  CheckOptions Options = {PassLists, External, Validates, Repeats, Seed};
+  if (T.Path.empty())
+    return checkMir(generateFunction(T), T.How, T.At, Options);
+  if (T.Path.ends_with(".mir"))
+    return checkMir(contentsOf(T.Path), T.How, T.At, Options);
+  return checkDumps(T.Path, T.How, T.At, Options);
 }
 
 static void print(const Task &T, const StageFault &Fault) {
@@ -114,17 +151,13 @@ static void print(const Task &T, const StageFault &Fault) {
 int main(int Argc, const char **Argv) {
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv);
-  CheckOptions Options = {PassLists, External, Validates, Repeats, Seed};
   std::vector<Task> Tasks = chooseTasks();
   CheckCounts Total;
   size_t NumFaults = 0;
   runTasks(
       Tasks.size(),
       {.Jobs = Jobs ? Jobs : availableCores(), .Timeout = Seconds(600)},
-      [&](size_t Index) {
-        const Task &T = Tasks[Index];
-        return checkDumps(T.Path, T.How, T.At, Options);
-      },
+      [&](size_t Index) { return check(Tasks[Index]); },
       [&](size_t Index, Expected<CheckReport> Result) {
         CheckReport Report =
             Result ? std::move(*Result)

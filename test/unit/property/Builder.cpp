@@ -31,7 +31,7 @@ static int64_t pickConstant(char Letter, Random &From) {
                              123456789});
 }
 
-Builder::Builder(const Gpu &Target, Form F, Random &Rng)
+Builder::Builder(const TestGpu &Target, Form F, Random &Rng)
     : Target(Target), F(F), Rng(Rng),
       ScalarClass(Rng.pick<StringRef>({"sreg_32", "sreg_32_xm0", "sgpr_32"})),
       Blocks(1) {
@@ -39,7 +39,7 @@ Builder::Builder(const Gpu &Target, Form F, Random &Rng)
   Variables = {{'d', 16}, {'d', 48}, {'s', 16}, {'s', 17}, {'s', 18},
                {'s', 49}, {'w', 8},  {'w', 40}, {'v', 8},  {'v', 9},
                {'v', 10}, {'v', 41}, {'m', 20}, {'m', 52}, {'r', 56}};
-  if (Target.hasAgprs())
+  if (Target.Model.numAgprs() > 0)
     append_range(Variables, ArrayRef<Variable>{{'a', 0}, {'a', 1}});
   for (unsigned Home : {64, 68, 80})
     append_range(Variables, ArrayRef<Variable>{{'e', Home}, {'n', Home + 2}});
@@ -47,7 +47,8 @@ Builder::Builder(const Gpu &Target, Form F, Random &Rng)
 }
 
 bool Builder::isWide(const Variable &V) const {
-  return StringRef(Target.WaveSize == 64 ? "dwme" : "dw").contains(V.Letter);
+  return StringRef(Target.Model.waveSize() == 64 ? "dwme" : "dw")
+      .contains(V.Letter);
 }
 
 StringRef Builder::classOf(const Variable &V) const {
@@ -61,7 +62,9 @@ StringRef Builder::classOf(const Variable &V) const {
   case 'e':
     return isWide(V) ? "sreg_64_xexec" : "sreg_32_xm0_xexec";
   case 'w':
-    return Target.alignsTuples() ? "vreg_64_align2" : "vreg_64";
+    return (Target.Name == "gfx90a" || Target.Name == "gfx942")
+               ? "vreg_64_align2"
+               : "vreg_64";
   case 'a':
     return "agpr_32";
   default:
@@ -87,8 +90,8 @@ Builder::Operand Builder::choose(char Letter, bool IsDef, Random &From) {
   if (Letter == 'c')
     return {.Text = "$scc"};
   if (Letter == 'u' || Letter == 'y')
-    return {.Text =
-                Letter == 'u' && Target.WaveSize == 32 ? "$vcc_lo" : "$vcc"};
+    return {.Text = Letter == 'u' && Target.Model.waveSize() == 32 ? "$vcc_lo"
+                                                                   : "$vcc"};
   if (IsDef && Initializing >= 0)
     return {Initializing};
 
@@ -113,7 +116,7 @@ void Builder::append(Instruction &I, const Operand &Op, bool IsDef) {
     I.Text += Op.Text;
     if (Op.Text[0] != '$')
       return;
-    bool IsHalfVcc = Op.Text == "$vcc" && Target.WaveSize == 32;
+    bool IsHalfVcc = Op.Text == "$vcc" && Target.Model.waveSize() == 32;
     Register.Units = {IsHalfVcc ? "$vcc_lo" : Op.Text};
     Register.Overwrites = IsDef;
     I.Registers.push_back(Register);
@@ -189,7 +192,7 @@ void Builder::emitLine(StringRef Line, Random &From,
 }
 
 void Builder::emit(StringRef Pattern, uint32_t Seed) {
-  bool IsWave32 = Target.WaveSize == 32;
+  bool IsWave32 = Target.Model.waveSize() == 32;
   std::string Text =
       replaceAll(replaceAll(Pattern, "$exec#", IsWave32 ? "$exec_lo" : "$exec"),
                  "#", IsWave32 ? "32" : "64");

@@ -31,7 +31,7 @@ public:
   using Bindings = std::vector<std::string>;
   static constexpr unsigned MaxDepth = 3;
 
-  Builder(const Gpu &Target, Form F, Random &Rng);
+  Builder(const TestGpu &Target, Form F, Random &Rng);
 
   /// Appends the pattern's lines. Equal seeds pick the same sources.
   void emit(StringRef Pattern, uint32_t Seed);
@@ -84,7 +84,7 @@ private:
   void addPhi(unsigned Index, unsigned Previous);
   void extendPhi(Instruction &Phi, const std::string &Register, unsigned From);
 
-  const Gpu &Target;
+  const TestGpu &Target;
   Form F;
   Random &Rng;
   StringRef ScalarClass;

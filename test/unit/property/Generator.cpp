@@ -4,16 +4,19 @@
 
 #include "test/unit/property/Builder.h"
 #include "test/unit/property/Patterns.h"
+#include "tool/mir/Target.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace mirfix::property {
 namespace {
 
 class FunctionGenerator {
 public:
-  FunctionGenerator(const Gpu &Target, const Recipe &R);
+  FunctionGenerator(const TestGpu &Target, const Recipe &R);
   std::string generate(StringRef Name);
 
 private:
@@ -72,17 +75,17 @@ static bool mayRead(StringRef Pattern, StringRef Letters) {
   });
 }
 
-FunctionGenerator::FunctionGenerator(const Gpu &Target, const Recipe &R)
+FunctionGenerator::FunctionGenerator(const TestGpu &Target, const Recipe &R)
     : Rng(R.first), Steps(R.second),
       F(Rng.pick({Form::SSA, Form::NonSSA, Form::Allocated})),
       IsStructured(F != Form::Allocated && !Rng.oneIn(3)),
-      IsGfx10(Target.isGfx10()), B(Target, F, Rng) {
+      IsGfx10(Target.Model.generation() == 10), B(Target, F, Rng) {
   unsigned Has = (F == Form::Allocated ? Allocated : Virtual) |
-                 (Target.isGfx10() ? Gfx10 : Gfx9);
+                 (Target.Model.generation() == 10 ? Gfx10 : Gfx9);
   Has |= F == Form::SSA ? unsigned(SSA) : 0;
   Has |= F == Form::NonSSA ? unsigned(NotSSA) : 0;
-  Has |= Target.WaveSize == 64 ? unsigned(Wave64) : 0;
-  Has |= Target.hasAgprs() ? unsigned(Agprs) : 0;
+  Has |= Target.Model.waveSize() == 64 ? unsigned(Wave64) : 0;
+  Has |= Target.Model.numAgprs() > 0 ? unsigned(Agprs) : 0;
   Has |= B.excludesM0() ? unsigned(ClassWithoutM0) : 0;
   Has |= Rng.oneIn(8) ? unsigned(Undefined) : 0;
   Has |= Rng.oneIn(8) ? unsigned(WholeWave) : 0;
@@ -314,7 +317,21 @@ std::string FunctionGenerator::generate(StringRef Name) {
       .str();
 }
 
-std::string generateFile(const Gpu &Target, ArrayRef<Recipe> Recipes) {
+static Gpu modelOf(StringRef Name, unsigned WaveSize) {
+  std::string Features = WaveSize ? "+wavefrontsize" + utostr(WaveSize) : "";
+  LLVMContext Context;
+  Module Empty("", Context);
+  Function *F =
+      Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
+                       Function::ExternalLinkage, "f", Empty);
+  return Gpu(
+      *targetMachine({"amdgcn", Name.str(), Features}).getSubtargetImpl(*F));
+}
+
+TestGpu::TestGpu(StringRef Name, unsigned WaveSize)
+    : Name(Name), Model(modelOf(Name, WaveSize)) {}
+
+std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes) {
   std::string IR = "  declare void @callee()\n", Functions;
   for (auto [Index, R] : enumerate(Recipes)) {
     std::string Name = "f" + utostr(Index);
@@ -323,7 +340,7 @@ std::string generateFile(const Gpu &Target, ArrayRef<Recipe> Recipes) {
     Functions += FunctionGenerator(Target, R).generate(Name);
   }
   return "# RUN: llc -mtriple=amdgcn -mcpu=" + Target.Name.str() +
-         " -mattr=+wavefrontsize" + utostr(Target.WaveSize) +
+         " -mattr=+wavefrontsize" + utostr(Target.Model.waveSize()) +
          " -run-pass=none -o - %s\n--- |\n" + IR + "...\n" + Functions;
 }
 

@@ -4,7 +4,7 @@
 #ifndef MIRFIX_TEST_UNIT_PROPERTY_GENERATOR_H
 #define MIRFIX_TEST_UNIT_PROPERTY_GENERATOR_H
 
-#include "passes/support/LLVM.h"
+#include "passes/isa/Gpu.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -14,13 +14,12 @@
 
 namespace mirfix::property {
 
-struct Gpu {
-  StringRef Name;
-  unsigned WaveSize;
+struct TestGpu {
+  /// A wave size of 0 stands for the GPU's default.
+  TestGpu(StringRef Name, unsigned WaveSize = 0);
 
-  bool isGfx10() const { return Name.starts_with("gfx10"); }
-  bool alignsTuples() const { return Name == "gfx90a" || Name == "gfx942"; }
-  bool hasAgprs() const { return Name == "gfx908" || alignsTuples(); }
+  StringRef Name;
+  Gpu Model;
 };
 
 enum class Form { SSA, NonSSA, Allocated };
@@ -30,7 +29,7 @@ enum class Form { SSA, NonSSA, Allocated };
 using Recipe = std::pair<uint32_t, std::vector<uint32_t>>;
 
 /// A file with a RUN line for the GPU, and one function for each recipe.
-std::string generateFile(const Gpu &Target, ArrayRef<Recipe> Recipes);
+std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes);
 
 } // namespace mirfix::property
 

@@ -30,9 +30,9 @@ constexpr size_t MostSteps = 80;
 /// Left to itself, the validator keeps trying to reach code that cannot run.
 constexpr unsigned RunsEach = 24;
 
-constexpr Gpu Gpus[] = {{"gfx900", 64},  {"gfx908", 64},  {"gfx90a", 64},
-                        {"gfx942", 64},  {"gfx1010", 32}, {"gfx1010", 64},
-                        {"gfx1030", 32}, {"gfx1030", 64}};
+constexpr std::pair<StringRef, unsigned> Gpus[] = {
+    {"gfx900", 64},  {"gfx908", 64},  {"gfx90a", 64},  {"gfx942", 64},
+    {"gfx1010", 32}, {"gfx1010", 64}, {"gfx1030", 32}, {"gfx1030", 64}};
 
 /// What a round has seen.
 struct Tally {
@@ -76,9 +76,9 @@ std::string rewrite(const std::string &Text, StringRef Passes, Tally &Seen) {
 }
 
 /// Reading the new text also runs the machine verifier on it.
-void requireSameBehaviour(const Gpu &Target, const std::string &Old,
+void requireSameBehaviour(const TestGpu &Target, const std::string &Old,
                           const std::string &New, Tally &Seen) {
-  std::string Features = "+wavefrontsize" + utostr(Target.WaveSize);
+  std::string Features = "+wavefrontsize" + utostr(Target.Model.waveSize());
   ParsedMir Before(Old, Target.Name, Features);
   ParsedMir After(New, Target.Name, Features);
   for (auto [B, A] :
@@ -92,8 +92,9 @@ void requireSameBehaviour(const Gpu &Target, const std::string &Old,
 }
 
 void checkOneFile(Tally &Seen) {
-  const Gpu &Target = Gpus[*rc::gen::noShrink(rc::gen::resize(
+  auto [Name, WaveSize] = Gpus[*rc::gen::noShrink(rc::gen::resize(
       rc::kNominalSize, rc::gen::inRange<size_t>(0, std::size(Gpus))))];
+  TestGpu Target(Name, WaveSize);
   std::string Input =
       generateFile(Target, *upTo(MostFunctionsInFile, anyRecipe()));
   std::vector<std::string> Passes = *anyPasses();
