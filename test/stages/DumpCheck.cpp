@@ -4,6 +4,7 @@
 #include "tool/mir/ParsedFile.h"
 #include "tool/pipeline/Pipeline.h"
 #include "tool/support/Workers.h"
+#include "tool/syntax/Repair.h"
 #include "tool/validate/Validate.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -119,13 +120,19 @@ void DumpCheck::addFault(StringRef Passes, const StopPoint &At, Error Cause) {
            Input});
 }
 
+/// What -passes=repair gives, without the cost of having LLVM read it.
+static std::string repaired(StringRef Dump) {
+  MirFile File("dump.mir", Dump);
+  EditList Edits;
+  for (const FunctionText &Function : File.functions())
+    for (const Repair &Needed : findRepairs(File, Function))
+      Edits.push_back(Needed.Edit);
+  return applyEdits(Dump, Edits);
+}
+
 void DumpCheck::rewrite(StringRef Dump, const StopPoint &At) {
   Results.clear();
-  Input = Dump;
-  std::optional<PipelineResult> Repairs =
-      expectedToOptional(apply("repair", Dump));
-  if (Repairs)
-    Input = applyEdits(Dump, Repairs->Edits);
+  Input = repaired(Dump);
 
   SetVector<std::string, std::vector<std::string>, StringSet<>> Used;
   auto Add = [&](const std::string &Passes) {
@@ -144,8 +151,6 @@ void DumpCheck::rewrite(StringRef Dump, const StopPoint &At) {
         none_of(Results, [&](const Rewritten &R) { return R.Text == Text; }))
       Results.push_back({Passes, std::move(Text)});
   };
-  if (!Repairs)
-    return Add("repair");
   for (const std::string &Passes : Options.PassLists) {
     if (Passes == "each")
       for_each(Used, Add);

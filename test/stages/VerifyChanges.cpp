@@ -7,34 +7,39 @@
 
 namespace mirfix {
 
-static hash_code hashOf(const MachineOperand &MO,
-                        const MachineRegisterInfo &MRI) {
+static uint64_t summarise(const MachineOperand &MO,
+                          const MachineRegisterInfo &MRI) {
+  if (MO.isImm())
+    return MO.getImm();
   if (!MO.isReg())
     return MO.isRegMask() ? hash_value(MO.getRegMask()) : hash_value(MO);
   Register Reg = MO.getReg();
-  return hash_combine(
-      MO, MO.isKill(), MO.isDead(), MO.isUndef(), MO.isImplicit(), MO.isTied(),
-      Reg.isVirtual() ? MRI.getRegClassOrRegBank(Reg).getOpaqueValue()
-                      : nullptr);
+  uint64_t Summary = uint64_t(Reg.id()) << 16 | MO.getSubReg();
+  for (bool Flag : {MO.isDef(), MO.isKill(), MO.isDead(), MO.isUndef(),
+                    MO.isImplicit(), MO.isTied()})
+    Summary = Summary << 1 | Flag;
+  if (Reg.isVirtual())
+    Summary += uintptr_t(MRI.getRegClassOrRegBank(Reg).getOpaqueValue()) << 32;
+  return Summary;
 }
 
 static hash_code hashOf(const MachineFunction &MF) {
-  const MachineFunctionProperties &Form = MF.getProperties();
-  hash_code Hash = hash_combine(MF.getName(), Form.hasIsSSA(), Form.hasNoPHIs(),
-                                Form.hasNoVRegs(), Form.hasTiedOpsRewritten(),
-                                Form.hasLegalized(), Form.hasRegBankSelected(),
-                                Form.hasSelected());
+  SmallVector<uint64_t, 1024> Words;
   for (const MachineBasicBlock &MBB : MF) {
-    Hash = hash_combine(Hash, &MBB, hash_combine_range(MBB.successors()));
+    Words.push_back(hash_combine(&MBB, hash_combine_range(MBB.successors())));
     for (const auto &LiveIn : MBB.liveins_dbg())
-      Hash = hash_combine(Hash, LiveIn.PhysReg, LiveIn.LaneMask.getAsInteger());
+      Words.append({LiveIn.PhysReg.id(), LiveIn.LaneMask.getAsInteger()});
     for (const MachineInstr &MI : MBB.instrs()) {
-      Hash = hash_combine(Hash, MI.getOpcode(), MI.getFlags());
+      Words.append({MI.getOpcode(), MI.getFlags()});
       for (const MachineOperand &MO : MI.operands())
-        Hash = hash_combine(Hash, hashOf(MO, MF.getRegInfo()));
+        Words.push_back(summarise(MO, MF.getRegInfo()));
     }
   }
-  return Hash;
+  const MachineFunctionProperties &Form = MF.getProperties();
+  return hash_combine(hash_combine_range(Words), MF.getName(), Form.hasIsSSA(),
+                      Form.hasNoPHIs(), Form.hasNoVRegs(),
+                      Form.hasTiedOpsRewritten(), Form.hasLegalized(),
+                      Form.hasRegBankSelected(), Form.hasSelected());
 }
 
 namespace {
