@@ -5,6 +5,7 @@
 // `SI_KILL_I1 0, 0` and not a write to EXEC.
 
 #include "passes/PassTable.h"
+#include "passes/analysis/Identities.h"
 #include "passes/isa/Kills.h"
 #include "passes/rewrite/Rewriter.h"
 
@@ -28,13 +29,37 @@ static std::optional<bool> firesOnMask(Rewriter &R, Point P, bool WhereSet) {
   return std::nullopt;
 }
 
+/// The constant that the kill compares. `const-fold` leaves the instruction
+/// that computes it, since llc cannot compile a kill on a moved constant.
+static std::optional<uint64_t> comparedConstant(Rewriter &R, Point P) {
+  const MachineOperand &Source = R.at(P).getOperand(0);
+  Site Read = {P, R.lanes().activeAt(P)};
+  if (Source.isImm())
+    return Source.getImm();
+  if (std::optional<uint64_t> Bits = R.values().constant(Source, Read))
+    return Bits;
+  WordRange Words = R.defs().wordsOf(Source);
+  if (Words.Count != 1 || Source.isUndef())
+    return std::nullopt;
+  DefId D = R.values().heldAt(Words.First, Read).def();
+  if (R.defs()[D].Kind != Def::Result || !R.lanes().wrote(D, Read.Lanes))
+    return std::nullopt;
+  Point At = R.defs()[D].at();
+  const MachineInstr *MI = R.order().at(At);
+  const Semantics *S = MI ? foldableSemantics(*MI) : nullptr;
+  if (!S || S->FlagOut || bitWidth(S->Result) != 32 ||
+      !hasOnlyDeclaredOperands(*MI))
+    return std::nullopt;
+  std::optional<Simplified> Simple =
+      simplify(*S, R.lanes().siteAt(At), *MI, R.lanes(), R.values(), R.bits());
+  return Simple && !Simple->Source ? std::optional(Simple->Constant)
+                                   : std::nullopt;
+}
+
 static std::optional<bool> firesOnFloat(Rewriter &R, Point P,
                                         uint8_t Survives) {
   const MachineInstr &MI = R.at(P);
-  const MachineOperand &Source = MI.getOperand(0);
-  std::optional<uint64_t> Bits =
-      Source.isImm() ? Source.getImm()
-                     : R.values().constant(Source, R.lanes().siteAt(P));
+  std::optional<uint64_t> Bits = comparedConstant(R, P);
   if (!Bits || !MI.getOperand(1).isImm())
     return std::nullopt;
   auto Left = bit_cast<float>(uint32_t(*Bits));

@@ -48,6 +48,6 @@ foreach(suite ${suites})
     add_test(NAME lit.${name}
       COMMAND ${MIRFIX_LIT} -sv --show-unsupported ${suite}
               -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
-              -Dshared=${MIRFIX_SHARED_DIR})
+              -Dshared=${MIRFIX_SHARED_DIR} -Dsanitizers=$<BOOL:${MIRFIX_SANITIZERS}>)
   endif()
 endforeach()

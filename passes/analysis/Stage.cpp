@@ -61,6 +61,29 @@ bool Stage::willAllocateSgprs() const {
   return *AllocatesSgprs;
 }
 
+/// Whether MI only moves values about, and is given none.
+static bool isUndefined(const MachineInstr &MI) {
+  return !isTargetSpecificOpcode(MI.getOpcode()) && traitsOf(MI).Pure &&
+         none_of(MI.explicit_uses(), [](const MachineOperand &MO) {
+           return MO.isReg() && MO.readsReg();
+         });
+}
+
+/// processimpdefs removes a copy of `undef` only if it gets there from an
+/// IMPLICIT_DEF. One that stays becomes a KILL, which si-post-ra-bundler
+/// deletes behind a load although it defines a register.
+static bool leadsToUndefinedCopy(const MachineInstr &MI,
+                                 const MachineRegisterInfo &MRI) {
+  return isUndefined(MI) && MI.getOperand(0).getReg().isVirtual() &&
+         any_of(MRI.use_nodbg_instructions(MI.getOperand(0).getReg()),
+                isUndefined);
+}
+
+bool Stage::isPinned(const MachineInstr &MI) const {
+  return PerLane.touches(MI) ||
+         (mayOptimizeSsa() && leadsToUndefinedCopy(MI, MF.getRegInfo()));
+}
+
 bool Stage::mayDisturb(const MachineInstr &MI, WordRange Words) const {
   // prologepilog may work out a stack address with scalar arithmetic.
   if (Words.contains(word::Scc) &&

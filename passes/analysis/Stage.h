@@ -41,7 +41,7 @@ public:
   bool willAllocateSgprs() const;
 
   /// Whether the instruction must stay as it is, and where it is.
-  bool isPinned(const MachineInstr &MI) const { return PerLane.touches(MI); }
+  bool isPinned(const MachineInstr &MI) const;
   /// Whether the register may be given new readers.
   bool mayRead(Register Reg) const { return !PerLane.contains(Reg); }
 

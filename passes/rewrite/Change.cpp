@@ -1,5 +1,7 @@
 #include "passes/rewrite/Change.h"
 
+#include "passes/rewrite/Connectivity.h"
+
 namespace mirfix {
 
 /// Whether one of Operands reads, or writes, the same register as MO does.
@@ -104,7 +106,7 @@ void Change::keepCommonFlags(Point Kept, Point Replaced) {
 }
 
 void Change::removeBlock(MachineBasicBlock &MBB) {
-  Blocks.push_back(&MBB);
+  Planned.Blocks.push_back(&MBB);
   for (MachineBasicBlock *Successor : MBB.successors())
     removeEdge(MBB, *Successor);
 }
@@ -123,7 +125,7 @@ Change::orphanedDebugUses() {
   };
   for (const auto &[MI, Step] : Planned.Replacements)
     AddDropped(Step.At, Step.New.Operands);
-  for (Point P : Erased)
+  for (Point P : Planned.Erased)
     AddDropped(P, {});
   return Uses;
 }
@@ -144,7 +146,7 @@ bool Change::touchesProtected() {
   };
   return any_of(Planned.Replacements,
                 [&](auto &Step) { return At(Step.second.At); }) ||
-         any_of(Erased, At) || any_of(make_first_range(NewFlags), At) ||
+         any_of(Planned.Erased, At) || any_of(make_first_range(NewFlags), At) ||
          any_of(Fixes.Flags, Owner) ||
          any_of(Fixes.LiveIns,
                 [&](auto &LiveIn) { return R.G.isProtected(*LiveIn.first); }) ||
@@ -152,15 +154,16 @@ bool Change::touchesProtected() {
          any_of(make_first_range(Planned.Renames), Mentions) ||
          any_of(orphanedDebugUses(),
                 [&](auto &Use) { return Owner(Use.first); }) ||
-         any_of(Edges, Edge) || any_of(Blocks, [&](MachineBasicBlock *MBB) {
+         any_of(Planned.Edges, Edge) ||
+         any_of(Planned.Blocks, [&](MachineBasicBlock *MBB) {
            return R.G.isProtected(*MBB) || any_of(MBB->instrs(), Instruction);
          });
 }
 
 bool Change::isPermitted() {
   auto IsPinned = [&](Point P) { return R.stage().isPinned(R.at(P)); };
-  return none_of(Erased, IsPinned) && !touchesProtected() &&
-         R.G.permits(R.Pass, Anchor);
+  return none_of(Planned.Erased, IsPinned) && !touchesProtected() &&
+         !mayDisconnectValues(Planned, *R.Known) && R.G.permits(R.Pass, Anchor);
 }
 
 /// Points a debug operand at what Definition copied, if that is safe to say.
@@ -229,7 +232,7 @@ void Change::applyRemoveEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
 }
 
 void Change::applyRemoveBlocks() {
-  for (MachineBasicBlock *MBB : Blocks) {
+  for (MachineBasicBlock *MBB : Planned.Blocks) {
     while (!MBB->empty())
       MBB->remove_instr(&MBB->instr_back());
     R.MF.remove(MBB);
@@ -257,11 +260,11 @@ bool Change::commit(const Twine &What) {
       Use.setIsKill(false);
       Use.setReg(To);
     }
-  for (Point P : Erased)
+  for (Point P : Planned.Erased)
     applyErase(P);
-  for (auto [From, To] : Edges)
+  for (auto [From, To] : Planned.Edges)
     applyRemoveEdge(*From, *To);
-  if (!Blocks.empty())
+  if (!Planned.Blocks.empty())
     applyRemoveBlocks();
   return true;
 }

@@ -22,7 +22,7 @@ public:
   /// read.
   bool replace(Point P, const Draft &D, Freedom Allowed = Freedom::None);
 
-  void erase(Point P) { Erased.push_back(P); }
+  void erase(Point P) { Planned.Erased.insert(P); }
 
   /// Lets the readers of an erased write have what the register held before.
   bool keepEarlierValue(Point P, Register Reg, unsigned SubReg);
@@ -38,12 +38,13 @@ public:
 
   /// Takes To out of From's successors, and From out of To's PHIs.
   void removeEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
-    Edges.emplace_back(&From, &To);
+    Planned.Edges.emplace_back(&From, &To);
   }
   /// Removes a block that can't be reached, with the edges that leave it.
   void removeBlock(MachineBasicBlock &MBB);
 
-  /// Whether the gate would let the rewrite through.
+  /// Whether the finished rewrite suits the stage, and the gate would let it
+  /// through.
   bool isPermitted();
   bool commit(const Twine &What);
 
@@ -67,13 +68,10 @@ private:
   ClassTrial Classes;
   LiveRangeFixes Fixes;
   Plan Planned;
-  SmallVector<Point, 2> Erased;
+
   SmallVector<std::pair<Point, uint32_t>, 1> NewFlags;
   /// The registers whose value outlives its erased write.
   SmallVector<Register, 2> Kept;
-
-  SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock *>, 1> Edges;
-  SmallVector<MachineBasicBlock *, 1> Blocks;
 };
 
 } // namespace mirfix

@@ -1,5 +1,5 @@
-// The instructions and registers that a change will replace, and so a view of
-// the function as it will be.
+// What a change will replace and remove, and so a view of the function as it
+// will be.
 
 #ifndef MIRFIX_PASSES_REWRITE_PLAN_H
 #define MIRFIX_PASSES_REWRITE_PLAN_H
@@ -8,6 +8,7 @@
 #include "passes/rewrite/Draft.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace mirfix {
 
@@ -26,6 +27,9 @@ struct Plan {
   SmallMapVector<const MachineInstr *, Replacement, 1> Replacements;
   /// Every reader of the first register will read the second.
   SmallMapVector<Register, Register, 2> Renames;
+  SmallSetVector<Point, 2> Erased;
+  SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock *>, 1> Edges;
+  SmallVector<MachineBasicBlock *, 1> Blocks;
 
   InstrView view(const MachineInstr &MI) const {
     const auto *Found = Replacements.find(&MI);

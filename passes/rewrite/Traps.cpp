@@ -87,6 +87,15 @@ bool TrapFinder::copiesSequenceOfParts(InstrView User, const Plan &In) const {
          });
 }
 
+/// si-fold-operands puts the constant into the kill, whose lowering needs a
+/// register there.
+bool TrapFinder::killsOnConstant(InstrView User, const Plan &In) const {
+  std::optional<InstrView> Source = originOf(User.Operands[0], In);
+  if (Source && Source->Opcode == TargetOpcode::COPY)
+    Source = originOf(Source->Operands[1], In);
+  return Source && movesImmediate(*Source);
+}
+
 bool TrapFinder::isTrap(const MachineInstr &User, const Plan &In) const {
   InstrView View = In.view(User);
   switch (View.Opcode) {
@@ -95,6 +104,8 @@ bool TrapFinder::isTrap(const MachineInstr &User, const Plan &In) const {
   case TargetOpcode::PHI:
     return copiesWideLiteral(View, In);
   default:
+    if (traitsOf(View.Opcode).Steers == Control::KillFloat)
+      return killsOnConstant(View, In);
     return remembered<findIsFoldedMultiplyAdd>(View.Opcode) &&
            isFragileMultiplyAdd(View, In);
   }

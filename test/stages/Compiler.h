@@ -31,8 +31,9 @@ struct StopPoint {
   std::string Pass;
   /// How many machine passes have run by then.
   unsigned PassesBefore;
-  /// Whether the code is still in SSA form.
-  bool IsSsa;
+  /// Whether the code is still in SSA form, and whether it has no virtual
+  /// registers left.
+  bool IsSsa, IsAllocated;
 };
 
 /// Every such place in the pipeline, in order. The passes that the target

@@ -235,6 +235,8 @@ CheckReport DumpCheck::run(StringRef Path, ArrayRef<StopPoint> At) {
 }
 
 CheckReport DumpCheck::runOnMir(StringRef Text, ArrayRef<StopPoint> At) {
+  if (Text.empty())
+    return {};
   rewrite(Text, At.front());
   Report.Counts.Dumps = At.size();
   // llc does not say when a pass is given a form that it was not written for.
@@ -249,7 +251,8 @@ CheckReport DumpCheck::runOnMir(StringRef Text, ArrayRef<StopPoint> At) {
   };
   using enum MachineFunctionProperties::Property;
   for (const StopPoint &Stop : At)
-    if (Stop.IsSsa ? AllHave(IsSSA) && !AllHave(NoVRegs) : AllHave(NoPHIs))
+    if (AllHave(NoVRegs) == Stop.IsAllocated &&
+        (Stop.IsSsa ? AllHave(IsSSA) : AllHave(NoPHIs)))
       for (const Rewritten &Result : Results)
         check(Result, Stop);
   return std::move(Report);

@@ -146,7 +146,9 @@ std::vector<StopPoint> findStopPoints(CompileMode Mode) {
     size_t Left = Rest.size();
     if (Left > 0 || Index + 1 == All.size())
       Points.push_back({Pass, unsigned(All.size() - Left),
-                        is_contained(Rest, "phi-node-elimination")});
+                        is_contained(Rest, "phi-node-elimination"),
+                        !is_contained(Rest, "virtregrewriter") &&
+                            !is_contained(Rest, "regallocfast")});
   }
   return Points;
 }

@@ -118,6 +118,9 @@ static std::string generateFunction(const Task &T) {
   property::Recipe Recipe = {Random(), std::vector<uint32_t>(Random() % 60)};
   std::ranges::generate(Recipe.second, std::ref(Random));
   std::string Text = property::generateFile({T.How.Target.CPU}, Recipe);
+  // LLVM's passes overlook what a bundle with no BUNDLE header reads.
+  if (StringRef(Text).contains(" {\n"))
+    return {};
   // Its RUN line would compete with the reproducer's.
   return StringRef(Text).split('\n').second.str();
 }

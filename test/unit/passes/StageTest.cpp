@@ -300,3 +300,57 @@ TEST(Stage, MovesNoClampIntoAnInstructionThatMayRaiseAnException) {
   EXPECT_TRUE(Changes(""));
   EXPECT_FALSE(Changes("strictfp"));
 }
+
+TEST(Stage, KeepsTheValuesOfARegisterConnected) {
+  const PassCheck Fold = {"const-fold"};
+  EXPECT_TRUE(Fold(R"(
+    %0:sreg_32 = S_MOV_B32 1
+    S_NOP 0, implicit %0
+    %0:sreg_32 = S_ADD_I32 %0, 1, implicit-def dead $scc
+    S_ENDPGM 0, implicit %0)"));
+  EXPECT_TRUE(Fold(R"(
+  - %0:sreg_32 = S_MOV_B32 1
+  - %0:sreg_32 = S_ADD_I32 %0, 1, implicit-def dead $scc
+  + %0:sreg_32 = S_MOV_B32 2
+    S_ENDPGM 0, implicit %0)"));
+  // Only the dead write makes LLVM tell the other two apart.
+  EXPECT_TRUE(PassCheck{"dce"}(R"(
+    %0:sreg_32 = S_MOV_B32 1
+    S_NOP 0, implicit %0
+    %0:sreg_32 = S_MOV_B32 2
+    %0:sreg_32 = S_MOV_B32 3
+    S_ENDPGM 0, implicit %0)"));
+}
+
+TEST(Stage, KeepsAnEdgeThatAloneConnectsTwoValues) {
+  auto Reading = [](StringRef Read, StringRef Mark) {
+    return ("bb.0:\n%0:sreg_32 = COPY %s\nS_NOP 0, implicit " + Read + "\n" +
+            Mark + "S_CMP_EQ_U32 0, 1, implicit-def $scc\n" + Mark +
+            R"(S_CBRANCH_SCC1 %bb.2, implicit $scc
+  bb.1:
+    %0:sreg_32 = S_MOV_B32 2
+  bb.2:
+    S_ENDPGM 0, implicit %0)")
+        .str();
+  };
+  const PassCheck Fold = {"fold-branch"};
+  EXPECT_TRUE(Fold(Reading("%0", "")));
+  EXPECT_TRUE(Fold(Reading("%s", "-")));
+}
+
+TEST(Stage, MovesNoConstantIntoTheSourceOfAKill) {
+  StringRef Kill =
+      "SI_KILL_F32_COND_IMM_PSEUDO %0, 0, 3, implicit-def $vcc, ^\n";
+  std::string Sum = "%0:vgpr_32 = V_ADD_U32_e64 0, 0, 0, ^\n";
+  EXPECT_TRUE(PassCheck{"const-fold"}((Sum + Kill + "S_ENDPGM 0").str()));
+  EXPECT_TRUE(Cleanup(("-" + Sum + "-" + Kill + "S_ENDPGM 0").str()));
+}
+
+TEST(Stage, KeepsTheImplicitDefOfAnUndefinedCopy) {
+  EXPECT_TRUE(PassCheck{"dce"}(R"(
+    %0:sreg_64 = IMPLICIT_DEF
+    %1:vreg_64 = COPY undef %0
+  - %2:sreg_64 = IMPLICIT_DEF
+  - S_ENDPGM 0, implicit %1, implicit undef %2
+  + S_ENDPGM 0, implicit %1, implicit undef %2:sreg_64)"));
+}
