@@ -2,9 +2,9 @@
 
 #include "test/stages/Assembly.h"
 #include "tool/mir/ParsedFile.h"
+#include "tool/mir/Repair.h"
 #include "tool/pipeline/Pipeline.h"
 #include "tool/support/Workers.h"
-#include "tool/syntax/Repair.h"
 #include "tool/validate/Validate.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -4,6 +4,7 @@
 
 #include "test/stages/DumpCheck.h"
 #include "test/unit/property/Generator.h"
+#include "tool/shortcuts/Install.h"
 #include "tool/support/Workers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -152,6 +153,7 @@ static void print(const Task &T, const StageFault &Fault) {
 }
 
 int main(int Argc, const char **Argv) {
+  installShortcuts();
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv);
   std::vector<Task> Tasks = chooseTasks();
