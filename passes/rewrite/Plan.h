@@ -38,14 +38,18 @@ struct Plan {
     return {Found->second.New.Opcode, Found->second.New.Operands};
   }
 
+  /// The register that this operand will read.
+  Register registerOf(const MachineOperand &Use) const {
+    Register Renamed = Renames.lookup(Use.getReg());
+    return Renamed ? Renamed : Use.getReg();
+  }
+
   /// The one instruction that will define what this operand reads, if any.
   std::optional<InstrView> definitionOf(const MachineOperand &Use,
                                         const MachineRegisterInfo &MRI) const {
     if (!Use.isReg() || !Use.getReg().isVirtual())
       return std::nullopt;
-    Register Renamed = Renames.lookup(Use.getReg());
-    const MachineOperand *Only =
-        MRI.getOneDef(Renamed ? Renamed : Use.getReg());
+    const MachineOperand *Only = MRI.getOneDef(registerOf(Use));
     return Only ? std::optional(view(*Only->getParent())) : std::nullopt;
   }
 };

@@ -87,6 +87,27 @@ bool TrapFinder::copiesSequenceOfParts(InstrView User, const Plan &In) const {
          });
 }
 
+/// si-fix-sgpr-copies makes the copy an SGPR if the instruction could read the
+/// original in its place. That would be one read of the constant bus, and this
+/// is two.
+bool TrapFinder::readsSgprAndItsCopy(InstrView User, const Plan &In) const {
+  if (!Pipeline.mayFixSgprCopies() ||
+      !hasFormat(opcodeTable().get(User.Opcode), VALU))
+    return false;
+  auto IsCopyOf = [&](const MachineOperand &Use, Register Sgpr) {
+    std::optional<InstrView> Copy = In.definitionOf(Use, MRI);
+    return Copy && Copy->Opcode == TargetOpcode::COPY &&
+           isVector(bankOf(Use)) && In.registerOf(Copy->Operands[1]) == Sgpr;
+  };
+  return any_of(User.Operands, [&](const MachineOperand &Scalar) {
+    return Scalar.isReg() && Scalar.isUse() && Scalar.getReg().isVirtual() &&
+           bankOf(Scalar) == Bank::Scalar &&
+           any_of(User.Operands, [&](const MachineOperand &Use) {
+             return IsCopyOf(Use, In.registerOf(Scalar));
+           });
+  });
+}
+
 /// si-fold-operands puts the constant into the kill, whose lowering needs a
 /// register there.
 bool TrapFinder::killsOnConstant(InstrView User, const Plan &In) const {
@@ -106,8 +127,9 @@ bool TrapFinder::isTrap(const MachineInstr &User, const Plan &In) const {
   default:
     if (traitsOf(View.Opcode).Steers == Control::KillFloat)
       return killsOnConstant(View, In);
-    return remembered<findIsFoldedMultiplyAdd>(View.Opcode) &&
-           isFragileMultiplyAdd(View, In);
+    return readsSgprAndItsCopy(View, In) ||
+           (remembered<findIsFoldedMultiplyAdd>(View.Opcode) &&
+            isFragileMultiplyAdd(View, In));
   }
 }
 
@@ -128,10 +150,10 @@ bool TrapFinder::isSetAround(const MachineInstr &MI) const {
   if (!Pipeline.mayOptimizeSsa())
     return false;
   InstrView New = Planned.view(MI);
-  bool MayBeBait =
+  bool MayConcernReaders =
       traitsOf(New.Opcode).Move || New.Opcode == TargetOpcode::REG_SEQUENCE;
   return isSetAt(MI) ||
-         (MayBeBait && isSetForReadersOf(New.Operands[0].getReg()));
+         (MayConcernReaders && isSetForReadersOf(New.Operands[0].getReg()));
 }
 
 } // namespace mirfix

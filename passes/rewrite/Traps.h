@@ -28,6 +28,7 @@ private:
   bool isFragileMultiplyAdd(InstrView User, const Plan &In) const;
   bool copiesWideLiteral(InstrView User, const Plan &In) const;
   bool copiesSequenceOfParts(InstrView User, const Plan &In) const;
+  bool readsSgprAndItsCopy(InstrView User, const Plan &In) const;
   bool killsOnConstant(InstrView User, const Plan &In) const;
   std::optional<InstrView> originOf(const MachineOperand &Use,
                                     const Plan &In) const;

@@ -354,3 +354,21 @@ TEST(Stage, KeepsTheImplicitDefOfAnUndefinedCopy) {
   - S_ENDPGM 0, implicit %1, implicit undef %2
   + S_ENDPGM 0, implicit %1, implicit undef %2:sreg_64)"));
 }
+
+TEST(Stage, LetsNoInstructionReadBothAnSgprAndItsCopy) {
+  StringRef Both = R"(
+    %0:sreg_32 = S_NOT_B32 %s, implicit-def dead $scc
+  - %1:sreg_32 = S_NOT_B32 %s, implicit-def dead $scc
+    %2:vgpr_32 = COPY %0
+  - %3:vgpr_32 = V_ADD_U32_e64 %1, %2, 0, ^
+  + %3:vgpr_32 = V_ADD_U32_e64 %0, %2, 0, ^
+    S_ENDPGM 0, implicit %3)";
+  EXPECT_TRUE(Cse.with("selected: true\n")(Both));
+  EXPECT_TRUE(Cse(R"(
+    %0:sreg_32 = S_NOT_B32 %s, implicit-def dead $scc
+  - %1:sreg_32 = S_NOT_B32 %s, implicit-def dead $scc
+  + %1:sreg_32 = COPY %0
+    %2:vgpr_32 = COPY %0
+    %3:vgpr_32 = V_ADD_U32_e64 %1, %2, 0, ^
+    S_ENDPGM 0, implicit %3)"));
+}
