@@ -1,6 +1,5 @@
 // Runs one text pass, and is the gate for its rewrites.
 
-#include "tool/mir/Parts.h"
 #include "tool/pipeline/PassGroup.h"
 #include "tool/support/Workers.h"
 #include "tool/tidy/TextPass.h"
@@ -14,17 +13,14 @@ public:
 
   const MirFile &file() const override { return In.File; }
   const GpuTarget &target() const override { return In.Targets.front(); }
+  ArrayRef<GpuTarget> targets() const override { return In.Targets; }
   unsigned jobs() const override { return In.Options.Jobs; }
   bool isTested() const override { return In.Options.Tested; }
   bool isSelected(const FunctionText &Function) const override {
     return In.isSelected(Function);
   }
 
-  Expected<std::vector<std::string>> mapFunctions(
-      function_ref<std::string(const ParsedFunction &)> Work) override {
-    WasParsed = true;
-    return TextRewriter::mapFunctions(Work);
-  }
+  void markInputRead() override { WasParsed = true; }
 
   bool rewrite(StringRef Where, const Twine &What, EditList Edits) override {
     if (Edits.empty() || In.Off.touches(Edits) ||

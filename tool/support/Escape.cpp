@@ -2,6 +2,7 @@
 
 #include "tool/support/Lines.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mirfix {
@@ -21,8 +22,12 @@ static size_t findCommandMarker(StringRef Line) {
 }
 
 std::string escapeLine(StringRef Text) {
-  std::string Result;
   size_t Marker = findCommandMarker(Text), Copied = 0;
+  // --check may print a line for every instruction, and these scans are fast.
+  if (Marker == StringRef::npos && !Text.contains('#') &&
+      count_if(Text, [](char C) { return isControl(C); }) == 0)
+    return Text.str();
+  std::string Result;
   for (size_t At = 0; At < Text.size(); ++At) {
     char C = Text[At];
     if (!isControl(C) && At != Marker &&

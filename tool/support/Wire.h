@@ -55,7 +55,8 @@ struct Writer {
 /// Never reads past the end, whatever a damaged worker has sent.
 struct Reader {
   void bytes(void *Data, size_t Size) {
-    if ((RanOut |= Size > Bytes.size()))
+    RanOut |= Size > Bytes.size();
+    if (RanOut)
       return;
     std::memcpy(Data, Bytes.data(), Size);
     Bytes = Bytes.drop_front(Size);
@@ -63,7 +64,8 @@ struct Reader {
   size_t count(size_t Count) {
     bytes(&Count, sizeof(Count));
     // Each element takes at least a byte.
-    return (RanOut |= Count > Bytes.size()) ? 0 : Count;
+    RanOut |= Count > Bytes.size();
+    return RanOut ? 0 : Count;
   }
 
   StringRef Bytes;
@@ -128,15 +130,6 @@ template <typename T> Expected<T> unpack(StringRef Bytes) {
 }
 
 } // namespace wire
-
-template <typename T> std::string encode(T Value) {
-  auto Take = [&] { return std::move(Value); };
-  return wire::pack(Take);
-}
-
-template <typename T> T decode(StringRef Bytes) {
-  return cantFail(wire::unpack<T>(Bytes));
-}
 
 } // namespace mirfix
 

@@ -73,20 +73,6 @@ void setActivity(const Twine &Activity);
 /// The number of cores that this process may use.
 unsigned availableCores();
 
-struct TaskResult {
-  std::string Output;
-};
-
-/// The untyped form. A task that fails gives an empty string.
-inline void runTasks(size_t Count, unsigned Jobs,
-                     function_ref<std::string(size_t)> Work,
-                     function_ref<void(size_t, TaskResult)> Done) {
-  runTasks(Count, TaskOptions{Jobs}, Work,
-           [&](size_t Task, Expected<std::string> Output) {
-             Done(Task, {expectedToOptional(std::move(Output)).value_or("")});
-           });
-}
-
 } // namespace mirfix
 
 #endif

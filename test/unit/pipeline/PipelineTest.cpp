@@ -1,6 +1,8 @@
 #include "tool/pipeline/Pipeline.h"
 
 #include "test/unit/support/ParsedMir.h"
+#include "tool/pipeline/Validation.h"
+#include "tool/tidy/TextPass.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -111,6 +113,57 @@ TEST(Pipeline, AnUnknownMarkerIsRefused) {
 TEST(Pipeline, OffBeforeTheFirstDocumentProtectsTheFile) {
   std::string Text = "# mirfix: off\n" + Sample;
   EXPECT_EQ(rewrite(Text, "cleanup,tidy,llvm:dead-mi-elimination"), Text);
+}
+
+/// A faulty text pass: it replaces the first operand 64 with a literal.
+static const TextPass Replace = {
+    {"replace"}, [](TextRewriter &R) -> Error {
+      StringRef Text = R.file().text(), Old = Text.substr(Text.find("64,"), 2);
+      R.rewrite(Old, "replace", {R.file().replace(Old, "1234")});
+      R.note(Old, "replaced");
+      return Error::success();
+    }};
+
+TEST(Pipeline, ATextPassMustSuitEachTargetThatTheInputDid) {
+  auto Run = [](StringRef Operands) {
+    // Only gfx10 has room for a literal here.
+    std::string Text = "# RUN: llc -mcpu=gfx1030\n# RUN: llc -mcpu=gfx900\n" +
+                       mirWithBody("%0:vgpr_32 = IMPLICIT_DEF\n"
+                                   "%1:vgpr_32 = V_BFE_U32_e64 " +
+                                   Operands.str() + ", implicit $exec\n");
+    return runPipeline(MirFile("t.mir", Text), {&Replace});
+  };
+  EXPECT_TRUE(
+      StringRef(toString(Run("64, %0, %0").takeError()))
+          .starts_with("t.mir: error: LLVM cannot read the result of "
+                       "replace for gfx900, so the file is left alone"));
+  PipelineResult NeverValid = cantFail(Run("64, 1234, %0"));
+  EXPECT_EQ(NeverValid.Edits.size(), 1U);
+  ASSERT_EQ(NeverValid.Notes.size(), 1U);
+  EXPECT_EQ(NeverValid.Notes[0].Offset, NeverValid.Edits[0].Offset);
+}
+
+/// A faulty text pass, which gives a function another wave size.
+static const TextPass Retarget = {
+    {"retarget"}, [](TextRewriter &R) -> Error {
+      StringRef IR = R.file().ir(), Old = IR.substr(IR.find("{"), 0);
+      R.rewrite(Old, "retarget",
+                {R.file().replace(Old, R"("target-cpu"="gfx1030" )")});
+      return Error::success();
+    }};
+
+TEST(Pipeline, ValidationSeesAChangeToTheIRAlone) {
+  std::string Text =
+      "--- |\n  define void @f() { ret void }\n...\n" +
+      mirWithBody("%0:vgpr_32 = V_MBCNT_HI_U32_B32_e64 -1, 0, implicit $exec\n"
+                  "S_ENDPGM 0, implicit %0\n");
+  MirFile File("t.mir", Text);
+  Pipeline Passes = {&Retarget};
+  PipelineResult Result = cantFail(runPipeline(File, Passes));
+  ASSERT_EQ(Result.Edits.size(), 1U);
+  Validation Checked = cantFail(validateChanges(File, Passes, {}, Result, {}));
+  EXPECT_EQ(Checked.Rejected.size(), 1U);
+  EXPECT_TRUE(Checked.Edits.empty());
 }
 
 static std::string damage(std::mt19937 &Random) {
