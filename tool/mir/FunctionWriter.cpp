@@ -96,10 +96,28 @@ NewBody FunctionWriter::Before::newBody(const WriteContext &C) const {
 
 static void stateProperty(const WriteContext &C, StringRef Key, Property Which,
                           bool Inferred, FieldEditor &Fields) {
+  // A version without the key always infers the property.
+  if (C.Version.isForeign() &&
+      !C.Version.liesIn(findRule(VersionRule::Key, Key)->Versions))
+    return;
   bool Wanted = Inferred && C.MF.getProperties().hasProperty(Which);
   const Field *Stated = C.Text.field(Key);
   if (Wanted != (Stated ? Stated->asBool() == true : Inferred))
     Fields.set(Key, Wanted ? "true" : "false");
+}
+
+/// virtregrewriter deletes all virtual registers, even if some were not
+/// assigned.
+static bool usesForgottenRegisters(const MachineFunction &MF) {
+  auto IsVirtual = [](const MachineOperand &Op) {
+    return Op.isReg() && Op.getReg().isVirtual();
+  };
+  return MF.getRegInfo().getNumVirtRegs() == 0 &&
+         any_of(MF, [&](const MachineBasicBlock &MBB) {
+           return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
+             return any_of(MI.operands(), IsVirtual);
+           });
+         });
 }
 
 Expected<EditList> FunctionWriter::edits() {
@@ -115,12 +133,20 @@ Expected<EditList> FunctionWriter::edits() {
                          "each line");
     return EditList();
   }
+  if (Old->Expected == Any && Old->Parsed.version().isForeign())
+    return CannotWrite(
+        "it is from another version of LLVM, which may not know what LLVM " +
+        Twine(LinkedVersion) + "'s passes make of it");
+  if (Old->Expected == Any && usesForgottenRegisters(MF))
+    return CannotWrite(
+        "it still uses virtual registers that a pass has deleted");
   // Call sites give their block's position.
   if (Old->Fields)
     MF.RenumberBlocks();
 
   Speller Spell(Old->Parsed, Old->Function, Old->Source);
-  WriteContext C = {File, Text, MF, Old->Source, Old->State, Spell};
+  WriteContext C = {
+      File, Text, MF, Old->Source, Old->State, Spell, Old->Parsed.version()};
   EditList Edits;
   NewBody Body = Old->newBody(C);
   FieldEditor Fields(File, Text, Edits);

@@ -4,6 +4,7 @@
 #include "tool/mir/ParserRun.h"
 #include "tool/mir/Shortcuts.h"
 #include "tool/mir/SourceMap.h"
+#include "tool/mir/Translation.h"
 #include "tool/mir/Verifier.h"
 #include "tool/support/Diagnostic.h"
 
@@ -79,7 +80,9 @@ static Expected<ParserRun::Pointer> runParser(const MirFile &File,
 Error ParsedFile::State::verifyIR() const {
   std::string Report;
   raw_string_ostream OS(Report);
-  if (File.ir().empty() || !verifyModule(Run->module(), &OS))
+  // Another version has other rules.
+  if (File.ir().empty() || Input.Version.isForeign() ||
+      !verifyModule(Run->module(), &OS))
     return Error::success();
   StringRef Place = File.ir().ltrim();
   for (const IRItem &Item : splitItems(File.ir()))
@@ -119,6 +122,8 @@ Error ParsedFile::State::collectFunctions() {
     assert(MF && "the run would have failed");
     if (HalfVcc && !Gpu(MF->getSubtarget()).isWave32())
       return File.errorAt(*HalfVcc, "in wave64 this operand must be '$vcc'");
+    if (Input.Version.isForeign())
+      finishTranslation(Input.Version, Text, *MF);
     IndexOfName[Text.Name] = Functions.size();
     Functions.push_back({Text, *MF});
     if (Error E = verify(Functions.back()))
@@ -138,13 +143,40 @@ Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
   if (!Target.isAmdgcn())
     return errorIn(File.path(),
                    "the target is '" + Target.Triple + "', not amdgcn");
-  Expected<ParserInput> Input = prepareParserInput(File, Only);
+  bool IsForeign = File.version().isForeign();
+  Expected<ParserInput> Input = prepareParserInput(
+      File, Only, IsForeign ? Translate::Everything : Translate::AsmClasses);
   if (!Input)
     return Input.takeError();
-  Expected<ParserRun::Pointer> Run = runParser(File, Target, *Input);
+  Expected<ParsedFile> Parsed = read(File, Target, *Input);
+  if (Parsed || IsForeign)
+    return Parsed;
+
+  // A file that was written by hand may show no sign of its version, or have a
+  // comment on inline assembly that is out of date.
+  ParserInput Translated =
+      cantFail(prepareParserInput(File, Only, Translate::Everything));
+  if (Translated.Edits != Input->Edits) {
+    consumeError(Parsed.takeError());
+    Parsed = read(File, Target, Translated);
+    if (Parsed)
+      return Parsed;
+  }
+  ParserInput Plain =
+      cantFail(prepareParserInput(File, Only, Translate::Nothing));
+  if (Plain.Edits == Input->Edits)
+    return Parsed;
+  consumeError(Parsed.takeError());
+  return read(File, Target, Plain);
+}
+
+Expected<ParsedFile> ParsedFile::read(const MirFile &File,
+                                      const GpuTarget &Target,
+                                      const ParserInput &Input) {
+  Expected<ParserRun::Pointer> Run = runParser(File, Target, Input);
   if (!Run)
     return Run.takeError();
-  std::unique_ptr<State> S(new State{File, std::move(*Input), std::move(*Run)});
+  std::unique_ptr<State> S(new State{File, Input, std::move(*Run)});
   if (Error E = S->verifyIR())
     return E;
   if (Error E = S->collectFunctions())
@@ -165,6 +197,7 @@ MachineModuleInfo &ParsedFile::moduleInfo() const {
 }
 Pass *ParsedFile::moduleInfoPass() const { return S->Run->moduleInfoPass(); }
 StringRef ParsedFile::reportedError() const { return S->Run->reportedError(); }
+VersionRange ParsedFile::version() const { return S->Input.Version; }
 void ParsedFile::abandon() { std::ignore = S.release(); }
 
 /// The MIR parser keeps the author's numbers to itself, so this reads the IR

@@ -18,6 +18,8 @@ class Pass;
 
 namespace mirfix {
 
+struct ParserInput;
+
 struct ParsedFunction {
   const FunctionText &Text;
   MachineFunction &MF;
@@ -39,7 +41,10 @@ public:
   ~ParsedFile();
 
   const MirFile &file() const;
-  /// In the order of the file.
+  /// Those that the file may be for.
+  VersionRange version() const;
+  /// In the order of the file. A function of another version that ours cannot
+  /// represent is left out, and readingNotes says so.
   ArrayRef<ParsedFunction> functions() const;
   const ParsedFunction *find(StringRef Name) const;
   Module &module() const;
@@ -57,6 +62,8 @@ public:
 
 private:
   struct State;
+  static Expected<ParsedFile> read(const MirFile &File, const GpuTarget &Target,
+                                   const ParserInput &Input);
   explicit ParsedFile(std::unique_ptr<State> S);
   std::unique_ptr<State> S;
 };

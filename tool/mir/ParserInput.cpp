@@ -1,6 +1,7 @@
 #include "tool/mir/ParserInput.h"
 
 #include "tool/mir/Repair.h"
+#include "tool/mir/Translation.h"
 #include "tool/syntax/Tokens.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -83,18 +84,54 @@ static StringRef findEndlessComment(const FunctionText &Function) {
   return Found;
 }
 
+/// Edits holds those so far. What they remove needs no translation.
+static void translateIR(const MirFile &File, Translator &Translation,
+                        EditList &Edits) {
+  dropCoveredEdits(Edits);
+  std::vector<StringRef> Kept = {File.ir()};
+  for (const TextEdit &Edit : Edits) {
+    StringRef Gone = File.text().substr(Edit.Offset, Edit.Length),
+              Rest = Kept.back();
+    if (Gone.begin() < Rest.begin() || Gone.end() > Rest.end())
+      continue;
+    Kept.back() = between(Rest.begin(), Gone.begin());
+    Kept.push_back(between(Gone.end(), Rest.end()));
+  }
+  for (StringRef Lines : Kept)
+    Translation.translateIR(Lines);
+}
+
 Expected<ParserInput> prepareParserInput(const MirFile &File,
-                                         ArrayRef<unsigned> Only) {
-  assert(is_sorted(Only) &&
-         (Only.empty() || Only.back() < File.functions().size()));
+                                         ArrayRef<unsigned> Wanted,
+                                         Translate How) {
+  assert(is_sorted(Wanted) &&
+         (Wanted.empty() || Wanted.back() < File.functions().size()));
   if (!File.strayDirective().empty())
     return File.errorAt(File.strayDirective(), "this line must be indented");
-  ParserInput Input = {Only.vec()};
-  if (Only.size() < File.functions().size()) {
-    dropOtherFunctions(File, Only, Input.Edits);
-    dropOtherIRBodies(File, Only, Input.Edits);
+  ParserInput Input;
+  Translator Translation(File, Input.Edits);
+  for (unsigned Index : Wanted) {
+    const FunctionText &Function = File.functions()[Index];
+    size_t EditsBefore = Input.Edits.size();
+    if (How == Translate::AsmClasses)
+      Translation.translateAsmClasses(Function);
+    // Without a sign of another version, an unknown name is more likely a
+    // typing error, and the parser will report it.
+    if (How == Translate::Everything && Translation.translate(Function) &&
+        File.version().isForeign())
+      Input.Edits.resize(EditsBefore);
+    else
+      Input.Only.push_back(Index);
   }
-  for (unsigned Index : Only) {
+  if (Input.Only.size() < File.functions().size()) {
+    dropOtherFunctions(File, Input.Only, Input.Edits);
+    dropOtherIRBodies(File, Input.Only, Input.Edits);
+  }
+  if (How == Translate::Everything && !File.ir().empty())
+    translateIR(File, Translation, Input.Edits);
+  Input.Version = Translation.version();
+
+  for (unsigned Index : Input.Only) {
     const FunctionText &Function = File.functions()[Index];
     if (StringRef Comment = findEndlessComment(Function); !Comment.empty())
       return File.errorAt(Comment, "this '/*' comment is never closed");
@@ -111,7 +148,8 @@ Expected<ParserInput> prepareParserInput(const MirFile &File,
   // The parser rejects a last `...` that has no line ending.
   if (!File.text().ends_with("\n"))
     Input.Edits.push_back({File.text().size(), 0, "\n"});
-  sortEdits(Input.Edits);
+  // A repair may remove text that was translated.
+  dropCoveredEdits(Input.Edits);
   return Input;
 }
 

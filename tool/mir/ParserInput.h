@@ -1,5 +1,5 @@
-// What LLVM's parser is given in place of a file's own text: repaired, and cut
-// down to the functions that are wanted.
+// What LLVM's parser is given in place of a file's own text: repaired,
+// translated, and cut down to the functions that are wanted.
 
 #ifndef MIRFIX_TOOL_MIR_PARSERINPUT_H
 #define MIRFIX_TOOL_MIR_PARSERINPUT_H
@@ -9,17 +9,24 @@
 namespace mirfix {
 
 struct ParserInput {
-  /// The ascending indices of the functions to read.
+  /// The ascending indices of the functions to read. Those of another version
+  /// that ours cannot represent are left out.
   std::vector<unsigned> Only;
   /// From the file's text to the parser's.
   EditList Edits;
   /// For each function that is wanted, a `$vcc_lo` that was read as `$vcc`.
   std::vector<std::optional<StringRef>> HalfVcc;
+  /// The file's, narrowed by what had to be translated.
+  VersionRange Version;
 };
+
+/// How much of Translation.h to apply.
+enum class Translate { Nothing, AsmClasses, Everything };
 
 /// Refuses a text on which LLVM's parser would never finish, or stop early.
 Expected<ParserInput> prepareParserInput(const MirFile &File,
-                                         ArrayRef<unsigned> Only);
+                                         ArrayRef<unsigned> Wanted,
+                                         Translate How);
 
 /// The parser runs the machine verifier, which aborts on failure, unless the
 /// function says `failedISel: true`. So its input says that, and the caller

@@ -5,6 +5,7 @@
 #include "tool/support/Diagnostic.h"
 #include "tool/support/Recovery.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -93,6 +94,8 @@ Error ParserRun::reportedErrorIn(const MirFile &File,
   // LLVM's words for this are "Got empty plain scalar".
   if (!isLegalUTF8Sequence(Place.bytes_begin(), Place.bytes_end()))
     Message = "this byte is not UTF-8, in which MIR is written";
+  else if (char C = Place.front(); C >= 0 && !isPrint(C) && !isSpace(C))
+    Message = "this is a control character, such as a terminal's colour code";
   return File.errorAt(Place, Message);
 }
 

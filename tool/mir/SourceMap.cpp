@@ -23,7 +23,11 @@ SourceMap::SourceMap(const MirFile &File, const ParsedFunction &Function)
 
 /// Checks the opcode, and the first operand if it is a virtual register.
 bool SourceMap::isTextOf(const MachineInstr &MI, StringRef Text) const {
-  if (findOpcodeName(Text) != opcodeTable().getName(MI.getOpcode()))
+  StringRef Own = findOpcodeName(Text),
+            Name = opcodeTable().getName(MI.getOpcode());
+  // See translate/Instructions.cpp.
+  if (Own != Name && linkedOpcodeName(Own) != Name &&
+      !(Own == "G_BITCAST" && MI.isCopy()))
     return false;
   if (!Text.consume_front("%") || leading<isDigit>(Text).empty())
     return true;

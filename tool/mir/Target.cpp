@@ -12,7 +12,7 @@
 namespace mirfix {
 
 bool GpuTarget::isAmdgcn() const {
-  return StringRef(Triple).split('-').first == "amdgcn";
+  return StringRef(splitGpuTriple(Triple).first).split('-').first == "amdgcn";
 }
 
 bool isKnownGpu(StringRef CPU) { return Gpu::exists(CPU); }
@@ -32,6 +32,12 @@ std::optional<StringRef> findUnknownFeature(StringRef Features) {
 
 bool isSupportedGpu(StringRef CPU) { return Gpu::canRewriteFor(CPU); }
 
+/// Moves a GPU that the triple names to CPU, unless that names one too.
+static GpuTarget withLinkedTriple(const GpuTarget &Target) {
+  auto [Triple, CPU] = splitGpuTriple(Target.Triple);
+  return {Triple, Target.CPU.empty() ? CPU : Target.CPU, Target.Features};
+}
+
 static GpuTarget targetOf(const LlcCall &Call) {
   GpuTarget Target = {Call.value("mtriple").str(), Call.value("mcpu").str(),
                       join(Call.values("mattr"), ",")};
@@ -39,7 +45,7 @@ static GpuTarget targetOf(const LlcCall &Call) {
   StringRef Arch = Call.value("march");
   if (!Arch.empty() && !(Arch == "amdgcn" && Target.Triple.empty()))
     Target.Triple.replace(0, Target.Triple.find('-'), Arch);
-  return Target;
+  return withLinkedTriple(Target);
 }
 
 std::vector<GpuTarget> runLineTargets(StringRef Text) {
@@ -80,18 +86,24 @@ static void pickGpu(std::vector<GpuTarget> &Targets, StringRef CPU) {
 
 std::vector<GpuTarget> findTargets(const MirFile &File,
                                    const TargetChoice &Choice) {
-  const auto &[Flags, Defaults] = Choice;
+  GpuTarget Flags = withLinkedTriple(Choice.Flags);
+  GpuTarget Defaults = withLinkedTriple(Choice.Defaults);
+  GpuTarget InIR =
+      withLinkedTriple({findStringValue(File.ir(), "target triple").str()});
 
   std::vector<GpuTarget> Targets = runLineTargets(File.text());
   if (Targets.empty()) {
-    StringRef CPU = findStringValue(File.ir(), "\"target-cpu\"");
+    StringRef CPU =
+        firstGiven({findStringValue(File.ir(), "\"target-cpu\""), InIR.CPU});
     Targets = {{"", firstGiven({CPU, Defaults.CPU, "gfx900"}).str(),
                 CPU.empty() ? Defaults.Features : ""}};
   }
-  StringRef TripleInIR = findStringValue(File.ir(), "target triple");
-  for (GpuTarget &Target : Targets)
+  for (GpuTarget &Target : Targets) {
+    if (Target.Triple.empty() && Target.CPU.empty())
+      Target.CPU = InIR.CPU;
     Target.Triple = std::string(firstGiven(
-        {Flags.Triple, Target.Triple, TripleInIR, Defaults.Triple, "amdgcn"}));
+        {Flags.Triple, Target.Triple, InIR.Triple, Defaults.Triple, "amdgcn"}));
+  }
   if (!Flags.CPU.empty())
     pickGpu(Targets, Flags.CPU);
 

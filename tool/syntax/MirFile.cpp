@@ -1,6 +1,8 @@
 #include "tool/syntax/MirFile.h"
 
 #include "tool/support/Diagnostic.h"
+#include "tool/syntax/Keys.h"
+#include "tool/syntax/RunLines.h"
 #include "tool/syntax/Tokens.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -146,6 +148,38 @@ ArrayRef<std::string> MirFile::syncScopes() const {
     if (Seen.insert(Scope).second)
       SyncScopes->push_back(unescapedName(Scope));
   return *SyncScopes;
+}
+
+VersionRange MirFile::version() const {
+  if (Version)
+    return *Version;
+  Version.emplace();
+  // What we lack is the surer sign, so it counts first.
+  SmallVector<VersionRange, 4> Others;
+  auto SeeKeys = [&](const Mapping &Map) {
+    for (const Field &F : Map.Members) {
+      const VersionRule *Row = findRule(VersionRule::Key, F.Key);
+      if (Row && !Row->Versions.isForeign())
+        Others.push_back(Row->Versions);
+      else if (Row && !isLinkedField(F))
+        Version->narrowTo(Row->Versions);
+    }
+  };
+  if (!Functions.empty())
+    forEachMapping(Functions.front(), /*RegisterLines=*/1, SeeKeys);
+  for (const VersionRule &Row : rulesFor(VersionRule::TripleArch)) {
+    auto IsTheirs = [&](const LlcCall &Call) {
+      return Call.value("mtriple").starts_with(Row.Theirs);
+    };
+    // A triple and RUN lines stand near the top.
+    if (findStringValue(IR.take_front(4096), "target triple")
+            .starts_with(Row.Theirs) ||
+        (Preamble.contains(Row.Theirs) && any_of(llcCalls(Preamble), IsTheirs)))
+      Version->narrowTo(Row.Versions);
+  }
+  for (VersionRange Other : Others)
+    Version->narrowTo(Other);
+  return *Version;
 }
 
 const FunctionText *MirFile::functionAt(size_t Offset) const {

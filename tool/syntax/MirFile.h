@@ -7,6 +7,7 @@
 
 #include "tool/support/TextEdit.h"
 #include "tool/syntax/IRText.h"
+#include "tool/syntax/Versions.h"
 #include "tool/syntax/Yaml.h"
 
 #include "llvm/Support/Error.h"
@@ -61,6 +62,9 @@ public:
   /// The first line in a document that starts with `%`, if there is one. YAML
   /// takes it for a directive, and LLVM silently stops at it.
   StringRef strayDirective() const { return StrayDirective; }
+  /// The versions of LLVM that the file may be for, going by its triples and
+  /// the keys of its first function.
+  VersionRange version() const;
   /// The line ending for new lines.
   StringRef newline() const { return lineEndingOf(Text); }
 
@@ -83,6 +87,7 @@ private:
   std::vector<FunctionText> Functions;
   mutable std::optional<std::vector<IRFunctionText>> IRFunctions;
   mutable std::optional<std::vector<std::string>> SyncScopes;
+  mutable std::optional<VersionRange> Version;
   mutable std::optional<LineTable> Lines;
 };
 

@@ -45,7 +45,7 @@ template <auto Accepts> StringRef leading(StringRef Text) {
   size_t Size = 0;
   while (Size < Text.size() && Accepts(Text.data()[Size]))
     ++Size;
-  return StringRef(Text.data(), Size);
+  return Text.take_front(Size);
 }
 
 /// Removes that prefix from Rest and returns it.
@@ -66,9 +66,11 @@ inline StringRef trimmed(StringRef Text) {
 /// The value of decimal digits, unless it needs more than 32 bits.
 inline std::optional<unsigned> decimalValue(StringRef Digits) {
   uint64_t Value = 0;
-  for (char C : Digits)
-    if (!isDigit(C) || (Value = Value * 10 + (C - '0')) > UINT32_MAX)
+  for (char C : Digits) {
+    Value = Value * 10 + (C - '0');
+    if (!isDigit(C) || Value > UINT32_MAX)
       return std::nullopt;
+  }
   return Digits.empty() ? std::nullopt : std::optional(unsigned(Value));
 }
 

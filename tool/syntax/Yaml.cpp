@@ -131,7 +131,8 @@ static const char *endOfFlowValue(StringRef Text) {
   const char *End = Text.end();
   int Depth = 0;
   scan(Text, [&](Piece Kind, StringRef Slice) {
-    if ((Depth += depthChange(Kind, Slice)) > 0)
+    Depth += depthChange(Kind, Slice);
+    if (Depth > 0)
       return true;
     End = Slice.end();
     return false;

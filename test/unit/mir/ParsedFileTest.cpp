@@ -26,8 +26,11 @@ TEST(ParsedFile, ErrorsNameTheLineAndTheCause) {
   EXPECT_EQ(
       errorFor(mirWithBody("S_NOP 0 ; caf\xE9")),
       "t.mir:6:16: error: this byte is not UTF-8, in which MIR is written");
-  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0", "colour: red\n")),
-            "t.mir:3:1: error: unknown key 'colour'");
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0", "stackSize: 4\n")),
+            "t.mir:3:1: error: unknown key 'stackSize'");
+  EXPECT_EQ(errorFor(mirWithBody("S_NOP 0 ; \x1B[0m")),
+            "t.mir:6:13: error: this is a control character, such as a "
+            "terminal's colour code");
 }
 
 TEST(ParsedFile, RefusesALineAtWhichLLVMSilentlyStops) {

@@ -4,6 +4,7 @@
 
 #include "tool/mir/Repair.h"
 #include "tool/mir/SourceMap.h"
+#include "tool/mir/Translation.h"
 #include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
 
@@ -13,6 +14,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Target/TargetMachine.h"
 
 #include <fstream>
@@ -186,7 +188,8 @@ static std::string compare(const std::string &Text) {
                                               : "only we refuse: " + Cause;
   }
   std::string Names;
-  bool IsMended = !StringRef(Text).ends_with("\n");
+  bool IsMended =
+      !StringRef(Text).ends_with("\n") || !readingNotes(File).empty();
   for (const ParsedFunction &Function : Ours->functions()) {
     Names += Function.Text.Name + ";";
     IsMended |= !findRepairs(File, Function.Text).empty();
@@ -227,12 +230,19 @@ TEST(Scanners, AgreeWithLLVMOnMutatedFiles) {
   EXPECT_GT(Accepted, Texts.size() / 10);
 
   // The program has the parser's shortcuts, and compares with and without.
-  std::string Command =
-      ("GCN_MIRFIX_SHORTCUTS=check '" MIRFIX_PROGRAM
-       "' -j1 -passes=tidy --check '" +
-       Folder + "' 2>&1 | grep -E 'shortcuts|crashed|out of time|the result'")
-          .str();
-  EXPECT_NE(std::system(Command.c_str()), 0);
+  std::string Log = (Folder + "/log").str();
+  int Status = sys::ExecuteAndWait(
+      MIRFIX_PROGRAM,
+      {MIRFIX_PROGRAM, "-j1", "-passes=tidy", "--check", Folder},
+      ArrayRef<StringRef>("GCN_MIRFIX_SHORTCUTS=check"),
+      {std::nullopt, Log, Log});
+  EXPECT_EQ(Status, 2);
+  auto Messages = MemoryBuffer::getFile(Log);
+  ASSERT_TRUE(Messages);
+  for (StringRef Line : split((*Messages)->getBuffer(), '\n'))
+    for (StringRef Fault :
+         {"shortcuts", "crashed", "out of time", "the result"})
+      EXPECT_FALSE(Line.contains(Fault)) << Line.str();
   if (!HasFailure())
     EXPECT_FALSE(sys::fs::remove_directories(Folder));
 }

@@ -18,6 +18,8 @@ struct WriteContext {
   const SourceMap &Source;
   const FunctionState &Before;
   Speller &Spell;
+  /// Those of LLVM that must be able to read the result.
+  VersionRange Version;
 };
 
 struct NewStatement {

@@ -2,6 +2,7 @@
 // text, and so does the spacing between fields.
 
 #include "tool/mir/Repair.h"
+#include "tool/mir/Translation.h"
 #include "tool/mir/write/Body.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -164,7 +165,10 @@ std::string Respeller::run() {
   else if (printedFlags(MI) != 0)
     if (std::string Flags = C.Spell.flags(MI); !Flags.empty())
       Text += Flags + " ";
-  Text += C.MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode());
+  // Another version may have another name for it.
+  Text += Then && Then->Opcode == MI.getOpcode()
+              ? Old.Opcode
+              : C.MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode());
 
   size_t Position = 0;
   auto Append = [&](StringRef Piece) {
@@ -187,6 +191,8 @@ std::string Respeller::run() {
 std::string respell(const WriteContext &C, const MachineInstr &MI,
                     std::optional<unsigned> Origin) {
   std::string Text = Respeller(C, MI, Origin).run();
+  if (C.Version.isForeign())
+    Text = withOperandsOf(C.Version, Text);
   return StringRef(Text).contains("$vcc_lo")
              ? applyEdits(Text, respellVcc(Text))
              : Text;

@@ -1,6 +1,7 @@
 // Keeps what a function's text says about its virtual registers true. A class
 // is stated in `registers:`, or after a mention in the body, or in both.
 
+#include "tool/mir/Translation.h"
 #include "tool/mir/write/Body.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -23,7 +24,6 @@ public:
 private:
   static Register reg(unsigned Index) { return Register::index2VirtReg(Index); }
   std::string classOf(Register Reg) const;
-  std::string typeOf(Register Reg) const;
   bool hasEntry(unsigned Index) const {
     return !C.Source.entryOf(reg(Index)).empty();
   }
@@ -50,14 +50,7 @@ std::string RegisterUpdater::classOf(Register Reg) const {
   std::string Text;
   raw_string_ostream(Text) << printRegClassOrBank(Reg, MRI,
                                                   MRI.getTargetRegisterInfo());
-  return Text;
-}
-
-std::string RegisterUpdater::typeOf(Register Reg) const {
-  std::string Text;
-  if (LLT Type = MRI.getType(Reg); Type.isValid())
-    raw_string_ostream(Text) << '(' << Type << ')';
-  return Text;
+  return classNameIn(C.Version, Text).str();
 }
 
 void RegisterUpdater::findMentions() {
@@ -114,7 +107,7 @@ void RegisterUpdater::restate(const BitVector &Registers, bool AddClass) {
       if (Adds || (IsStale && !Class.empty()))
         Changes.push_back(replaceIn(Text, Class, ":" + classOf(Reg)));
       if (Adds || (IsStale && !(Class.empty() && Type.empty())))
-        Changes.push_back(replaceIn(Text, Type, typeOf(Reg)));
+        Changes.push_back(replaceIn(Text, Type, C.Spell.type(Reg)));
       if (Adds || !Class.empty())
         Stated.set(Reg.virtRegIndex());
     });

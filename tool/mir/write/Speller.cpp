@@ -113,6 +113,26 @@ Register Speller::registerNamed(StringRef Name) const {
   return Reg ? Reg : NewRegisters.lookup(Name);
 }
 
+std::string Speller::type(Register Reg) {
+  LLT Type = Function.MF.getRegInfo().getType(Reg);
+  if (!Type.isValid())
+    return "";
+  if (Parsed.version().isForeign()) {
+    if (!AuthorTypes) {
+      AuthorTypes.emplace();
+      forEachLaterMention(Function.Text, [&](const RegisterMention &Mention) {
+        if (StringRef Own = RegisterSuffixes(Mention.Rest).Type; !Own.empty())
+          AuthorTypes->try_emplace(Source.registerNamed(Mention.Id.Text), Own);
+      });
+    }
+    if (StringRef Own = AuthorTypes->lookup(Reg); !Own.empty())
+      return Own.str();
+  }
+  std::string Text;
+  raw_string_ostream(Text) << '(' << Type << ')';
+  return Text;
+}
+
 std::string Speller::id(const MachineBasicBlock &MBB) {
   if (const SourceMap::Block *Block = Source.find(MBB))
     return labelId(Block->Label).str();
@@ -201,10 +221,11 @@ std::string Speller::operand(const MachineInstr &MI, unsigned Index,
   }
   bool ShowTie =
       Op.isReg() && Op.isTied() && Op.isUse() && MI.hasComplexRegisterTies();
-  LLT Type = Op.isReg() && Op.isDef() ? MRI.getType(Op.getReg()) : LLT();
-  Op.print(OS, NoSlots, Type, Index, /*PrintDef=*/!BeforeEquals,
+  Op.print(OS, NoSlots, LLT(), Index, /*PrintDef=*/!BeforeEquals,
            /*IsStandalone=*/false, ShowTie,
            ShowTie ? MI.findTiedOperandIdx(Index) : 0, TRI);
+  if (Op.isReg() && Op.isDef())
+    Text += type(Op.getReg());
   return withAuthorIds(Text);
 }
 

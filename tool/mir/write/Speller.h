@@ -29,6 +29,10 @@ public:
   /// The register that a name stands for, whether it is the author's or new.
   Register registerNamed(StringRef Name) const;
 
+  /// With its brackets, or empty. Later versions tell `i32` from `f32`, so the
+  /// author's spelling counts.
+  std::string type(Register Reg);
+
   std::string label(const MachineBasicBlock &MBB);
   std::string flags(const MachineInstr &MI);
   std::string operand(const MachineInstr &MI, unsigned Index,
@@ -64,6 +68,7 @@ private:
   std::unique_ptr<Printed> Whole;
   std::map<Reference::KindType, NewNumbers> Numbers;
   std::map<Reference::KindType, std::vector<std::string>> ListedIds;
+  std::optional<DenseMap<Register, StringRef>> AuthorTypes;
   StringMap<Register> NewRegisters;
   std::string Unspellable;
 };

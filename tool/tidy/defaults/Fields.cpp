@@ -11,8 +11,9 @@
 
 namespace mirfix {
 
-/// The fixed defaults of LLVM 22. No key has two meanings, so one table serves
-/// the function's own fields and the mappings among them.
+/// The fixed defaults, with those of other versions' keys. No key has two
+/// meanings, so one table serves the function's own fields and the mappings
+/// among them.
 static const StringMap<StringRef> &fixedDefaults() {
   static const StringMap<StringRef> Table = [] {
     const std::pair<StringRef, StringRef> KeysByValue[] = {
@@ -55,6 +56,9 @@ static const StringMap<StringRef> &fixedDefaults() {
     for (auto [Value, Keys] : KeysByValue)
       for (StringRef Key : split(Keys, ' '))
         Result[Key] = Value;
+    for (const VersionRule &Row : rulesFor(VersionRule::Key))
+      if (!Row.Ours.empty())
+        Result[Row.Theirs] = Row.Ours;
     return Result;
   }();
   return Table;
@@ -119,6 +123,7 @@ public:
 
 private:
   bool pruneMapping(const Field &Parent, EditList &Edits);
+  bool tellsOldVersion(const Field &F) const;
   bool followsFromFunction(const Field &F) const;
   bool followsFromTarget(const Field &F, ArrayRef<Field> Siblings);
 
@@ -128,6 +133,17 @@ private:
 };
 
 } // namespace
+
+/// A version in which the same words mean something else must be recognised
+/// later too. So the first function keeps the keys that tell which it is.
+bool FieldPruner::tellsOldVersion(const Field &F) const {
+  VersionRange Version = Search.File.version();
+  if (&Search.Function.Text != Search.File.functions().data() ||
+      !Version.liesIn(rulesFor(VersionRule::UnstripedSgprs).front().Versions))
+    return false;
+  const VersionRule *Row = findRule(VersionRule::Key, F.Key);
+  return F.Key == "noPhis" || (Row && Row->Versions.Last == Version.Last);
+}
 
 bool FieldPruner::followsFromFunction(const Field &F) const {
   // The parser has refused any claim that the body contradicts.
@@ -151,7 +167,8 @@ bool FieldPruner::followsFromFunction(const Field &F) const {
 }
 
 bool FieldPruner::followsFromTarget(const Field &F, ArrayRef<Field> Siblings) {
-  if (Search.HasOtherTargets ||
+  // Another version may work these out in another way.
+  if (Search.HasOtherTargets || Search.File.version().isForeign() ||
       (F.Key != "occupancy" && F.Key != "argumentInfo"))
     return false;
   if (FreshInfo.empty())
@@ -187,6 +204,8 @@ bool FieldPruner::pruneMapping(const Field &Parent, EditList &Edits) {
 
 bool FieldPruner::prune(const Field &F, ArrayRef<Field> Siblings,
                         EditList &Edits) {
+  if (tellsOldVersion(F))
+    return false;
   if (hasFixedDefault(F) || followsFromFunction(F) ||
       followsFromTarget(F, Siblings))
     return true;

@@ -3,6 +3,7 @@
 
 #include "tool/syntax/Registers.h"
 #include "tool/syntax/Erase.h"
+#include "tool/syntax/Keys.h"
 #include "tool/tidy/defaults/Defaults.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -73,10 +74,12 @@ static std::vector<RegisterFacts> findRegisters(const FunctionText &Function,
   return Registers;
 }
 
-/// Whether the entry has neither a preferred register nor flags.
+/// Whether the entry has no preferred register, flags or unknown key.
 static bool statesOnlyClass(StringRef Entry) {
   return !Entry.contains('%') && !Entry.contains('$') &&
-         findText(Entry, "WWM_REG") == StringRef::npos;
+         findText(Entry, "WWM_REG") == StringRef::npos &&
+         (Entry.ends_with("'', flags: [  ] }\n") ||
+          all_of(Mapping::ofEntry(Entry).Members, isLinkedField));
 }
 
 /// LLVM numbers the listed registers first, and the others as it meets them.

@@ -286,7 +286,10 @@ static bool needsMemoryFacts(ArrayRef<Statement> Statements) {
 static std::vector<MemoryFacts> memoryFactsOf(const MirFile &File,
                                               const ParsedFunction &Function) {
   std::vector<MemoryFacts> Facts;
-  bool NeedsValues = needsMemoryValues(Function.MF);
+  // Earlier versions take an address without a value to be uniform.
+  bool NeedsValues = needsMemoryValues(Function.MF) ||
+                     (File.version().Last < LinkedVersion &&
+                      findText(Function.Text.Body, "= G_") != StringRef::npos);
   SourceMap Map(File, Function);
   for (auto [MI, Text] : Map.instrs())
     if (!MI->memoperands_empty())
