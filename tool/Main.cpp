@@ -5,7 +5,7 @@
 #include "tool/commands/RewriteCommand.h"
 #include "tool/commands/RunCommand.h"
 #include "tool/commands/ValidateCommand.h"
-#include "tool/shortcuts/Heap.h"
+#include "tool/shortcuts/Install.h"
 #include "tool/support/Recovery.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -26,7 +26,7 @@ static constexpr CommandInfo Commands[] = {
 };
 
 int main(int Argc, const char **Argv) {
-  growHeapInHugePages();
+  installShortcuts();
   handleFatalErrors();
   ExitCode Code = runCommandLine(Commands, ArrayRef(Argv, Argc).drop_front());
   outs().flush();
