@@ -1,10 +1,12 @@
 #include "tool/commands/FileJob.h"
 
 #include "tool/commands/VerdictReport.h"
+#include "tool/mir/Translation.h"
 #include "tool/pipeline/CheckedPipeline.h"
 #include "tool/support/Diff.h"
 #include "tool/support/Escape.h"
 #include "tool/support/Output.h"
+#include "tool/syntax/OffRegions.h"
 #include "tool/syntax/RunLines.h"
 #include "tool/tidy/FileCheckRule.h"
 #include "tool/tidy/TextPass.h"
@@ -191,6 +193,10 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
       runCheckedPipeline(File, Passes, Options, Checks);
   if (!Result)
     return Result.takeError();
+
+  if (!OffRegions(File).coversFile())
+    for (const Diagnostic &Note : readingNotes(File))
+      Said.Text.addDiagnostic(Note);
 
   PipelineResult &Proposed = Result->Proposed;
   if (Bisect)

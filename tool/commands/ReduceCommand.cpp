@@ -5,6 +5,7 @@
 
 #include "tool/commands/InputLoader.h"
 #include "tool/mir/Parts.h"
+#include "tool/mir/Translation.h"
 #include "tool/reduce/Candidates.h"
 #include "tool/reduce/MiscompileTest.h"
 #include "tool/reduce/Reducer.h"
@@ -211,6 +212,8 @@ Expected<ExitCode> ReduceCommand::run(Reporter &Out) {
   Expected<GpuTarget> Target = chooseTarget(*Loaded);
   if (!Target)
     return Target.takeError();
+  for (const Diagnostic &Note : readingNotes(File))
+    Out.diagnose(Note);
   if (File.functions().empty())
     return errorIn(File.path(), "there is no machine function to reduce");
   if (!Miscompile && needsRepair(File))

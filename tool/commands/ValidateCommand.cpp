@@ -2,6 +2,7 @@
 
 #include "tool/commands/InputLoader.h"
 #include "tool/commands/VerdictReport.h"
+#include "tool/mir/Translation.h"
 #include "tool/pipeline/Comparison.h"
 #include "tool/support/Escape.h"
 
@@ -93,6 +94,11 @@ Expected<ExitCode> ValidateCommand::run(Reporter &Out) {
   if (!Verdicts)
     return Verdicts.takeError();
 
+  // A function that is skipped has the reason in its verdict.
+  for (const MirFile *File : {&Old, &New})
+    for (const Diagnostic &Note : readingNotes(*File))
+      if (Note.Function.empty())
+        Out.diagnose(Note);
   if (Out.format() == OutputFormat::Text)
     Out.printOutput(textReport(*Verdicts));
   else

@@ -1,6 +1,7 @@
 #include "tool/pipeline/Comparison.h"
 
 #include "tool/mir/Input.h"
+#include "tool/mir/Translation.h"
 #include "tool/support/Workers.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -132,6 +133,14 @@ Expected<std::vector<FunctionVerdict>> FileComparison::run() {
   if (!With.Wanted)
     if (Error E = addUnpaired(Targets))
       return E;
+
+  // A function that could not be read is not missing.
+  for (const MirFile *File : {&Before, &After})
+    if (File->version().isForeign())
+      for (const Diagnostic &Note : readingNotes(*File))
+        if (!Note.Function.empty() &&
+            (!With.Wanted || Verdicts.contains(Note.Function)))
+          Verdicts[Note.Function] = {Verdict::Unknown, Note.Message};
 
   std::vector<FunctionVerdict> Results;
   for (auto &[Name, Result] : Verdicts)

@@ -21,12 +21,6 @@ public:
   virtual const GpuTarget &target() const = 0;
   virtual unsigned jobs() const = 0;
 
-  /// As in Parts.h. Calling it here spares the driver a reading of the input.
-  virtual Expected<std::vector<std::string>>
-  mapFunctions(function_ref<std::string(const ParsedFunction &)> Work) {
-    return mirfix::mapFunctions(file(), target(), jobs(), Work);
-  }
-
   /// All the targets that the file is for. The first is target().
   virtual ArrayRef<GpuTarget> targets() const { return target(); }
 
