@@ -41,6 +41,10 @@ static std::string printOutcome(Expected<ParserRun::Pointer> Run) {
   for (Function &F : (*Run)->module())
     if (MachineFunction *MF = (*Run)->find(F.getName()))
       printMIR(OS, (*Run)->moduleInfo(), *MF);
+  // Metadata that has no number is printed as its address.
+  for (size_t At = 0; (At = Text.find("<0x", At)) != std::string::npos; ++At)
+    for (size_t I = At + strlen("<0x"); isHexDigit(Text[I]); ++I)
+      Text[I] = '0';
   return Text;
 }
 
