@@ -41,11 +41,17 @@ static std::string printOutcome(Expected<ParserRun::Pointer> Run) {
   for (Function &F : (*Run)->module())
     if (MachineFunction *MF = (*Run)->find(F.getName()))
       printMIR(OS, (*Run)->moduleInfo(), *MF);
-  // Metadata that has no number is printed as its address.
-  for (size_t At = 0; (At = Text.find("<0x", At)) != std::string::npos; ++At)
-    for (size_t I = At + strlen("<0x"); isHexDigit(Text[I]); ++I)
-      Text[I] = '0';
-  return Text;
+  // Metadata that has no number is printed as its address, whose length also
+  // decides where a YAML line is broken.
+  std::string Kept;
+  for (StringRef Rest = Text; !Rest.empty();) {
+    take<isSpace>(Rest);
+    if (Rest.consume_front("<0x"))
+      take<isHexDigit>(Rest);
+    Kept += Rest.take_front();
+    Rest = Rest.substr(1);
+  }
+  return Kept;
 }
 
 static Error checkShortcuts(const MirFile &File, const GpuTarget &Target,

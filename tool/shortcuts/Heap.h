@@ -3,16 +3,11 @@
 #ifndef MIRFIX_TOOL_SHORTCUTS_HEAP_H
 #define MIRFIX_TOOL_SHORTCUTS_HEAP_H
 
-#include "tool/shortcuts/Install.h"
-
 namespace mirfix {
 
 /// Makes the heap grow in huge pages from here on.
 /// That saves faulting it in 4 KB at a time.
 void tuneHeap();
-
-/// The old name of installShortcuts.
-inline void growHeapInHugePages() { installShortcuts(); }
 
 } // namespace mirfix
 
