@@ -29,14 +29,14 @@ private:
   Result source(unsigned I) const;
 
   bool is(unsigned I, uint64_t Value) const {
-    return Known[I].isConstant() && Known[I].One == Value;
+    return Known[I].isKnown() && Known[I].ones() == Value;
   }
   bool same(unsigned I, unsigned J) {
     return Held.areEqual(operand(I), operand(J), Read);
   }
   /// Whether J has every bit that I may have.
   bool within(unsigned I, unsigned J) const {
-    return (Known[I].possible() & ~Known[J].One) == 0;
+    return (Known[I].possible() & ~Known[J].ones()) == 0;
   }
   bool disjoint(unsigned I, unsigned J) const {
     return (Known[I].possible() & Known[J].possible()) == 0;
@@ -53,7 +53,7 @@ private:
   const MachineInstr &MI;
   Lanes &Exec;
   Values &Held;
-  std::array<Bits, 3> Known;
+  std::array<KnownValue, 3> Known;
   std::optional<bool> Flag;
 };
 } // namespace
@@ -65,9 +65,9 @@ Rules::Rules(const Semantics &S, Site Read, const MachineInstr &MI, Lanes &Exec,
   for (unsigned I : seq<unsigned>(S.NumSources)) {
     Known[I] = Tracker.source(S, I, Read);
     // This also takes a constant that some lanes leave undefined.
-    if (!Known[I].isConstant() && S.IsVector)
+    if (!Known[I].isKnown() && S.IsVector)
       if (std::optional<uint64_t> Value = Held.constant(operand(I), Read))
-        Known[I] = Bits::exactly(*Value);
+        Known[I] = KnownValue::exactly(*Value);
   }
 }
 
@@ -75,8 +75,8 @@ Result Rules::source(unsigned I) const {
   // V_MUL_U32_U24 and its kin read only part of a source.
   if (bitWidth(S.Sources[I].Type) != bitWidth(S.Result))
     return std::nullopt;
-  if (Known[I].isConstant())
-    return constant(Known[I].One);
+  if (Known[I].isKnown())
+    return constant(Known[I].ones());
   if (operand(I).isImm())
     return std::nullopt;
   return {{&operand(I)}};
@@ -183,8 +183,8 @@ Result Rules::shift() {
     return WrapsToZero(C) ? source(B) : Result();
   case Operation::Bfe: // A field from bit 0 that holds all the bits of x is x.
     return !isSigned(S.Sources[A].Type) && WrapsToZero(B) &&
-                   Known[C].isConstant() &&
-                   Known[A].possible() >> (Known[C].One % Size) == 0
+                   Known[C].isKnown() &&
+                   Known[A].possible() >> (Known[C].ones() % Size) == 0
                ? source(A)
                : Result();
   default:
@@ -205,15 +205,15 @@ Result Rules::select() {
 
 Result Rules::apply() {
   auto Sources = ArrayRef(Known).take_front(S.NumSources);
-  if (Flag && all_of(Sources, [](Bits X) { return X.isConstant(); })) {
+  if (Flag && all_of(Sources, [](KnownValue X) { return X.isKnown(); })) {
     Evaluated Value =
-        evaluate(S, {Known[A].One, Known[B].One, Known[C].One}, *Flag);
+        evaluate(S, {Known[A].ones(), Known[B].ones(), Known[C].ones()}, *Flag);
     return constant(S.Result == ValueType::None ? Value.Flag : Value.Value);
   }
   if (S.Result == ValueType::None)
     return S.Op == Operation::Compare ? compare() : Result();
-  if (Bits Value = BitTracker::result(S, Known); Value.isConstant())
-    return constant(Value.One);
+  if (KnownValue Value = BitTracker::result(S, Known); Value.isKnown())
+    return constant(Value.ones());
   if (S.Op == Operation::Select)
     return select();
   for (auto Group : {&Rules::logic, &Rules::arithmetic, &Rules::shift})

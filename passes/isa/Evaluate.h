@@ -1,19 +1,21 @@
-// Computes what Semantics.h describes, for one value or for a wave's lanes.
+// The domains of concrete values and of partly known bits, for one value and
+// for a wave's lanes. Known bits and undefined bits are the same domain.
 
 #ifndef MIRFIX_PASSES_ISA_EVALUATE_H
 #define MIRFIX_PASSES_ISA_EVALUATE_H
 
+#include "passes/isa/Primitives.h"
 #include "passes/isa/Semantics.h"
 
-/// Marks a function whose loops over lanes should use wide vectors and FMA
-/// where the processor has them.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define MIRFIX_LANE_LOOPS [[gnu::target_clones("arch=x86-64-v3", "default")]]
-#else
-#define MIRFIX_LANE_LOOPS
-#endif
-
 namespace mirfix {
+
+template <typename T> using PerInput = std::array<T, input::Count>;
+template <typename T> using PerOutput = std::array<T, Formula::NumOutputs>;
+
+/// Only the inputs that the formula has are read.
+PerOutput<uint32_t> evaluate(const Formula &F, const PerInput<uint32_t> &Words);
+PerOutput<PartlyKnown<uint32_t>>
+evaluate(const Formula &F, const PerInput<PartlyKnown<uint32_t>> &Words);
 
 struct Evaluated {
   /// Zero beyond the result's width.
@@ -26,37 +28,39 @@ struct Evaluated {
 Evaluated evaluate(const Semantics &S, std::array<uint64_t, 3> Sources,
                    bool FlagIn = false);
 
-/// What takes part in a result besides the sources.
-struct Controls {
-  bool Clamp = false;
-  /// Multiplies a float result by 1, 2, 4 or 0.5.
-  uint8_t Omod = 0;
-  bool FlushF32 = false;
-  /// Also decides for 16-bit floats.
-  bool FlushF64 = false;
+constexpr unsigned MaxLanes = 64;
+struct alignas(64) LaneValues : std::array<uint32_t, MaxLanes> {};
+
+/// One word in each lane.
+struct LaneWord {
+  const LaneValues *Values;
+  /// Null if every bit is known.
+  const LaneValues *Unknown;
 };
 
-/// Up to 64 lanes to evaluate at once.
-struct LaneBatch {
+struct LaneSelection {
+  /// 32 or 64.
   unsigned Count;
-  /// Each has Count values, even if the operation has fewer sources. They are
-  /// used as scratch space.
-  std::array<uint64_t *, 3> Sources;
-  uint64_t FlagsIn;
-  uint64_t *Results;
+  /// The results of the other lanes mean nothing.
+  uint64_t Wanted;
 };
 
-/// Fills in the results, whose bits beyond their width mean nothing, and
-/// returns the flags, one bit for each lane.
-uint64_t evaluateLanes(const Semantics &S, const Controls &With,
-                       const LaneBatch &Lanes);
+/// The results last until the next call, and may be among the inputs.
+PerOutput<const LaneValues *>
+evaluateLanes(const Formula &F, const PerInput<const LaneValues *> &Words,
+              LaneSelection Lanes);
+PerOutput<LaneWord> evaluateLanes(const Formula &F,
+                                  const PerInput<LaneWord> &Words,
+                                  LaneSelection Lanes);
 
-/// Which NaN arithmetic gives is not defined. Here it is always this one, whose
-/// payload is unusual so that the validator can tell it from a constant.
-constexpr uint64_t arithmeticNaN(ValueType Type) {
-  return Type == ValueType::F16   ? 0x7ead
-         : Type == ValueType::F32 ? 0x7fd5a000
-                                  : 0x7ffab4005eed0bad;
+/// Runs Visit for each of 32 or 64 lanes, in loops that vectorise well.
+template <typename Body>
+MIRFIX_INLINE inline void forAllLanes(unsigned Count, Body Visit) {
+  for (unsigned Lane = 0; Lane < 32; ++Lane)
+    Visit(Lane);
+  if (Count > 32)
+    for (unsigned Lane = 32; Lane < 64; ++Lane)
+      Visit(Lane);
 }
 
 /// Sets each group of four bits that has any set.
@@ -65,10 +69,6 @@ constexpr uint64_t wholeQuads(uint64_t Mask) {
   Mask |= Mask >> 2;
   return (Mask & 0x1111111111111111) * 0xf;
 }
-
-/// The part of evaluateLanes for operations that read or write a float.
-uint64_t evaluateFloatLanes(const Semantics &S, const Controls &With,
-                            const LaneBatch &Lanes);
 
 } // namespace mirfix
 

@@ -29,7 +29,7 @@ bool Gpu::hasWaveSizeChoice(StringRef CPU) {
   return versionOf(CPU).Major >= 10;
 }
 
-bool isWave32(const TargetSubtargetInfo &Subtarget) {
+static bool usesWave32(const TargetSubtargetInfo &Subtarget) {
   // The class of a compare's result follows the wave size.
   static const unsigned Compare = opcodeNamed("V_CMP_EQ_U32_e64");
   const TargetInstrInfo &TII = *Subtarget.getInstrInfo();
@@ -54,6 +54,7 @@ Gpu::Gpu(const TargetSubtargetInfo &Subtarget) {
           " with other numbers than passes/isa/LlvmNumbers.h expects");
     constexpr std::pair<Feature, StringLiteral> Names[NumFeatures] = {
         {Agprs, "mai-insts"},
+        {AlignedVgprs, "vgpr-align2"},
         {ArchitectedScratch, "architected-flat-scratch"},
         {ArchitectedSgprs, "architected-sgprs"},
         {CarrylessAdd, "add-no-carry-insts"},
@@ -76,7 +77,7 @@ Gpu::Gpu(const TargetSubtargetInfo &Subtarget) {
 
   AMDGPU::IsaVersion Version = versionOf(Subtarget.getCPU());
   Generation = Version.Major;
-  Wave32 = mirfix::isWave32(Subtarget);
+  Wave32 = usesWave32(Subtarget);
   Rewritable = isRewritable(Version);
   // gfx1250 has 64-bit literals, banks of VGPRs and scaled offsets.
   Executable = Generation != 0 && !has(WideLiterals) && !has(HighVgprs);
@@ -107,6 +108,13 @@ static uint8_t lastGenerationThatZeroes(unsigned Opcode) {
 
 bool Gpu::zeroesHighHalf(unsigned Opcode) const {
   return Generation <= remembered<lastGenerationThatZeroes>(Opcode);
+}
+
+bool Gpu::dppMovesSecondSource(unsigned Opcode) const {
+  StringRef Name = opcodeTable().getName(Opcode);
+  return startsWithAny(Name, {"V_SUBREV_U", "V_SUBREV_CO", "V_SUBBREV"}) ||
+         (Generation < 11 &&
+          startsWithAny(Name, {"V_LSHLREV", "V_LSHRREV", "V_ASHRREV"}));
 }
 
 /// The opcodes that have an _e32 and an _e64 form, by their stem.

@@ -56,6 +56,9 @@ public:
   unsigned numVgprs() const { return has(HighVgprs) ? 1024 : 256; }
   unsigned numAgprs() const { return has(Agprs) ? 256 : 0; }
 
+  /// Whether a tuple of VGPRs must start at an even one.
+  bool alignsVgprTuples() const { return has(AlignedVgprs); }
+
   /// The bits that an instruction has for a literal.
   unsigned literalWidth() const { return has(WideLiterals) ? 64 : 32; }
   bool vop3TakesLiteral() const { return has(Vop3Literal); }
@@ -69,6 +72,18 @@ public:
   bool zeroesHighHalf(unsigned Opcode) const;
   /// Whether $mode has the bits `ieee` and `dx10-clamp`.
   bool hasIeeeModeBits() const { return Generation < 12; }
+
+  /// Whether min and max flush denormals as the mode says. Older ones never do.
+  bool minMaxFlushDenormals() const { return Generation >= 9; }
+  /// Whether DPP moves src1 of this opcode between lanes, and not src0.
+  bool dppMovesSecondSource(unsigned Opcode) const;
+
+  /// The lanes within which DS_PERMUTE and DS_BPERMUTE move values.
+  unsigned permuteWidth() const {
+    return Generation == 10 || Generation == 11 ? 32 : waveSize();
+  }
+  /// The bytes in one unit of a scalar load's immediate offset.
+  unsigned scalarOffsetUnit() const { return Generation < 8 ? 4 : 1; }
 
   /// Whether the stack pointer counts bytes of one lane, as flat scratch
   /// instructions do, and not of the whole wave, as buffer instructions do.
@@ -85,6 +100,7 @@ public:
 private:
   enum Feature : uint8_t {
     Agprs,
+    AlignedVgprs,
     ArchitectedScratch,
     ArchitectedSgprs,
     CarrylessAdd,
@@ -105,21 +121,6 @@ private:
   uint8_t Generation;
   bool Wave32, Rewritable, Executable;
 };
-
-/// GPUs with the same opcodes, as far as the passes care. Each is one bit.
-enum Family : uint8_t {
-  Gfx900 = 1,
-  Gfx908 = 2,
-  Gfx90a = 4,
-  Gfx942 = 8,
-  Gfx1010 = 16,
-  Gfx1030 = 32,
-  AnyGfx9 = Gfx900 | Gfx908 | Gfx90a | Gfx942,
-  AnyGfx10 = Gfx1010 | Gfx1030,
-};
-std::optional<Family> familyOf(StringRef CPU);
-unsigned familiesWith(unsigned Opcode);
-bool isWave32(const TargetSubtargetInfo &Subtarget);
 
 } // namespace mirfix
 

@@ -19,7 +19,8 @@ struct OperandKind {
   unsigned Operand;
 };
 
-constexpr uint8_t FixedLiteral = 38, SourceModifiers = 45;
+constexpr uint8_t FixedLiteral = 38, FixedHalfLiteral = 39,
+                  SourceModifiers = 45;
 
 constexpr OperandKind OperandKinds[] = {
     {13, SourceType::Bits32, "S_AND_B32", 1},
@@ -38,6 +39,7 @@ constexpr OperandKind OperandKinds[] = {
     {31, SourceType::Bits16, "V_ADD_F16_sdwa", 2},
     {32, SourceType::Bits32, "V_ADD_F32_sdwa", 2},
     {FixedLiteral, SourceType::None, "V_FMAAK_F32", 3},
+    {FixedHalfLiteral, SourceType::None, "V_FMAAK_F16", 3},
     {SourceModifiers, SourceType::None, "V_ADD_F32_e64", 1}};
 
 constexpr std::pair<StringLiteral, uint64_t> FormatSamples[] = {
@@ -48,7 +50,7 @@ constexpr std::pair<StringLiteral, uint64_t> FormatSamples[] = {
     {"V_MOV_B32_e32", VALU | VOP1},
     {"V_AND_B32_e32", VALU | VOP2},
     {"V_CMP_EQ_U32_e32", VALU | VOPC},
-    {"V_PK_ADD_U16", VALU | VOP3 | VOP3P},
+    {"V_PK_ADD_U16", VALU | VOP3 | VOP3P | HasClamp},
     {"V_MOV_B32_sdwa", VALU | SDWA},
     {"V_MOV_B32_dpp", VALU | DPP},
     {"V_ACCVGPR_READ_B32_e64", VALU | VOP3 | MatrixUnit},
@@ -118,6 +120,10 @@ bool isSourceModifiers(const MCOperandInfo &Operand) {
 
 bool isFixedLiteral(const MCOperandInfo &Operand) {
   return Operand.OperandType == FixedLiteral;
+}
+
+bool isLiteralOperand(const MCOperandInfo &Operand) {
+  return isFixedLiteral(Operand) || Operand.OperandType == FixedHalfLiteral;
 }
 
 std::optional<std::string>

@@ -42,6 +42,7 @@ enum Format : uint64_t {
   DS = 1ULL << 25,
   SPILL = 1ULL << 26,
   NeedsWholeQuads = 1ULL << 35,
+  HasClamp = 3ULL << 47,
   MatrixUnit = 1ULL << 54,
 };
 
@@ -83,6 +84,9 @@ bool isSourceModifiers(const MCOperandInfo &Operand);
 
 /// Whether the operand is the 32-bit K of an opcode such as V_FMAAK_F32.
 bool isFixedLiteral(const MCOperandInfo &Operand);
+
+/// Whether the operand is such a K of 16 or 32 bits.
+bool isLiteralOperand(const MCOperandInfo &Operand);
 
 /// The sample opcode on which the linked LLVM contradicts this file, if any.
 std::optional<std::string>

@@ -3,6 +3,8 @@
 #include "passes/isa/LlvmNumbers.h"
 #include "passes/isa/Names.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 namespace mirfix {
 
 Bank bankOf(const TargetRegisterClass &Class) {
@@ -47,6 +49,20 @@ const SpecialRegisters &specialRegisters() {
       registerNamed("MODE"),     registerNamed("SRC_SCC"),
       registerNamed("SRC_VCCZ"), registerNamed("SRC_EXECZ")};
   return Registers;
+}
+
+FixedRegister fixedRegisterKind(MCRegister Reg) {
+  return StringSwitch<FixedRegister>(registerTable().getName(Reg))
+      .StartsWith("SGPR_NULL", FixedRegister::Null)
+      .StartsWith("SRC_SHARED_BASE", FixedRegister::SharedBase)
+      .StartsWith("SRC_PRIVATE_BASE", FixedRegister::PrivateBase)
+      .Case("SP_REG", FixedRegister::StackPointerPlaceholder)
+      .Case("PRIVATE_RSRC_REG", FixedRegister::DescriptorPlaceholder)
+      .Default(FixedRegister::Other);
+}
+
+bool isHighHalf(MCRegister Reg) {
+  return StringRef(registerTable().getName(Reg)).ends_with("HI16");
 }
 
 namespace {

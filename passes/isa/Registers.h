@@ -36,6 +36,23 @@ struct SpecialRegisters {
   MCRegister SrcScc, SrcVccZero, SrcExecZero;
 };
 
+/// What a physical register without words is, as far as it has a known value.
+enum class FixedRegister : uint8_t {
+  Other,
+  Null,
+  /// The first flat address of LDS and of scratch, or the high word of that.
+  SharedBase,
+  PrivateBase,
+  /// Stand for registers that finalize-isel has yet to pick.
+  StackPointerPlaceholder,
+  DescriptorPlaceholder,
+};
+
+FixedRegister fixedRegisterKind(MCRegister Reg);
+
+/// Whether it is the upper 16 bits of a register.
+bool isHighHalf(MCRegister Reg);
+
 const SpecialRegisters &specialRegisters();
 
 /// Numbers the 32-bit pieces of the physical registers that hold plain values.

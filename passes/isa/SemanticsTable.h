@@ -1,37 +1,41 @@
-// The definitions behind Semantics.h. One row serves every encoding of an
-// instruction: _e32, _e64, _sdwa and _term.
+// The rows behind Semantics.h. One row serves every encoding of its opcodes:
+// _e32, _e64, _sdwa, _dpp, _t16 and so on.
 
 #ifndef MIRFIX_PASSES_ISA_SEMANTICSTABLE_H
 #define MIRFIX_PASSES_ISA_SEMANTICSTABLE_H
 
 #include "passes/isa/Semantics.h"
 
-#include "llvm/ADT/StringRef.h"
-
 namespace mirfix {
 
-struct Definition {
-  enum Trait : uint8_t {
+struct SemanticsRow {
+  /// These share a field with the Quirk bits.
+  enum Trait : uint32_t {
     /// The opcode has B before A.
-    Reversed = 1,
-    Packed = 2,
-    ShortImmediate = 4,
-    WideImmediate = 8,
+    Reversed = 1 << 16,
+    Packed = 1 << 17,
+    ShortImmediate = 1 << 18,
+    WideImmediate = 1 << 19,
     /// No test compares it with lli, so the folder must not evaluate it.
-    NoFold = 16,
-    WritesExec = 32,
+    NoFold = 1 << 20,
+    WritesExec = 1 << 21,
   };
 
-  const char *Stem;
   Operation Op;
   ValueType Result;
   std::array<ValueType, 3> Sources;
-  uint8_t Traits = 0;
-  uint8_t Relations = 0;
+  uint32_t Traits = 0;
+  /// Of a Compare, its Relations.
+  uint8_t Parameter = 0;
 };
 
-/// The definition for an opcode's name without the suffix of its encoding.
-std::optional<Definition> findDefinition(StringRef Stem);
+/// The row for an opcode's name without the suffixes of its encoding.
+std::optional<SemanticsRow> findSemanticsRow(StringRef Stem);
+
+/// What the opcode would do if this were its row. Nothing if the row does not
+/// fit its operands.
+std::optional<Semantics> semanticsFromRow(unsigned Opcode,
+                                          const SemanticsRow &Row);
 
 } // namespace mirfix
 

@@ -8,11 +8,12 @@
 
 namespace mirfix {
 
-/// A vector step writes only these Lanes, of WaveSize.
-void compute(const step::Compute &Step, RegisterFile &Registers, uint64_t Lanes,
-             unsigned WaveSize);
+/// A step for each lane writes only the wanted lanes.
+void compute(const step::Compute &Step, RegisterFile &Registers,
+             LaneSelection Lanes);
 
-void guess(const step::Guess &Step, RegisterFile &Registers, uint64_t Lanes);
+void hashInputs(const step::Uninterpreted &Step, RegisterFile &Registers,
+                uint64_t Lanes);
 
 } // namespace mirfix
 

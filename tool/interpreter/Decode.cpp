@@ -1,35 +1,19 @@
 // Decodes a function: its blocks, its PHIs, and the choice of which part of the
 // decoder takes each instruction.
 
-#include "passes/isa/Gpu.h"
+#include "passes/isa/Names.h"
 #include "passes/isa/Traits.h"
-#include "tool/interpreter/Builder.h"
+#include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/Hash.h"
+#include "tool/interpreter/StepBuilder.h"
 #include "tool/mir/SourceMap.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace mirfix {
 namespace {
-
-/// The denormal bits of $mode. LLVM shows them only in the function's YAML.
-uint32_t initialMode(const MachineFunction &MF) {
-  std::unique_ptr<yaml::MachineFunctionInfo> Info(
-      MF.getTarget().convertFuncInfoToYAML(MF));
-  std::string Text;
-  raw_string_ostream OS(Text);
-  yaml::Output Yaml(OS);
-  Yaml << Info;
-  uint32_t Mode = 0;
-  if (!StringRef(Text).contains("fp32-input-denormals: false"))
-    Mode |= 0x30;
-  if (!StringRef(Text).contains("fp64-fp16-input-denormals: false"))
-    Mode |= 0xc0;
-  return Mode;
-}
 
 void addWords(WordSet &Set, MCRegister Reg) {
   for (unsigned Word : physicalWords(Reg).words())
@@ -37,12 +21,8 @@ void addWords(WordSet &Set, MCRegister Reg) {
 }
 
 bool isWait(const MachineInstr &MI) {
-  StringRef Name = opcodeTable().getName(MI.getOpcode());
-  if (Name == "S_NOP")
-    return MI.getNumOperands() == 1;
-  return Name.starts_with("S_WAIT") || Name == "S_CLAUSE" ||
-         Name == "S_DELAY_ALU" ||
-         (Name.starts_with("V_NOP") && MI.getNumOperands() == 1);
+  Role Is = roleOf(MI.getOpcode());
+  return Is == Role::Wait || (Is == Role::Nop && MI.getNumOperands() == 1);
 }
 
 bool isEvent(const MachineInstr &MI) {
@@ -55,17 +35,16 @@ bool isEvent(const MachineInstr &MI) {
 /// Until si-wqm has run, whatever feeds STRICT_WWM, WQM and their kin runs with
 /// more lanes than EXEC shows.
 DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
-  static const unsigned WholeWave = opcodeNamed("STRICT_WWM"),
-                        StrictQuads = opcodeNamed("STRICT_WQM"),
-                        Quads = opcodeNamed("WQM"),
-                        SetInactive = opcodeNamed("V_SET_INACTIVE_B32");
   SmallVector<std::pair<const MachineOperand *, Reach>> Work;
   DenseMap<const MachineInstr *, Reach> Widened;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs())
-      if (is_contained({WholeWave, StrictQuads, Quads}, MI.getOpcode()) &&
+      if (Role Is = roleOf(MI.getOpcode());
+          is_contained(
+              {Role::StrictWholeWave, Role::StrictWholeQuads, Role::WholeQuads},
+              Is) &&
           !MF.getRegInfo().use_nodbg_empty(MI.getOperand(0).getReg()))
-        Work.emplace_back(&MI.getOperand(1), MI.getOpcode() == WholeWave
+        Work.emplace_back(&MI.getOperand(1), Is == Role::StrictWholeWave
                                                  ? Reach::All
                                                  : Reach::WholeQuads);
   while (!Work.empty()) {
@@ -78,7 +57,8 @@ DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
         continue;
       Widened[&Def] = Lanes;
       for (const MachineOperand &Next : Def.all_uses())
-        if (Def.getOpcode() != SetInactive || Next.getOperandNo() == 4)
+        if (roleOf(Def.getOpcode()) != Role::SetInactive ||
+            Next.getOperandNo() == 4)
           Work.emplace_back(&Next, Lanes);
     }
   }
@@ -115,7 +95,7 @@ private:
   const MachineFunction &MF;
   const DecodeOptions &With;
   Program &Out;
-  Builder B;
+  StepBuilder B;
   const DenseMap<const MachineInstr *, Reach> Widened;
   /// By block number: its place in the layout and in reverse post-order.
   std::vector<unsigned> Positions, Ranks;
@@ -237,19 +217,20 @@ void FunctionDecoder::decodeInstruction(const MachineInstr &MI, bool Joins) {
 void FunctionDecoder::dispatch(const MachineInstr &MI) {
   if (decodeControl(B, MI))
     return;
-  if (decodeArithmetic(B, MI) || decodeTransfer(B, MI) || decodeMemory(B, MI)) {
+  if (decodeArithmetic(B, MI) || decodeTransfer(B, MI) || decodeMemory(B, MI) ||
+      decodeCrossLane(B, MI) || decodeIndexed(B, MI)) {
   } else if (isWait(MI)) {
     Out.Listing.back().Is = ListingEntry::Wait;
   } else if (isEvent(MI)) {
     decodeEvent(B, MI);
   } else {
-    decodeGuess(B, MI);
+    decodeUninterpreted(B, MI);
   }
   if (any_of(MI.all_defs(), [](const MachineOperand &Def) {
         return Def.getReg().isPhysical() &&
                physicalWords(Def.getReg()).overlaps({word::ExecLo, 2});
       }))
-    B.emit(step::Settle{B.exec()});
+    B.emit(step::Freeze{B.exec()});
 }
 
 /// `undef %0.sub0 = ...` gives up the rest of %0.
@@ -278,7 +259,7 @@ Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   Out.WaveSize = Target.waveSize();
   if (!Target.canExecute())
     Out.Unsupported = "the GPU " + MF.getSubtarget().getCPU().str();
-  Out.Mode = initialMode(MF);
+  Out.Mode = FunctionInfo(MF).mode();
   Out.HasFrameLayout = MF.getFrameInfo().isCalleeSavedInfoValid() ||
                        MF.getFrameInfo().getStackSize() != 0;
   Out.NumNames = MRI.getNumVirtRegs() + MF.getNumBlockIDs();

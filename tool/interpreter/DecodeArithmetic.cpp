@@ -1,266 +1,241 @@
-// Decodes the instructions that have Semantics. Packed, SDWA, DPP and op_sel
-// forms become steps that pick out the parts, around the plain operation.
+// Decodes the instructions that have Semantics: it finds the slots of their
+// operands, and wraps DPP's moves between lanes around the computation.
 
-#include "passes/isa/Traits.h"
-#include "tool/interpreter/Builder.h"
-#include "tool/interpreter/Dpp.h"
+#include "passes/isa/Instructions.h"
+#include "passes/isa/LanePatterns.h"
+#include "tool/interpreter/Hash.h"
+#include "tool/interpreter/StepBuilder.h"
 
 namespace mirfix {
 namespace {
 
-enum SdwaUnused { Pad, SignExtend, Preserve };
-
-/// The bits that an SDWA selector picks: four bytes, two halves or all.
-struct Selection {
-  explicit Selection(unsigned Selector)
-      : Offset(Selector < 4    ? Selector * 8
-               : Selector == 5 ? 16
-                               : 0),
-        Width(Selector < 4   ? 8
-              : Selector < 6 ? 16
-                             : 32) {}
-  unsigned Offset, Width;
-};
-
 class ArithmeticDecoder {
 public:
-  ArithmeticDecoder(Builder &B, const MachineInstr &MI, const Semantics &S)
-      : B(B), MI(MI), S(S) {}
+  /// In half of a dual instruction, the result is operand ResultAt, and the
+  /// sources are Shift places further on than S says.
+  ArithmeticDecoder(StepBuilder &B, const MachineInstr &MI, const Semantics &S,
+                    const Modifiers &With, unsigned ResultAt = 0,
+                    unsigned Shift = 0)
+      : B(B), MI(MI), S(S), With(With), ResultAt(ResultAt), Shift(Shift) {}
 
-  bool isModelled() const;
-  void decodePlain();
-  void decodePacked();
-  void decodeDpp();
+  /// Computes the results, and leaves them in temporaries unless MayWrite.
+  void compute(bool MayWrite);
+  void deliver();
 
 private:
-  unsigned immediate(int8_t Operand) const {
-    return Operand == NoOperand ? 0 : MI.getOperand(Operand).getImm();
+  const MachineOperand &operand(int8_t Index) const {
+    return MI.getOperand(Index + Shift);
   }
-  unsigned modifiers(unsigned Source) const {
-    return immediate(S.Sources[Source].Modifiers);
-  }
+  const MachineOperand &result() const { return MI.getOperand(ResultAt); }
   bool comparesWithItself() const;
-  SlotPair wholeSource(unsigned Source);
-  step::Compute::Source source(unsigned Source);
-  SlotPair flag(FlagPlace Place, bool IsInput);
-  Slot placeResult(Slot Value);
-  Slot insertSelected(Slot Value);
+  SlotPair source(unsigned Source);
+  SlotPair oldValue();
+  SlotPair flagIn();
+  SlotPair moveBetweenLanes();
+  void deliverFlag();
 
-  Builder &B;
+  StepBuilder &B;
   const MachineInstr &MI;
   const Semantics &S;
+  Modifiers With;
+  const unsigned ResultAt, Shift;
+  step::Compute Step;
 };
-
-bool ArithmeticDecoder::isModelled() const {
-  // An extra read of M0 marks a move that is indexed by it.
-  for (const MachineOperand &MO : MI.implicit_operands())
-    if (MO.isReg() && MO.isUse() && MO.getReg() == specialRegisters().M0)
-      return false;
-  for (unsigned I = 0; I < S.NumSources; ++I) {
-    ValueType Type = S.Sources[I].Type;
-    unsigned Known = modifier::SignExtend;
-    if (isFloat(Type) || S.Op == Operation::Select)
-      Known |= modifier::Neg | modifier::Abs;
-    if (S.IsPacked)
-      Known |= modifier::OpSel | modifier::OpSelHi;
-    else if (bitWidth(Type) == 16)
-      Known |= modifier::OpSel;
-    if (modifiers(I) & ~Known)
-      return false;
-  }
-  return !immediate(S.Clamp) || isFloat(S.Result) || bitWidth(S.Result) < 64;
-}
 
 /// The outcome is then the same for any integer, even an undefined one.
 bool ArithmeticDecoder::comparesWithItself() const {
   if (S.Op != Operation::Compare || isFloat(S.Sources[0].Type) ||
-      hasFormat(MI.getDesc(), SDWA | DPP) || modifiers(0) != modifiers(1))
+      hasFormat(MI.getDesc(), SDWA | DPP) ||
+      With.OfSource[0] != With.OfSource[1])
     return false;
-  const MachineOperand &Left = MI.getOperand(S.Sources[0].Operand);
-  return Left.isReg() &&
-         Left.isIdenticalTo(MI.getOperand(S.Sources[1].Operand));
+  const MachineOperand &Left = operand(S.Sources[0].Operand);
+  return Left.isReg() && Left.isIdenticalTo(operand(S.Sources[1].Operand));
 }
 
-SlotPair ArithmeticDecoder::wholeSource(unsigned Source) {
+SlotPair ArithmeticDecoder::source(unsigned Source) {
   if (comparesWithItself())
-    return B.constantPair(0);
-  const MachineOperand &MO = MI.getOperand(S.Sources[Source].Operand);
-  if (MO.isImm()) {
-    uint64_t Encoded = immediateBits(S, Source, MO.getImm());
-    if (certainImmediateBits(S, Source, MO.getImm()))
-      return B.constantPair(Encoded);
-    SlotPair Where{B.newSlot(false), B.newSlot(false)};
-    B.Out.WideLiterals.push_back({Where, uint64_t(MO.getImm()), Encoded});
-    return Where;
-  }
-  SlotPair Value = pairOf(B.read(MO));
-  return S.IsVector ? Value
-                    : SlotPair{B.asScalar(Value.Lo), B.asScalar(Value.Hi)};
-}
-
-step::Compute::Source ArithmeticDecoder::source(unsigned Source) {
-  SlotPair Value = wholeSource(Source);
-  unsigned Bits = modifiers(Source);
-  if (S.Sources[Source].Selector != NoOperand) {
-    Selection Part(immediate(S.Sources[Source].Selector));
-    if (Part.Width < 32)
-      Value = {B.extract(Value.Lo, Part.Offset, Part.Width,
-                         Bits & modifier::SignExtend)};
-  } else if (Bits & modifier::OpSel) {
-    Value = {B.extract(Value.Lo, 16, 16)};
-  }
-  return {Value, (Bits & modifier::Abs) != 0, (Bits & modifier::Neg) != 0};
-}
-
-SlotPair ArithmeticDecoder::flag(FlagPlace Place, bool IsInput) {
-  if (!Place)
     return {};
-  if (Place.Where == FlagPlace::Explicit) {
-    const MachineOperand &MO = MI.getOperand(Place.Operand);
-    return IsInput ? B.readMask(MO) : pairOf(B.written(MO));
+  const MachineOperand &MO = operand(S.Sources[Source].Operand);
+  // A register of 16 bits names its half itself.
+  if (MO.isReg() && With.OfSource[Source] & modifier::OpSel && B.halfOffset(MO))
+    With.OfSource[Source] &= ~modifier::OpSel;
+  if (!MO.isImm())
+    return pairOf(B.read(MO));
+  uint64_t Encoded = immediateBits(S, Source, MO.getImm());
+  if (certainImmediateBits(S, Source, MO.getImm()))
+    return B.constantPair(Encoded);
+  SlotPair Where{B.newSlot(false), B.newSlot(false)};
+  B.Out.WideLiterals.push_back({Where, uint64_t(MO.getImm()), Encoded});
+  return Where;
+}
+
+/// LLVM's passes take a write that has no operand for the old value to replace
+/// the whole register, so nothing may rely on the half that the hardware keeps.
+SlotPair ArithmeticDecoder::oldValue() {
+  if (S.Op == Operation::MoveIf)
+    return pairOf(B.written(result()));
+  if (S.ResultSelector != NoOperand && result().isTied())
+    return pairOf(B.read(MI.getOperand(MI.findTiedOperandIdx(0))));
+  return S.Old == NoOperand ? SlotPair{slot::Undefined, slot::Undefined}
+                            : pairOf(B.read(operand(S.Old)));
+}
+
+SlotPair ArithmeticDecoder::flagIn() {
+  if (!S.FlagIn)
+    return {};
+  if (S.FlagIn.Where == FlagPlace::SCC)
+    return Step.IsPerLane ? B.lanesWhere(slot::Scc) : SlotPair{slot::Scc};
+  SlotPair Mask = S.FlagIn.Where == FlagPlace::VCC
+                      ? B.vcc()
+                      : B.readMask(operand(S.FlagIn.Operand));
+  return Step.IsPerLane ? Mask : SlotPair{B.compareWithZero(Greater, Mask)};
+}
+
+/// Returns the lanes that the instruction writes.
+SlotPair ArithmeticDecoder::moveBetweenLanes() {
+  auto Control = [&](unsigned I) { return operand(S.DppControl + I).getImm(); };
+  uint64_t HasSource = 0, Enabled = 0;
+  Slot From = B.perLaneConstant([&](unsigned Lane) {
+    std::optional<unsigned> Source = dppSourceLane(Control(0), Lane);
+    HasSource |= uint64_t(Source.has_value()) << Lane;
+    Enabled |= uint64_t(dppWrites(Control(1), Control(2), Lane)) << Lane;
+    return Source.value_or(Lane);
+  });
+  auto Moved = [&](Slot Word) {
+    Slot To = B.temporary(true);
+    B.emit(step::ReadLane{To, Word, From, /*SkipsInactive=*/true});
+    return B.selectLanes(B.constantPair(HasSource), To, slot::Zero);
+  };
+  bool IsReversed =
+      S.NumSources > 1 && S.Sources[1].Operand < S.Sources[0].Operand;
+  unsigned Source =
+      IsReversed && !B.Target.dppMovesSecondSource(MI.getOpcode());
+  for (bool High : {false, true})
+    if (Slot &Word = Step.Inputs[input::sourceWord(Source, High)];
+        Word != slot::Zero)
+      Word = Moved(Word);
+  // With bound_ctrl, a lane that has no source reads 0. Without, it is skipped.
+  if (Control(3))
+    return B.constantPair(Enabled);
+  return B.onPairs(Operation::And, {B.lanesWhere(Moved(B.constant(1))),
+                                    B.constantPair(Enabled)});
+}
+
+void ArithmeticDecoder::compute(bool MayWrite) {
+  bool HasResult = S.Result != ValueType::None;
+  Slots To = HasResult ? B.written(result()) : Slots();
+  // Before si-fix-sgpr-copies, a scalar opcode may work on each lane.
+  Step.IsPerLane = S.IsVector || (HasResult && To[0].IsVector);
+  Step.Inputs.fill(slot::Undefined);
+  for (unsigned I = 0; I < S.NumSources; ++I) {
+    SlotPair From = source(I);
+    if (!Step.IsPerLane)
+      From = {B.asScalar(From.Lo), B.asScalar(From.Hi)};
+    Step.Inputs[input::sourceWord(I, false)] = From.Lo;
+    Step.Inputs[input::sourceWord(I, true)] = From.Hi;
   }
-  return Place.Where == FlagPlace::SCC ? SlotPair{slot::Scc} : B.vcc();
-}
-
-Slot ArithmeticDecoder::insertSelected(Slot Value) {
-  static const Primitive Shift("V_LSHLREV_B32_e64"), Insert("V_BFI_B32_e64");
-  Selection Part(immediate(S.ResultSelector));
-  unsigned Unused = immediate(S.ResultSelector + 1);
-  Slot Field = B.extract(Value, 0, Part.Width, Unused == SignExtend);
-  SlotPair Moved = B.apply(Shift, {{Field}, {B.constant(Part.Offset)}});
-  if (Unused != Preserve || !MI.getOperand(0).isTied())
-    return Moved.Lo;
-  SlotPair Mask{
-      B.constant(maskTrailingOnes<uint32_t>(Part.Width) << Part.Offset)};
-  SlotPair Old = pairOf(B.read(MI.getOperand(MI.findTiedOperandIdx(0))));
-  return B.apply(Insert, {Mask, Moved, Old}).Lo;
-}
-
-/// The whole word, for a result that fills only a part of it.
-Slot ArithmeticDecoder::placeResult(Slot Value) {
-  static const Primitive Pack("V_PACK_B32_F16_e64");
-  if (S.ResultSelector != NoOperand &&
-      Selection(immediate(S.ResultSelector)).Width < 32)
-    return insertSelected(Value);
-  // gfx9 clears the other half. Later GPUs leave it, and LLVM does not say what
-  // it held.
-  bool Clears = B.MF.getSubtarget().getCPU().starts_with("gfx9");
-  return Clears || bitWidth(S.Result) != 16
-             ? Value
-             : B.apply(Pack, {{Value}, {slot::Undefined}}).Lo;
-}
-
-void ArithmeticDecoder::decodePlain() {
-  Slots To;
-  if (S.Result != ValueType::None)
-    To = B.written(MI.getOperand(0));
-  if (S.Op == Operation::Mov) {
-    SlotPair Value = wholeSource(0);
-    return B.copy(To, {Value.Lo, Value.Hi});
+  if (HasResult && B.halfOffset(result()))
+    With.ResultSelector = Modifiers::Whole;
+  bool IsDpp = S.DppControl != NoOperand;
+  bool IsPlainMove = S.Op == Operation::Mov && bitWidth(S.Result) >= 32 &&
+                     !S.IsPacked && !hasFormat(MI.getDesc(), SDWA);
+  if (IsPlainMove && !IsDpp && MayWrite) {
+    Step.Result = {Step.Inputs[0], Step.Inputs[1]};
+    return;
   }
 
-  step::Compute Step{.Does = &S,
-                     .Result = pairOf(To),
-                     .FlagIn = flag(S.FlagIn, true),
-                     .FlagOut = flag(S.FlagOut, false),
-                     .Clamp = immediate(S.Clamp) != 0,
-                     .Omod = static_cast<uint8_t>(immediate(S.Omod))};
-  for (unsigned I = 0; I < S.NumSources; ++I)
-    Step.Sources[I] = source(I);
-  if (S.WritesExec && !S.FlagOut)
-    Step.FlagOut = B.exec();
-  bool IsIndirect =
-      !To.empty() && (S.ResultSelector != NoOperand ||
-                      bitWidth(S.Result) == 16 || To[0].IsVector != S.IsVector);
-  if (IsIndirect)
-    Step.Result = B.temporaryPair(S.IsVector);
+  SlotPair Old = HasResult ? oldValue() : SlotPair();
+  Step.Inputs[input::OldLow] = Old.Lo;
+  Step.Inputs[input::OldHigh] = Old.Hi;
+  Step.Does = &Computation::get(S, With);
+  Step.FlagIn = flagIn();
+  SlotPair Writes = IsDpp ? moveBetweenLanes() : SlotPair();
+  MayWrite &= !IsDpp;
+  if (HasResult)
+    Step.Result = MayWrite && To[0].IsVector == Step.IsPerLane &&
+                          B.isPlainDefinition(result())
+                      ? pairOf(To)
+                      : B.temporaryPair(Step.IsPerLane);
+  if (MayWrite && S.FlagOut.Where == FlagPlace::SCC && !Step.IsPerLane)
+    Step.FlagOut = {slot::Scc};
+  else if (MayWrite && S.FlagOut.Where == FlagPlace::VCC)
+    Step.FlagOut = B.vcc();
+  else if (MayWrite && S.FlagOut.Where == FlagPlace::Explicit && S.IsVector &&
+           B.isPlainDefinition(MI.getOperand(S.FlagOut.Operand)))
+    Step.FlagOut = pairOf(B.written(MI.getOperand(S.FlagOut.Operand)));
+  else if (S.FlagOut || S.WritesExec)
+    Step.FlagOut = B.temporaryPair(false);
   B.emit(Step);
-  if (IsIndirect)
-    B.copy(To, {placeResult(Step.Result.Lo), Step.Result.Hi});
+  if (!IsDpp)
+    return;
+  Step.FlagOut = B.onPairs(Operation::And, {Step.FlagOut, Writes});
+  if (HasResult)
+    Step.Result = {B.selectLanes(Writes, Step.Result.Lo, Old.Lo),
+                   To.size() > 1 ? B.selectLanes(Writes, Step.Result.Hi, Old.Hi)
+                                 : slot::Zero};
+}
+
+void ArithmeticDecoder::deliverFlag() {
+  SlotPair Flag = S.ClobbersFlag ? SlotPair{slot::Undefined, slot::Undefined}
+                                 : Step.FlagOut;
+  if (S.FlagOut.Where == FlagPlace::VCC)
+    return B.copy(B.vcc(), Flag);
+  if (S.FlagOut.Where == FlagPlace::SCC)
+    return B.copy(slot::Scc,
+                  Step.IsPerLane && !S.ClobbersFlag
+                      ? B.selectLanes(Flag, B.constant(1), slot::Zero)
+                      : Flag.Lo);
+  // The scalar pseudo-instructions give their carry as a lane mask.
+  if (!Step.IsPerLane)
+    Flag = B.onPairs(Operation::Sub, {{}, Flag});
+  if (!S.IsVector)
+    B.undefine(slot::Scc);
+  B.write(MI.getOperand(S.FlagOut.Operand), {Flag.Lo, Flag.Hi});
+}
+
+void ArithmeticDecoder::deliver() {
+  if (S.Result != ValueType::None)
+    B.write(result(), {Step.Result.Lo, Step.Result.Hi});
+  if (S.FlagOut)
+    deliverFlag();
   if (S.WritesExec)
     B.copy(B.exec(), Step.FlagOut);
-  if (S.ClobbersFlag)
-    B.copy(Step.FlagOut, {slot::Undefined, slot::Undefined});
 }
 
-void ArithmeticDecoder::decodePacked() {
-  static const Primitive Pack("V_PACK_B32_F16_e64");
-  bool IsWide = bitWidth(S.Result) == 32;
-  auto Half = [&](unsigned Source, unsigned Selector) {
-    SlotPair Whole = wholeSource(Source);
-    if (!(modifiers(Source) & Selector))
-      return Whole.Lo;
-    return IsWide ? Whole.Hi : B.extract(Whole.Lo, 16, 16);
-  };
-  Slots To = B.written(MI.getOperand(0));
-  // V_PK_MOV_B32 takes one half from each source.
-  if (S.Op == Operation::Mov)
-    return B.copy(To, {Half(0, modifier::OpSel), Half(1, modifier::OpSel)});
-
-  Slots Halves;
-  for (bool High : {false, true}) {
-    step::Compute Step{.Does = &S,
-                       .Result = {B.temporary(true)},
-                       .Clamp = immediate(S.Clamp) != 0};
-    for (unsigned I = 0; I < S.NumSources; ++I)
-      Step.Sources[I] = {
-          .From = {Half(I, High ? modifier::OpSelHi : modifier::OpSel)},
-          .Neg =
-              (modifiers(I) & (High ? modifier::NegHi : modifier::Neg)) != 0};
-    B.emit(Step);
-    Halves.push_back(Step.Result.Lo);
-  }
-  if (!IsWide)
-    Halves = {B.apply(Pack, {{Halves[0]}, {Halves[1]}}).Lo};
-  B.copy(To, Halves);
-}
-
-void ArithmeticDecoder::decodeDpp() {
-  static const Primitive Select("V_CNDMASK_B32_e64");
-  unsigned Control = immediate(S.DppControl);
-  uint64_t HasSource = 0, Writes = 0;
-  Slot Lanes = B.perLaneConstant([&](unsigned Lane) {
-    std::optional<unsigned> From = dppSourceLane(Control, Lane);
-    bool ReadsZero = immediate(S.DppControl + 3);
-    HasSource |= uint64_t(From.has_value()) << Lane;
-    if ((From || ReadsZero) && dppWrites(immediate(S.DppControl + 1),
-                                         immediate(S.DppControl + 2), Lane))
-      Writes |= uint64_t(1) << Lane;
-    return From.value_or(Lane);
-  });
-
-  step::Compute Step{.Does = &S,
-                     .Result = {B.temporary(true)},
-                     .FlagIn = flag(S.FlagIn, true)};
-  for (unsigned I = 0; I < S.NumSources; ++I)
-    Step.Sources[I] = source(I);
-  bool IsReversed =
-      S.NumSources == 2 && S.Sources[1].Operand < S.Sources[0].Operand;
-  SlotPair &First = Step.Sources[IsReversed].From;
-  Slot Moved = B.temporary(true);
-  B.emit(step::ReadLane{Moved, First.Lo, Lanes});
-  First = B.apply(Select, {{Moved}, {}}, B.constantPair(HasSource));
-  B.emit(Step);
-  SlotPair Old = pairOf(B.read(MI.getOperand(1)));
-  B.copy(B.written(MI.getOperand(0)),
-         B.apply(Select, {Step.Result, Old}, B.constantPair(Writes)).Lo);
+/// Both halves read their sources before either writes.
+void decodeDual(StepBuilder &B, const MachineInstr &MI) {
+  auto [X, Y] = dualHalves(MI.getOpcode());
+  const Semantics &First = *semanticsOf(X), &Second = *semanticsOf(Y);
+  Modifiers With = modifiersFor(B.Target);
+  ArithmeticDecoder Halves[] = {
+      {B, MI, First, With, 0, 1},
+      {B, MI, Second, With, 1, 1U + First.NumSources}};
+  for (ArithmeticDecoder &Half : Halves)
+    Half.compute(/*MayWrite=*/false);
+  for (ArithmeticDecoder &Half : Halves)
+    Half.deliver();
 }
 
 } // namespace
 
-bool decodeArithmetic(Builder &B, const MachineInstr &MI) {
+bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI) {
+  if (roleOf(MI.getOpcode()) == Role::Dual) {
+    decodeDual(B, MI);
+    return true;
+  }
   const Semantics *S = semanticsOf(MI.getOpcode());
-  if (!S)
+  std::optional<Modifiers> With =
+      S && !readsIndex(MI) ? modifiersOf(MI, *S, B.Target) : std::nullopt;
+  if (!With)
     return false;
-  ArithmeticDecoder Decoder(B, MI, *S);
-  if (!Decoder.isModelled())
-    return false;
-  if (S->IsPacked)
-    Decoder.decodePacked();
-  else if (S->DppControl != NoOperand)
-    Decoder.decodeDpp();
-  else
-    Decoder.decodePlain();
+  ArithmeticDecoder Decoder(B, MI, *S, *With);
+  Decoder.compute(/*MayWrite=*/true);
+  Decoder.deliver();
+  // nsz lets llc fold a product or a sum into omod, which loses a zero's sign.
+  bool MayLoseSign = MI.getFlag(MachineInstr::FmNsz) &&
+                     (S->Op == Operation::Mul || S->Op == Operation::Add);
+  if (S->has(Approximate) || MayLoseSign)
+    B.markInexact(MI, hashOf(opcodeStem(MI.getOpcode())));
   return true;
 }
 

@@ -1,42 +1,49 @@
 // Decodes what steers the wave: branches, the structured pseudo-instructions,
 // kills, and writes to EXEC, M0 and MODE.
 
-#include "passes/isa/Traits.h"
-#include "tool/interpreter/Builder.h"
+#include "passes/isa/Instructions.h"
+#include "passes/isa/Kills.h"
 #include "tool/interpreter/Hash.h"
+#include "tool/interpreter/StepBuilder.h"
 
 namespace mirfix {
 namespace {
 
+/// The operand of S_GETREG and S_SETREG.
+struct RegisterField {
+  explicit RegisterField(unsigned Operand)
+      : IsMode(Operand % 64 == 1), Offset((Operand >> 6) % 32),
+        Width(std::min((Operand >> 11) % 32 + 1, 32 - Offset)) {}
+  bool IsMode;
+  unsigned Offset, Width;
+};
+
 class ControlDecoder {
 public:
-  ControlDecoder(Builder &B, const MachineInstr &MI) : B(B), MI(MI) {}
+  ControlDecoder(StepBuilder &B, const MachineInstr &MI) : B(B), MI(MI) {}
 
   bool decodeSteering(Control Steers);
-  bool decodeNamed(StringRef Name);
+  bool decodeRole(Role Is);
 
 private:
   SlotPair mask(unsigned Operand) { return B.readMask(MI.getOperand(Operand)); }
   SlotPair both(SlotPair X, SlotPair Y) {
-    static const Primitive And("S_AND_B64");
-    return B.apply(And, {X, Y});
+    return B.onPairs(Operation::And, {X, Y});
   }
   SlotPair either(SlotPair X, SlotPair Y) {
-    static const Primitive Or("S_OR_B64");
-    return B.apply(Or, {X, Y});
+    return B.onPairs(Operation::Or, {X, Y});
   }
   SlotPair without(SlotPair X, SlotPair Y) {
-    static const Primitive AndNot("S_ANDN2_B64");
-    return B.apply(AndNot, {X, Y});
+    return B.onPairs(Operation::AndN2, {X, Y});
   }
-  SlotPair settled(SlotPair Value) {
-    B.emit(step::Settle{Value});
+  SlotPair frozen(SlotPair Value) {
+    B.emit(step::Freeze{Value});
     return Value;
   }
   SlotPair saved(SlotPair Value) { return either(Value, {}); }
   void setExec(SlotPair Lanes) {
     B.copy(B.exec(), Lanes);
-    settled(B.exec());
+    frozen(B.exec());
   }
   void setResult(SlotPair Value) {
     B.copy(B.written(MI.getOperand(0)), {Value.Lo, Value.Hi});
@@ -45,13 +52,13 @@ private:
   bool branch(SlotPair Condition, bool IfZero);
   void structured(Control Steers);
   void kill(SlotPair Dying, StringRef How);
-  SlotPair lanesKilledByMask();
-  SlotPair lanesKilledByFloat();
-  bool saveExec(StringRef Name);
+  SlotPair lanesKilled();
+  void saveExec();
   void setMode(Slot Value, unsigned Offset, unsigned Width);
-  bool setHardwareRegister();
+  void setHardwareRegister();
+  bool getHardwareRegister();
 
-  Builder &B;
+  StepBuilder &B;
   const MachineInstr &MI;
 };
 
@@ -89,75 +96,72 @@ void ControlDecoder::structured(Control Steers) {
 }
 
 void ControlDecoder::kill(SlotPair Dying, StringRef How) {
-  setExec(without(B.exec(), settled(Dying)));
+  setExec(without(B.exec(), frozen(Dying)));
   B.undefine(slot::Scc);
   B.emit(step::Event{
       step::Event::Kill, 0, hashOf(How), {{"", {Dying.Lo, Dying.Hi}}}});
 }
 
-SlotPair ControlDecoder::lanesKilledByMask() {
-  int64_t KillValue = MI.getOperand(1).getImm();
-  if (MI.getOperand(0).isImm())
-    return saved(MI.getOperand(0).getImm() == KillValue ? B.exec()
-                                                        : SlotPair());
-  return KillValue ? saved(mask(0)) : without(B.exec(), mask(0));
-}
-
-SlotPair ControlDecoder::lanesKilledByFloat() {
-  // By ISD::CondCode. From 16 on, the first eight repeat.
-  constexpr StringLiteral Conditions[] = {
-      "F", "EQ",  "GT",  "GE",  "LT",  "LE",  "LG",  "O",
-      "U", "NLG", "NLE", "NLT", "NGE", "NGT", "NEQ", "TRU"};
-  constexpr unsigned AlwaysTrue = 23;
-  unsigned Code = MI.getOperand(2).getImm();
-  StringRef Condition = Conditions[Code == AlwaysTrue ? 15 : Code % 16];
-  SlotPair Survivors = B.apply(
-      Primitive(("V_CMP_" + Condition + "_F32_e64").str()),
-      {pairOf(B.read(MI.getOperand(0))), pairOf(B.read(MI.getOperand(1)))});
+SlotPair ControlDecoder::lanesKilled() {
+  KillCondition Condition = killConditionOf(MI);
+  switch (Condition.Is) {
+  case KillCondition::Never:
+    return saved({});
+  case KillCondition::Always:
+    return saved(B.exec());
+  case KillCondition::WhereClear:
+    return without(B.exec(), mask(0));
+  case KillCondition::WhereSet:
+    return saved(mask(0));
+  case KillCondition::UnlessRelated:
+    break;
+  }
+  SlotPair Survivors = B.compute({Operation::Compare,
+                                  ValueType::None,
+                                  {ValueType::F32, ValueType::F32},
+                                  Condition.Survives},
+                                 {pairOf(B.read(MI.getOperand(0))),
+                                  pairOf(B.read(MI.getOperand(1)))},
+                                 /*ForcesLanes=*/true)
+                           .Flag;
   B.copy(B.vcc(), {slot::Undefined, slot::Undefined});
   return without(B.exec(), Survivors);
 }
 
-/// S_<OP>_SAVEEXEC and S_<OP>_WREXEC apply S_<OP> to their source and EXEC.
-bool ControlDecoder::saveExec(StringRef Name) {
-  StringRef Op = Name.drop_front(2).split('_').first;
-  // The operations that negate their first source are the others, swapped.
-  bool Swapped = Op.consume_back("1");
-  Primitive Combine(("S_" + Op + (Swapped ? "2" : "") + "_B64").str());
-  bool IsWide = Name.contains("_B64");
-  SlotPair Exec{physicalSlot(word::ExecLo),
-                IsWide ? physicalSlot(word::ExecHi) : slot::Zero};
+void ControlDecoder::saveExec() {
+  SaveExecForm Form = saveExecFormOf(MI.getOpcode());
+  SlotPair Exec{slot::Exec.Lo, Form.IsWide ? slot::Exec.Hi : slot::Zero};
   SlotPair Before = saved(Exec), Source = pairOf(B.read(MI.getOperand(1)));
-  B.copy(Exec, Swapped ? B.apply(Combine, {Before, Source})
-                       : B.apply(Combine, {Source, Before}));
-  settled(Exec);
-  setResult(Name.contains("WREXEC") ? Exec : Before);
-  static const Primitive Differs("S_CMP_LG_U64");
-  B.copy(slot::Scc, B.apply(Differs, {Exec, {}}).Lo);
-  return true;
+  B.copy(Exec, Form.Swapped ? B.onPairs(Form.Op, {Before, Source})
+                            : B.onPairs(Form.Op, {Source, Before}));
+  frozen(Exec);
+  setResult(Form.GivesNew ? Exec : Before);
+  B.copy(slot::Scc, B.compareWithZero(Greater, Exec));
 }
 
 void ControlDecoder::setMode(Slot Value, unsigned Offset, unsigned Width) {
-  static const Primitive Shift("S_LSHL_B32");
-  Slot Field = B.constant(maskTrailingOnes<uint32_t>(Width) << Offset);
-  Slot Moved = B.apply(Shift, {{Value}, {B.constant(Offset)}}).Lo;
-  B.copy(slot::Mode, B.blend(Field, Moved, slot::Mode));
+  B.copy(slot::Mode, B.insert(slot::Mode, B.asScalar(Value), Offset, Width));
 }
 
 /// Only MODE is modelled. The write is an event too, unless LLVM says that it
 /// has no other effect.
-bool ControlDecoder::setHardwareRegister() {
-  constexpr unsigned ModeId = 1;
-  unsigned Field = MI.getOperand(1).getImm();
+void ControlDecoder::setHardwareRegister() {
+  unsigned Operand = MI.getOperand(1).getImm();
   Slots Value = B.read(MI.getOperand(0));
   if (MI.hasUnmodeledSideEffects())
     B.emit(step::Event{step::Event::Plain,
                        0,
-                       mix(hashOf("S_SETREG"), Field & 0xffff),
+                       mix(hashOf("S_SETREG"), Operand & 0xffff),
                        {{B.nameOf(MI.getOperand(0)), Value}}});
-  if (Field % 64 == ModeId)
-    setMode(Value[0], (Field >> 6) % 32, (Field >> 11) % 32 + 1);
-  return true;
+  if (RegisterField Field(Operand); Field.IsMode)
+    setMode(Value[0], Field.Offset, Field.Width);
+}
+
+bool ControlDecoder::getHardwareRegister() {
+  RegisterField Field(MI.getOperand(1).getImm());
+  if (Field.IsMode)
+    setResult({B.extract(slot::Mode, Field.Offset, Field.Width)});
+  return Field.IsMode;
 }
 
 bool ControlDecoder::decodeSteering(Control Steers) {
@@ -186,11 +190,9 @@ bool ControlDecoder::decodeSteering(Control Steers) {
     structured(Steers);
     return true;
   case Control::KillMask:
-  case Control::Demote:
-    kill(lanesKilledByMask(), Steers == Control::Demote ? "demote" : "kill");
-    return true;
   case Control::KillFloat:
-    kill(lanesKilledByFloat(), "kill");
+  case Control::Demote:
+    kill(lanesKilled(), Steers == Control::Demote ? "demote" : "kill");
     return true;
   case Control::InitM0:
     B.copy(physicalSlot(word::M0), B.read(MI.getOperand(0)));
@@ -200,51 +202,64 @@ bool ControlDecoder::decodeSteering(Control Steers) {
   }
 }
 
-bool ControlDecoder::decodeNamed(StringRef Name) {
-  if (Name.starts_with("S_") &&
-      (Name.contains("_SAVEEXEC_") || Name.contains("_WREXEC_")))
-    return saveExec(Name);
-  if (Name.starts_with("S_SETREG_"))
-    return setHardwareRegister();
-  if (Name == "G_BR")
-    return branch({}, true);
-  if (Name == "SI_BR_UNDEF")
+bool ControlDecoder::decodeRole(Role Is) {
+  switch (Is) {
+  case Role::UndefinedBranch:
     return branch({slot::Undefined}, true);
-  if (Name == "SI_WATERFALL_LOOP")
+  case Role::WaterfallLoop:
     return branch(B.exec(), false);
-
-  if (Name == "S_ROUND_MODE" || Name == "S_DENORM_MODE") {
-    setMode(B.read(MI.getOperand(0))[0], Name == "S_ROUND_MODE" ? 0 : 4, 4);
-  } else if (Name == "SI_INIT_EXEC") {
+  case Role::GetRegister:
+    return getHardwareRegister();
+  case Role::SetRegister:
+    setHardwareRegister();
+    return true;
+  case Role::SetRounding:
+  case Role::SetDenormals:
+    setMode(B.read(MI.getOperand(0))[0], Is == Role::SetRounding ? 0 : 4, 4);
+    return true;
+  case Role::SaveExec:
+    saveExec();
+    return true;
+  case Role::InitExec:
     setExec(mask(0));
-    B.copy({slot::LiveLo, slot::LiveHi}, B.exec());
-  } else if (Name.starts_with("ENTER_STRICT_")) {
-    static const Primitive Quads("S_WQM_B64");
+    B.copy(slot::Live, B.exec());
+    return true;
+  case Role::EnterWholeWave:
+  case Role::EnterWholeQuads: {
     SlotPair Before = saved(B.exec());
-    setExec(Name.ends_with("WWM") ? B.constantPair(-1)
-                                  : B.apply(Quads, {Before}));
+    setExec(Is == Role::EnterWholeWave
+                ? B.constantPair(-1)
+                : B.onPairs(Operation::WholeQuads, Before));
     setResult(Before);
     B.undefine(slot::Scc);
-  } else if (Name.starts_with("EXIT_STRICT_")) {
-    setResult(mask(1));
-    settled(B.exec());
-  } else if (MI.getDesc().isBranch() && !MI.getParent()->succ_empty()) {
-    B.refuse("the branch " + Name);
-  } else {
-    B.Out.HasLoweredKills |= Name == "SI_EARLY_TERMINATE_SCC0";
-    return false;
+    return true;
   }
+  case Role::ExitWholeLanes:
+    setResult(mask(1));
+    frozen(B.exec());
+    return true;
+  case Role::EarlyTerminate:
+    B.Out.HasLoweredKills = true;
+    return false;
+  default:
+    break;
+  }
+  if (MI.getOpcode() == TargetOpcode::G_BR)
+    return branch({}, true);
+  if (!MI.getDesc().isBranch() || MI.getParent()->succ_empty())
+    return false;
+  B.refuse("the branch " + opcodeName(MI));
   return true;
 }
 
 } // namespace
 
-bool decodeControl(Builder &B, const MachineInstr &MI) {
+bool decodeControl(StepBuilder &B, const MachineInstr &MI) {
   if (MI.isCopy() || semanticsOf(MI.getOpcode()))
     return false;
   ControlDecoder Decoder(B, MI);
   return Decoder.decodeSteering(traitsOf(MI.getOpcode()).Steers) ||
-         Decoder.decodeNamed(opcodeTable().getName(MI.getOpcode()));
+         Decoder.decodeRole(roleOf(MI.getOpcode()));
 }
 
 } // namespace mirfix

@@ -1,22 +1,19 @@
 // Decodes calls, returns and the other instructions with side effects. The
 // outside sees their operands, and they clobber what they say they do.
 
-#include "passes/isa/Traits.h"
-#include "tool/interpreter/Builder.h"
+#include "passes/isa/Instructions.h"
+#include "passes/isa/MemoryForms.h"
 #include "tool/interpreter/Hash.h"
+#include "tool/interpreter/StepBuilder.h"
 
 namespace mirfix {
 namespace {
 
-constexpr unsigned ReturnAddress = word::Sgpr0 + 30,
-                   StackPointer = word::Sgpr0 + 32,
-                   FramePointer = word::Sgpr0 + 33;
 constexpr uint64_t VectorMemory = MUBUF | MTBUF | MIMG | FLAT | DS;
 
-step::Event::Kind kindOf(const MachineInstr &MI, StringRef Name) {
+step::Event::Kind kindOf(const MachineInstr &MI) {
   const MCInstrDesc &Desc = MI.getDesc();
-  if (Name.starts_with("S_ENDPGM") || Name == "SI_RETURN_TO_EPILOG" ||
-      Desc.isIndirectBranch())
+  if (roleOf(MI.getOpcode()) == Role::End || Desc.isIndirectBranch())
     return step::Event::End;
   if (Desc.isReturn())
     return step::Event::Return;
@@ -24,28 +21,33 @@ step::Event::Kind kindOf(const MachineInstr &MI, StringRef Name) {
                                        : step::Event::Plain;
 }
 
-uint8_t clobberedSpaces(const MachineInstr &MI, StringRef Name) {
+uint8_t clobberedSpaces(const MachineInstr &MI) {
   constexpr unsigned Local = spaceBit(AddressSpace::Local);
   constexpr unsigned All = spaceBit(AddressSpace::Constant) - 1;
   const MCInstrDesc &Desc = MI.getDesc();
-  if (Desc.isCall() || Name.starts_with("S_BARRIER") || Name.ends_with("FENCE"))
+  if (Desc.isCall() ||
+      is_contained({Role::Barrier, Role::Fence}, roleOf(MI.getOpcode())))
     return All;
   if (!MI.mayStore(MachineInstr::IgnoreBundle) || hasFormat(Desc, EXPORT))
     return 0;
   if (hasFormat(Desc, DS))
     return Local;
-  return hasFormat(Desc, VectorMemory) && !Name.starts_with("FLAT") &&
-                 !Name.contains("LDS")
+  return hasFormat(Desc, VectorMemory) && !mayWriteLds(MI.getOpcode())
              ? All & ~Local
              : All;
 }
 
-void addWord(Builder &B, step::Event &Seen, unsigned Word) {
+bool returnsThroughRegister(const MachineInstr &MI) {
+  return returnsToCaller(MI) && !MI.getDesc().isCall() &&
+         hasFormat(MI.getDesc(), SOP1);
+}
+
+void addWord(StepBuilder &B, step::Event &Seen, unsigned Word) {
   B.Out.Mentioned.set(Word);
   Seen.Operands.push_back({nameOfWord(Word), {physicalSlot(Word)}});
 }
 
-void addOperands(Builder &B, const MachineInstr &MI, step::Event &Seen) {
+void addOperands(StepBuilder &B, const MachineInstr &MI, step::Event &Seen) {
   const MCInstrDesc &Desc = MI.getDesc();
   for (const MachineOperand &MO : MI.operands()) {
     unsigned Index = MO.getOperandNo();
@@ -68,7 +70,7 @@ void addOperands(Builder &B, const MachineInstr &MI, step::Event &Seen) {
   }
 }
 
-void clobberRegisters(Builder &B, const MachineOperand &Mask) {
+void clobberRegisters(StepBuilder &B, const MachineOperand &Mask) {
   static const auto Registers = [] {
     std::array<MCRegister, word::End> ByWord;
     for (unsigned Word = 0; Word < word::End; ++Word)
@@ -78,9 +80,10 @@ void clobberRegisters(Builder &B, const MachineOperand &Mask) {
   }();
   const MachineRegisterInfo &MRI = B.MF.getRegInfo();
   for (auto [Word, Reg] : enumerate(Registers)) {
-    bool IsKept = !Reg || is_contained<unsigned>({word::ExecLo, word::ExecHi,
-                                                  word::Mode, StackPointer},
-                                                 Word);
+    bool IsKept =
+        !Reg ||
+        is_contained<unsigned>(
+            {word::ExecLo, word::ExecHi, word::Mode, word::StackPointer}, Word);
     // Skipping the registers that go unused keeps a call to a few steps.
     if (!IsKept && Mask.clobbersPhysReg(Reg) &&
         MRI.isPhysRegUsed(Reg, /*SkipRegMaskTest=*/true))
@@ -88,45 +91,47 @@ void clobberRegisters(Builder &B, const MachineOperand &Mask) {
   }
 }
 
-void receiveResults(Builder &B, const MachineInstr &MI) {
-  static const Primitive Odd("S_AND_B32");
+void receiveResults(StepBuilder &B, const MachineInstr &MI) {
   unsigned Index = 0;
   for (const MachineOperand *Def : realDefinitions(MI)) {
-    for (Slot Word : B.written(*Def)) {
+    Slots Values = B.written(*Def);
+    for (Slot &Word : Values) {
       Slot Value = B.temporary(Word.IsVector);
       B.emit(step::Receive{Value, Index++});
-      B.copy(Word, Word == slot::Scc
-                       ? B.apply(Odd, {{Value}, {B.constant(1)}}).Lo
-                       : Value);
+      Word = Word == slot::Scc ? B.extract(Value, 0, 1) : Value;
     }
+    B.write(*Def, Values);
   }
 }
 
 } // namespace
 
-void decodeEvent(Builder &B, const MachineInstr &MI) {
-  StringRef Name = opcodeStem(MI.getOpcode());
-  // These only mark where a call's frame begins and ends.
-  if (Name.starts_with("ADJCALLSTACK"))
-    return B.undefine(slot::Scc);
-
-  bool IsPlainReturn = Name == "SI_RETURN";
-  step::Event Seen{kindOf(MI, Name),
-                   clobberedSpaces(MI, Name),
-                   hashOf(IsPlainReturn ? "S_SETPC_B64_return" : Name),
+void decodeObservation(StepBuilder &B, const MachineInstr &MI) {
+  bool IsPlainReturn = roleOf(MI.getOpcode()) == Role::PlainReturn;
+  step::Event Seen{kindOf(MI),
+                   clobberedSpaces(MI),
+                   IsPlainReturn || returnsThroughRegister(MI)
+                       ? hashOf("return")
+                       : hashOf(opcodeStem(MI.getOpcode())),
                    {}};
   if (IsPlainReturn)
-    Seen.Operands.push_back(
-        {"$sgpr30_sgpr31", B.slotsOf(physicalRegister({ReturnAddress, 2}))});
+    Seen.Operands.push_back({"$sgpr30_sgpr31", B.slotsOf(physicalRegister(
+                                                   {word::ReturnAddress, 2}))});
   addOperands(B, MI, Seen);
   if (MI.getDesc().isCall() || Seen.Is == step::Event::Return) {
-    addWord(B, Seen, StackPointer);
+    addWord(B, Seen, word::StackPointer);
     addWord(B, Seen, word::Mode);
   }
   if (Seen.Is == step::Event::Return)
-    addWord(B, Seen, FramePointer);
+    addWord(B, Seen, word::FramePointer);
   B.emit(std::move(Seen));
+}
 
+void decodeEvent(StepBuilder &B, const MachineInstr &MI) {
+  // These only mark where a call's frame begins and ends.
+  if (traitsOf(MI).Steers == Control::AdjustStack)
+    return B.undefine(slot::Scc);
+  decodeObservation(B, MI);
   for (const MachineOperand &MO : MI.operands())
     if (MO.isRegMask())
       clobberRegisters(B, MO);

@@ -15,7 +15,7 @@ static constexpr uint32_t Edges[] = {
 
 InputSource::InputSource(const Inputs &From)
     : From(From), Salt(mix(0, From.Seed)), IsUniform(From.Seed % 8 == 5),
-      Loyalty(From.Seed % 4 == 3 ? 4 : 2) {
+      ThemedInFour(From.Seed % 4 == 3 ? 4 : 2) {
   // Runs in which every value is small are the ones whose loops end.
   for (auto [Lane, Theme] : enumerate(Themes))
     Theme = From.Seed % 8 == 3 ? uint8_t(Small) : noise(~Lane) % NumKinds;
@@ -56,7 +56,7 @@ uint32_t InputSource::drawWith(uint64_t Random, unsigned Theme,
                                bool IsHigh) const {
   constexpr uint32_t NoisyBits[NumKinds] = {
       ~0U, 0, 0, 0, 0x7fffff, 0, 0xfffff, 0, 0x8fff8fff, ~0U};
-  unsigned Which = Random % 4 < Loyalty ? Theme : (Random >> 2) % NumKinds;
+  unsigned Which = Random % 4 < ThemedInFour ? Theme : (Random >> 2) % NumKinds;
   if (Which == Double && !IsHigh)
     Which = Noise;
   uint32_t Value = Pools[Which][(Random >> 8) % PoolSize] ^

@@ -67,7 +67,7 @@ private:
   /// Each lane takes most of its values, or none of them, from one Kind.
   std::array<uint8_t, MaxLanes> Themes;
   /// How many in four values follow the theme.
-  unsigned Loyalty;
+  unsigned ThemedInFour;
   std::array<std::array<uint32_t, PoolSize>, NumKinds> Pools;
 };
 

@@ -2,8 +2,9 @@
 // up, whatever their numbering. What can't affect behaviour is left out: kill
 // and dead flags, debug locations, and the IR names in memory operands.
 
-#include "tool/interpreter/Builder.h"
+#include "passes/isa/Names.h"
 #include "tool/interpreter/Hash.h"
+#include "tool/interpreter/StepBuilder.h"
 
 #include "llvm/CodeGen/RegisterBank.h"
 #include "llvm/IR/Constants.h"

@@ -33,7 +33,7 @@ Memory::Place Memory::nextWord(Place Word) {
           IsNarrow ? Make_64(Hi_32(Word.Address), Next) : Next};
 }
 
-Bits Memory::wordAt(Place Word) const {
+WordBits Memory::wordAt(Place Word) const {
   const Contents &Space = Spaces[static_cast<unsigned>(Word.Space)];
   uint64_t Key = keyOf(Word);
   if (auto Found = Space.Written.find(Key); Found != Space.Written.end())
@@ -42,21 +42,21 @@ Bits Memory::wordAt(Place Word) const {
 }
 
 WideBits Memory::twoWordsAt(Place From, unsigned Bytes) const {
-  Bits Lo = wordAt(From), Hi;
+  WordBits Lo = wordAt(From), Hi;
   if (From.Address % 4 + Bytes > 4)
     Hi = wordAt(nextWord(From));
-  return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Undefined, Lo.Undefined)};
+  return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Unknown, Lo.Unknown)};
 }
 
-Bits Memory::load(Place From, unsigned Bytes) const {
+WordBits Memory::load(Place From, unsigned Bytes) const {
   WideBits Words = twoWordsAt(From, Bytes);
   unsigned Shift = From.Address % 4 * 8;
   uint32_t Mask = maskTrailingOnes<uint32_t>(Bytes * 8);
   return {Lo_32(Words.Value >> Shift) & Mask,
-          Lo_32(Words.Undefined >> Shift) & Mask};
+          Lo_32(Words.Unknown >> Shift) & Mask};
 }
 
-void Memory::store(Place To, unsigned Bytes, Bits Value) {
+void Memory::store(Place To, unsigned Bytes, WordBits Value) {
   WideBits Words = twoWordsAt(To, Bytes);
   unsigned Shift = To.Address % 4 * 8;
   uint64_t Mask = maskTrailingOnes<uint64_t>(Bytes * 8) << Shift;
@@ -64,13 +64,13 @@ void Memory::store(Place To, unsigned Bytes, Bits Value) {
     return (Old & ~Mask) | (New << Shift & Mask);
   };
   Words = {Merge(Words.Value, Value.Value),
-           Merge(Words.Undefined, Value.Undefined)};
+           Merge(Words.Unknown, Value.Unknown)};
 
-  DenseMap<uint64_t, Bits> &Written =
+  DenseMap<uint64_t, WordBits> &Written =
       Spaces[static_cast<unsigned>(To.Space)].Written;
-  Written[keyOf(To)] = {Lo_32(Words.Value), Lo_32(Words.Undefined)};
+  Written[keyOf(To)] = {Lo_32(Words.Value), Lo_32(Words.Unknown)};
   if (Hi_32(Mask))
-    Written[keyOf(nextWord(To))] = {Hi_32(Words.Value), Hi_32(Words.Undefined)};
+    Written[keyOf(nextWord(To))] = {Hi_32(Words.Value), Hi_32(Words.Unknown)};
 }
 
 } // namespace mirfix

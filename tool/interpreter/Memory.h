@@ -25,18 +25,18 @@ public:
   void clobber(unsigned Spaces, uint64_t Cause);
 
   /// Up to four bytes, zero-extended.
-  Bits load(Place From, unsigned Bytes) const;
-  void store(Place To, unsigned Bytes, Bits Value);
+  WordBits load(Place From, unsigned Bytes) const;
+  void store(Place To, unsigned Bytes, WordBits Value);
 
 private:
   struct Contents {
     uint64_t Version = 0;
-    DenseMap<uint64_t, Bits> Written;
+    DenseMap<uint64_t, WordBits> Written;
   };
 
   static uint64_t keyOf(Place Word);
   static Place nextWord(Place Word);
-  Bits wordAt(Place Word) const;
+  WordBits wordAt(Place Word) const;
   WideBits twoWordsAt(Place From, unsigned Bytes) const;
 
   const InputSource *Source = nullptr;

@@ -3,16 +3,15 @@
 #include "passes/isa/Names.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mirfix {
 
-std::string formatValue(ArrayRef<Bits> Words) {
-  if (all_of(Words, [](Bits Word) { return Word.Undefined == ~0U; }))
-    return "undef";
+std::string formatValue(ArrayRef<WordBits> Words) {
   std::string Text = "0x";
-  for (Bits Word : reverse(Words))
+  for (WordBits Word : reverse(Words))
     for (int Shift = 28; Shift >= 0; Shift -= 4)
-      Text += Word.Undefined >> Shift & 15
+      Text += Word.Unknown >> Shift & 15
                   ? '?'
                   : hexdigit(Word.Value >> Shift & 15, /*LowerCase=*/true);
   return Text;
@@ -22,8 +21,9 @@ std::string formatMask(uint64_t Lanes, unsigned WaveSize) {
   return "0x" + utohexstr(Lanes, /*LowerCase=*/true, WaveSize / 4);
 }
 
-std::string formatLanes(uint64_t Lanes,
-                        function_ref<SmallVector<Bits, 4>(unsigned)> WordsIn) {
+std::string
+formatLanes(uint64_t Lanes,
+            function_ref<SmallVector<WordBits, 4>(unsigned)> WordsIn) {
   struct Run {
     unsigned First, Last;
     std::string Value;
@@ -59,6 +59,12 @@ std::string nameOfEvent(const Program &P, const Trace::Event &E) {
   return Entry.Is == ListingEntry::Label
              ? "the end of the function"
              : opcodeTable().getName(Entry.Opcode).str();
+}
+
+std::string describeUninterpreted(const Program &P, unsigned Entry) {
+  return formatv("{0} on line {1} has no definition, so its results show as ?",
+                 opcodeTable().getName(P.Listing[Entry].Opcode),
+                 P.Listing[Entry].Line);
 }
 
 } // namespace mirfix

@@ -9,17 +9,21 @@ namespace mirfix {
 
 /// Hexadecimal, with `?` for a digit that has an undefined bit. The first word
 /// is the lowest.
-std::string formatValue(ArrayRef<Bits> Words);
+std::string formatValue(ArrayRef<WordBits> Words);
 
 std::string formatMask(uint64_t Lanes, unsigned WaveSize);
 
 /// The value in each of the lanes: "0x1" if it is the same in all, and else
 /// "[0] 0x1  [1-63] 0x2".
-std::string formatLanes(uint64_t Lanes,
-                        function_ref<SmallVector<Bits, 4>(unsigned)> WordsIn);
+std::string
+formatLanes(uint64_t Lanes,
+            function_ref<SmallVector<WordBits, 4>(unsigned)> WordsIn);
 
 /// The opcode, or "the end of the function" where control falls off it.
 std::string nameOfEvent(const Program &P, const Trace::Event &E);
+
+/// Says that this entry of the listing has no definition, and on which line.
+std::string describeUninterpreted(const Program &P, unsigned Entry);
 
 } // namespace mirfix
 

@@ -12,8 +12,6 @@ namespace mirfix {
 
 class SourceMap;
 
-constexpr unsigned MaxLanes = 64;
-using LaneValues = std::array<uint32_t, MaxLanes>;
 /// A set of the words of Registers.h.
 using WordSet = std::bitset<word::End>;
 
@@ -35,8 +33,9 @@ struct ListingEntry {
   /// A hash of all that it says, but for the names of blocks and of virtual
   /// registers.
   uint64_t Shape = 0;
-  /// The Key of its Guess, if it has one.
-  uint64_t GuessKey = 0;
+  /// Not 0 if it has no definition, or more than one right result. Two entries
+  /// with the same key give the same results for the same inputs.
+  uint64_t InexactKey = 0;
   /// Its range in Program::Constants.
   unsigned FirstConstant = 0, EndConstant = 0;
 };

@@ -4,18 +4,40 @@
 
 namespace mirfix {
 
-static LaneValues *allocateVectors(unsigned Count) {
-  return static_cast<LaneValues *>(safe_calloc(Count, sizeof(LaneValues)));
+MIRFIX_LANE_LOOPS static void blendLanes(LaneValues &To, const LaneValues &From,
+                                         uint64_t Lanes, unsigned Count) {
+  for (size_t First = 0; First < Count; First += 32) {
+    uint32_t Mixed[32], Half = Lanes >> First;
+    for (uint32_t I = 0; I < 32; ++I) {
+      uint32_t New = From[First + I], Old = To[First + I];
+      Mixed[I] = Half >> I & 1 ? New : Old;
+    }
+    std::memcpy(&To[First], Mixed, sizeof(Mixed));
+  }
+}
+
+MIRFIX_LANE_LOOPS static void setWhere(uint64_t Lanes, LaneValues &To) {
+  spreadMask(Lanes, ~0U, To);
+}
+
+MIRFIX_LANE_LOOPS static uint64_t lanesWithBits(const LaneValues &Values,
+                                                unsigned Count) {
+  return nonZeroLanes(Values, Count);
 }
 
 RegisterFile::RegisterFile(const Program &P)
-    : P(P), WaveSize(P.WaveSize),
-      Values(allocateVectors(P.NumVectors), std::free),
-      Masks(allocateVectors(P.NumVectors), std::free) {}
+    : P(P), WaveSize(P.WaveSize), AllLanes(lowBitMask(WaveSize)),
+      Storage(safe_calloc(2 * size_t(P.NumVectors) + 1, sizeof(LaneValues)),
+              std::free) {
+  auto *Bytes = static_cast<char *>(Storage.get());
+  Values = reinterpret_cast<LaneValues *>(
+      Bytes + offsetToAlignedAddr(Bytes, Align::Of<LaneValues>()));
+  Masks = Values + P.NumVectors;
+}
 
 void RegisterFile::reset() {
-  Scalars.assign(P.NumScalars, Bits());
-  Undefined.assign(P.NumVectors, Gaps());
+  Scalars.assign(P.NumScalars, WordBits());
+  Undefined.assign(P.NumVectors, UndefinedLanes());
   Scalars[slot::Zero.Index] = {0, 0};
   for (auto [Where, Value] : P.ScalarConstants)
     setScalar(Where, {Value, 0});
@@ -23,55 +45,61 @@ void RegisterFile::reset() {
     write(Where, Lanes, ~0ULL);
 }
 
-void RegisterFile::setLane(Slot S, unsigned Lane, Bits Value) {
+void RegisterFile::blend(LaneValues &To, const LaneValues &From,
+                         uint64_t Lanes) const {
+  blendLanes(To, From, Lanes, WaveSize);
+}
+
+void RegisterFile::setLane(Slot S, unsigned Lane, WordBits Value) {
   if (!S.IsVector)
     return setScalar(S, Value);
-  Gaps &G = Undefined[S.Index];
+  UndefinedLanes &U = Undefined[S.Index];
   uint64_t Bit = uint64_t(1) << Lane;
   Values[S.Index][Lane] = Value.Value;
-  G.Any = Value.Undefined ? G.Any | Bit : G.Any & ~Bit;
-  G.Partly &= ~Bit;
-  if (Value.Undefined && ~Value.Undefined) {
-    G.Partly |= Bit;
-    Masks[S.Index][Lane] = Value.Undefined;
+  U.Any = Value.Unknown ? U.Any | Bit : U.Any & ~Bit;
+  U.Partly &= ~Bit;
+  if (Value.Unknown && ~Value.Unknown) {
+    U.Partly |= Bit;
+    Masks[S.Index][Lane] = Value.Unknown;
   }
 }
 
-void RegisterFile::write(Slot To, const LaneValues &From, uint64_t Lanes) {
-  Gaps &G = Undefined[To.Index];
-  LaneValues &Target = Values[To.Index];
-  uint64_t ToKeep =
-      (~G.Any | G.Partly) & ~Lanes & maskTrailingOnes<uint64_t>(WaveSize);
-  G.Any &= ~Lanes;
-  G.Partly &= ~Lanes;
-  if (!ToKeep) {
-    Target = From;
+void RegisterFile::readUndefinedBits(Slot S, LaneValues &Into) const {
+  if (!S.IsVector)
+    return Into.fill(scalar(S).Unknown);
+  const UndefinedLanes &U = Undefined[S.Index];
+  setWhere(U.Any, Into);
+  if (U.Partly)
+    blend(Into, Masks[S.Index], U.Partly);
+}
+
+void RegisterFile::write(Slot To, LaneWord From, uint64_t Lanes) {
+  write(To, *From.Values, Lanes);
+  uint64_t Affected =
+      From.Unknown ? lanesWithBits(*From.Unknown, WaveSize) & Lanes : 0;
+  if (!Affected)
     return;
-  }
-  if (std::exchange(BlendLanes, Lanes) != Lanes)
-    for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
-      Blend[Lane] = -uint32_t(hasLane(Lanes, Lane));
-  LaneValues Mixed;
-  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
-    Mixed[Lane] = (From[Lane] & Blend[Lane]) | (Target[Lane] & ~Blend[Lane]);
-  Target = Mixed;
+  blend(Masks[To.Index], *From.Unknown, Affected);
+  Undefined[To.Index].Any |= Affected;
+  Undefined[To.Index].Partly |= Affected;
 }
 
 void RegisterFile::copy(Slot To, Slot From, uint64_t Lanes) {
-  uint64_t Gapped = undefinedLanes(From) & Lanes;
-  uint64_t Partly = Gapped & (From.IsVector ? Undefined[From.Index].Partly
-                              : ~scalar(From).Undefined ? ~0ULL
-                                                        : 0);
-  if (Gapped != Lanes && From.IsVector) {
-    write(To, values(From), Lanes);
-  } else if (Gapped != Lanes) {
-    LaneValues Same;
+  uint64_t Affected = undefinedLanes(From) & Lanes;
+  bool IsPartly = From.IsVector ? Undefined[From.Index].Partly & Lanes
+                                : Affected && ~scalar(From).Unknown;
+  if (Affected == Lanes && !IsPartly)
+    return undefine(To, Lanes);
+  LaneValues Same, Unknown;
+  if (!From.IsVector)
     Same.fill(scalar(From).Value);
-    write(To, Same, Lanes);
+  const LaneValues &Source = From.IsVector ? values(From) : Same;
+  if (IsPartly) {
+    readUndefinedBits(From, Unknown);
+    return write(To, {&Source, &Unknown}, Lanes);
   }
-  undefine(To, Gapped);
-  forEachLane(Partly,
-              [&](unsigned Lane) { setLane(To, Lane, lane(From, Lane)); });
+  write(To, Source, Lanes);
+  undefine(To, Affected);
 }
 
 } // namespace mirfix

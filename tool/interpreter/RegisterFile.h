@@ -9,21 +9,36 @@
 
 namespace mirfix {
 
-/// Value means nothing in the bits that Undefined has set.
-template <typename T> struct MaybeDefined {
-  T Value = 0;
-  T Undefined = ~T(0);
-
-  T defined() const { return Value & ~Undefined; }
-};
-using Bits = MaybeDefined<uint32_t>;
-using WideBits = MaybeDefined<uint64_t>;
+/// The unknown bits are the undefined ones.
+using WordBits = PartlyKnown<uint32_t>;
+using WideBits = PartlyKnown<uint64_t>;
 
 inline bool hasLane(uint64_t Lanes, unsigned Lane) { return Lanes >> Lane & 1; }
 
 template <typename Body> void forEachLane(uint64_t Lanes, Body Visit) {
   for (; Lanes; Lanes &= Lanes - 1)
     Visit(static_cast<unsigned>(countr_zero(Lanes)));
+}
+
+/// Sets each lane of To to Set if the mask has it, and else to 0.
+MIRFIX_INLINE inline void spreadMask(uint64_t Mask, uint32_t Set,
+                                     LaneValues &To) {
+  for (unsigned First : {0, 32})
+    for (uint32_t I = 0, Half = Mask >> First; I < 32; ++I)
+      To[First + I] = Half >> I & 1 ? Set : 0;
+}
+
+/// The mask of the first 32 or 64 lanes whose value is not 0.
+MIRFIX_INLINE inline uint64_t nonZeroLanes(const LaneValues &Values,
+                                           unsigned Count) {
+  uint64_t Mask = 0;
+  for (size_t First = 0; First < Count; First += 32) {
+    uint32_t Half = 0;
+    for (uint32_t I = 0; I < 32; ++I)
+      Half |= Values[First + I] ? 1U << I : 0;
+    Mask |= uint64_t(Half) << First;
+  }
+  return Mask;
 }
 
 /// A scalar slot reads as the same in every lane. A write to slot::Zero is
@@ -35,65 +50,89 @@ public:
   /// Makes everything undefined but the program's constants.
   void reset();
 
-  Bits scalar(Slot S) const { return Scalars[S.Index]; }
-  void setScalar(Slot S, Bits Value) {
+  WordBits scalar(Slot S) const {
+    assert(!S.IsVector);
+    return Scalars[S.Index];
+  }
+  void setScalar(Slot S, WordBits Value) {
+    assert(!S.IsVector);
     if (S != slot::Zero)
       Scalars[S.Index] = Value;
   }
-  WideBits pair(SlotPair S) const {
-    Bits Lo = scalar(S.Lo), Hi = scalar(S.Hi);
-    return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Undefined, Lo.Undefined)};
-  }
+  WideBits pair(SlotPair S) const { return joined(scalar(S.Lo), scalar(S.Hi)); }
   void setPair(SlotPair S, WideBits Value) {
-    setScalar(S.Lo, {Lo_32(Value.Value), Lo_32(Value.Undefined)});
-    setScalar(S.Hi, {Hi_32(Value.Value), Hi_32(Value.Undefined)});
+    setScalar(S.Lo, {Lo_32(Value.Value), Lo_32(Value.Unknown)});
+    setScalar(S.Hi, {Hi_32(Value.Value), Hi_32(Value.Unknown)});
   }
 
-  Bits lane(Slot S, unsigned Lane) const {
+  WordBits lane(Slot S, unsigned Lane) const {
     if (!S.IsVector)
       return scalar(S);
-    const Gaps &G = Undefined[S.Index];
-    return {Values[S.Index][Lane], !hasLane(G.Any, Lane) ? 0
-                                   : hasLane(G.Partly, Lane)
+    const UndefinedLanes &U = Undefined[S.Index];
+    return {Values[S.Index][Lane], !hasLane(U.Any, Lane) ? 0
+                                   : hasLane(U.Partly, Lane)
                                        ? Masks[S.Index][Lane]
                                        : ~0U};
   }
-  void setLane(Slot S, unsigned Lane, Bits Value);
+  WideBits lane(SlotPair S, unsigned Lane) const {
+    return joined(lane(S.Lo, Lane), lane(S.Hi, Lane));
+  }
+  void setLane(Slot S, unsigned Lane, WordBits Value);
 
   /// The lanes in which some bit is undefined.
   uint64_t undefinedLanes(Slot S) const {
-    return S.IsVector            ? Undefined[S.Index].Any
-           : scalar(S).Undefined ? ~0ULL
-                                 : 0;
+    return S.IsVector ? Undefined[S.Index].Any : scalar(S).Unknown ? ~0ULL : 0;
   }
   /// A vector slot's values, defined or not.
-  const LaneValues &values(Slot S) const { return Values[S.Index]; }
+  const LaneValues &values(Slot S) const {
+    assert(S.IsVector);
+    return Values[S.Index];
+  }
+  void readUndefinedBits(Slot S, LaneValues &Into) const;
 
   /// These write the given lanes of a vector slot.
-  void write(Slot To, const LaneValues &From, uint64_t Lanes);
+  MIRFIX_INLINE void write(Slot To, const LaneValues &From, uint64_t Lanes) {
+    assert(To.IsVector);
+    UndefinedLanes &U = Undefined[To.Index];
+    bool KeepsAny = (~U.Any | U.Partly) & ~Lanes & AllLanes;
+    U.Any &= ~Lanes;
+    U.Partly &= ~Lanes;
+    if (KeepsAny)
+      return blend(Values[To.Index], From, Lanes);
+    for (size_t First = 0; First < WaveSize; First += 32) {
+      uint32_t Half[32];
+      std::memcpy(Half, &From[First], sizeof(Half));
+      std::memcpy(&Values[To.Index][First], Half, sizeof(Half));
+    }
+  }
+  void write(Slot To, LaneWord From, uint64_t Lanes);
   void copy(Slot To, Slot From, uint64_t Lanes);
   void undefine(Slot To, uint64_t Lanes) {
+    assert(To.IsVector);
     Undefined[To.Index].Any |= Lanes;
     Undefined[To.Index].Partly &= ~Lanes;
   }
 
 private:
-  struct Gaps {
-    /// The lanes with undefined bits, and of those the ones that have defined
-    /// bits too, which Masks tells apart.
+  struct UndefinedLanes {
+    /// The lanes with undefined bits, and of those the ones for which Masks
+    /// says which bits. In the others, all are.
     uint64_t Any = ~0ULL, Partly = 0;
   };
-  /// From calloc, so that the pages that a run never touches cost nothing.
-  using Storage = std::unique_ptr<LaneValues[], decltype(&std::free)>;
+
+  static WideBits joined(WordBits Lo, WordBits Hi) {
+    return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Unknown, Lo.Unknown)};
+  }
+  void blend(LaneValues &To, const LaneValues &From, uint64_t Lanes) const;
 
   const Program &P;
   const unsigned WaveSize;
-  std::vector<Bits> Scalars;
-  std::vector<Gaps> Undefined;
-  Storage Values, Masks;
-  /// The last partial set of lanes written, and all ones in each of them.
-  uint64_t BlendLanes = 0;
-  LaneValues Blend = {};
+  const uint64_t AllLanes;
+  std::vector<WordBits> Scalars;
+  std::vector<UndefinedLanes> Undefined;
+  /// From calloc, so that the pages that a run never touches cost nothing.
+  std::unique_ptr<void, decltype(&std::free)> Storage;
+  LaneValues *Values, *Masks;
 };
 
 } // namespace mirfix

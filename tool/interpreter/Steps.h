@@ -4,8 +4,9 @@
 #ifndef MIRFIX_TOOL_INTERPRETER_STEPS_H
 #define MIRFIX_TOOL_INTERPRETER_STEPS_H
 
+#include "passes/isa/Computation.h"
+#include "passes/isa/Evaluate.h"
 #include "passes/isa/Registers.h"
-#include "passes/isa/Semantics.h"
 
 #include <string>
 #include <variant>
@@ -48,6 +49,11 @@ struct SlotPair {
   Slot Lo = slot::Zero, Hi = slot::Zero;
 };
 
+namespace slot {
+constexpr SlotPair Exec{physicalSlot(word::ExecLo), physicalSlot(word::ExecHi)};
+constexpr SlotPair Live{LiveLo, LiveHi};
+} // namespace slot
+
 enum class AddressSpace : uint8_t { Global, Local, Private, Constant };
 
 /// A set of address spaces.
@@ -64,22 +70,19 @@ struct Copy {
   Slot To, From;
 };
 
-/// An operation whose result is known exactly.
 struct Compute {
-  struct Source {
-    SlotPair From;
-    bool Abs = false, Neg = false;
-  };
-  const Semantics *Does;
-  SlotPair Result;
-  std::array<Source, 3> Sources;
+  const Computation *Does;
+  /// By the formula's input numbers, but for the flag.
+  PerInput<Slot> Inputs;
+  /// A lane mask if it runs for each lane, and else a truth in Lo.
   SlotPair FlagIn, FlagOut;
-  bool Clamp = false;
-  uint8_t Omod = 0;
+  SlotPair Result;
+  bool IsPerLane;
 };
 
-/// Stands in for an unknown pure operation: a hash of its inputs.
-struct Guess {
+/// Stands in for a pure instruction that has no definition: a hash of its
+/// inputs.
+struct Uninterpreted {
   struct Input {
     Slot From;
     /// Inputs with the same role can be swapped.
@@ -92,10 +95,25 @@ struct Guess {
   /// A float result is kept to a modest size, or all that follows would be
   /// infinite.
   ValueType Looks = ValueType::U32;
+  /// It only tells buffers apart, and is no instruction's result.
+  bool IsAddress = false;
+};
+
+/// Follows an instruction for which the hardware may rightly give other results
+/// than ours.
+struct Inexact {
+  Slots Results;
 };
 
 /// Each lane of To, or the scalar To, gets the lane of From that Lane names.
 struct ReadLane {
+  Slot To, From, Lane;
+  /// A lane that is not active reads as 0.
+  bool SkipsInactive = false;
+};
+/// Each lane sends its From to the lane of To that Lane names. The highest
+/// sender wins, and a lane to which none sends gets 0.
+struct SendToLane {
   Slot To, From, Lane;
 };
 struct ReadFirstLane {
@@ -105,8 +123,17 @@ struct WriteLane {
   Slot To, From, Lane;
 };
 
+/// Moves Value from or to the one of the words that Index + Offset picks.
+/// Beyond them, a read is undefined and a write is lost.
+struct Indexed {
+  Slots Words;
+  Slot Index, Value;
+  int32_t Offset;
+  bool IsWrite;
+};
+
 struct Access {
-  bool IsStore;
+  bool IsStore, IsPerLane;
   AddressSpace Space;
   uint8_t Bytes;
   SlotPair Address;
@@ -145,7 +172,7 @@ struct Receive {
 };
 
 /// Picks values for the undefined bits of something that steers the wave.
-struct Settle {
+struct Freeze {
   SlotPair Value;
 };
 
@@ -161,9 +188,10 @@ struct Branch {
 enum class Reach : uint8_t { Active, WholeQuads, All };
 
 struct Step {
-  std::variant<step::Nothing, step::Copy, step::Compute, step::Guess,
-               step::ReadLane, step::ReadFirstLane, step::WriteLane,
-               step::Access, step::Event, step::Receive, step::Settle,
+  std::variant<step::Nothing, step::Copy, step::Compute, step::Uninterpreted,
+               step::Inexact, step::ReadLane, step::SendToLane,
+               step::ReadFirstLane, step::WriteLane, step::Indexed,
+               step::Access, step::Event, step::Receive, step::Freeze,
                step::Branch>
       Does;
   /// The entry of Program::Listing that it comes from.

@@ -7,16 +7,16 @@
 namespace mirfix {
 namespace {
 
-class Scribe : public Observer {
+class TranscriptWriter : public Observer {
 public:
-  Scribe(const Program &P, const Inputs &Given, const TranscriptOptions &With,
-         raw_ostream &OS)
+  TranscriptWriter(const Program &P, const Inputs &Given,
+                   const TranscriptOptions &With, raw_ostream &OS)
       : P(P), Source(Given), With(With), OS(OS), Running(P) {}
 
   bool run();
 
 private:
-  void beforeStep(const Wave &, const Step &Next) override;
+  void beforeStep(const Executor &, const Step &Next) override;
   void leftBlock(unsigned, unsigned) override { finishInstruction(); }
   void finishInstruction();
   void printInputs();
@@ -38,7 +38,8 @@ private:
   bool HasStarted = false;
 };
 
-void Scribe::printSlots(StringRef Name, ArrayRef<Slot> Words, uint64_t Lanes) {
+void TranscriptWriter::printSlots(StringRef Name, ArrayRef<Slot> Words,
+                                  uint64_t Lanes) {
   OS << "  " << Name << " = "
      << formatLanes(Words[0].IsVector ? Lanes : 1,
                     [&](unsigned Lane) {
@@ -49,14 +50,14 @@ void Scribe::printSlots(StringRef Name, ArrayRef<Slot> Words, uint64_t Lanes) {
      << '\n';
 }
 
-void Scribe::printInputs() {
+void TranscriptWriter::printInputs() {
   OS << "inputs\n  $exec = " << formatMask(Running.exec(), P.WaveSize) << '\n';
   for (unsigned Word = 0; Word < word::End; ++Word)
     if (P.isInput(Word))
       printSlots(nameOfWord(Word), physicalSlot(Word), Running.exec());
 }
 
-void Scribe::printHeading(unsigned Entry, const Twine &Prefix) {
+void TranscriptWriter::printHeading(unsigned Entry, const Twine &Prefix) {
   OS << Prefix;
   if (P.Listing[Entry].Is == ListingEntry::Label)
     OS << "the end of the function\n";
@@ -65,7 +66,7 @@ void Scribe::printHeading(unsigned Entry, const Twine &Prefix) {
        << '\n';
 }
 
-void Scribe::printEvent(const Trace::Event &Event) {
+void TranscriptWriter::printEvent(const Trace::Event &Event) {
   printHeading(Event.Origin, "event " + Twine(++EventsPrinted) + ", ");
   OS << (Event.What->Is == step::Event::Kill ? "  dying lanes = "
                                              : "  lanes = ")
@@ -90,23 +91,23 @@ void Scribe::printEvent(const Trace::Event &Event) {
 }
 
 /// Only what the function has failed to put back.
-void Scribe::printReturnedState() {
+void TranscriptWriter::printReturnedState() {
   for (unsigned Word = 0; Word < word::End; ++Word) {
     uint64_t Changed = 0;
-    forEachLane(P.Mentioned[Word] ? Running.lanesSeenByCaller(Word) : 0,
-                [&](unsigned Lane) {
-                  Bits Now = Running.registers().lane(physicalSlot(Word), Lane);
-                  if (Now.Undefined ||
-                      Now.Value != Source.registerValue(Word, Lane))
-                    Changed |= uint64_t(1) << Lane;
-                });
+    forEachLane(
+        P.Mentioned[Word] ? Running.lanesSeenByCaller(Word) : 0,
+        [&](unsigned Lane) {
+          WordBits Now = Running.registers().lane(physicalSlot(Word), Lane);
+          if (Now.Unknown || Now.Value != Source.registerValue(Word, Lane))
+            Changed |= uint64_t(1) << Lane;
+        });
     if (Changed)
       printSlots("the caller's " + nameOfWord(Word), physicalSlot(Word),
                  Changed);
   }
 }
 
-void Scribe::finishInstruction() {
+void TranscriptWriter::finishInstruction() {
   if (Current && With.ShowsEachInstruction &&
       P.Listing[*Current].Is != ListingEntry::Label) {
     printHeading(*Current, "");
@@ -115,11 +116,12 @@ void Scribe::finishInstruction() {
       printSlots(Result.Name, Result.Value, ExecBefore);
   }
   Current.reset();
-  while (EventsPrinted < Running.trace().Events.size())
-    printEvent(Running.trace().Events[EventsPrinted]);
+  for (const Trace::Event &Event : Running.trace().Events)
+    printEvent(Event);
+  Running.clearTrace();
 }
 
-void Scribe::beforeStep(const Wave &, const Step &Next) {
+void TranscriptWriter::beforeStep(const Executor &, const Step &Next) {
   if (!std::exchange(HasStarted, true))
     printInputs();
   if (Current == Next.Origin)
@@ -129,20 +131,23 @@ void Scribe::beforeStep(const Wave &, const Step &Next) {
   ExecBefore = Running.exec();
 }
 
-bool Scribe::run() {
+bool TranscriptWriter::run() {
   // The validator gives the second version of a function this many at most.
   RunSettings Settings{.MaxSteps =
                            With.MaxSteps.value_or(3 * defaultStepLimit(P)),
+                       .UndefinesUninterpreted = true,
                        .Watcher = this};
   const Trace &Seen = Running.run(Source, Settings);
   finishInstruction();
-  if (!Seen.Choices.empty())
+  if (Seen.NumChoices)
     OS << "note: an undefined value decided a branch or EXEC; the seed chose "
           "for it\n";
+  for (unsigned Entry : Seen.Uninterpreted)
+    OS << "note: " << describeUninterpreted(P, Entry) << '\n';
   if (!Seen.Ended)
     OS << "stopped: no end after " << Settings.MaxSteps
        << " steps; --max-steps allows more\n";
-  return Seen.Ended;
+  return Seen.Ended && Seen.Uninterpreted.empty();
 }
 
 } // namespace
@@ -153,7 +158,7 @@ Transcript transcribe(const Program &P, const Inputs &Given,
   raw_string_ostream OS(Result.Text);
   OS << P.Name << ":\n";
   if (P.Unsupported.empty())
-    Result.Ended = Scribe(P, Given, With, OS).run();
+    Result.Ended = TranscriptWriter(P, Given, With, OS).run();
   else
     OS << "unsupported: " << P.Unsupported << '\n';
   return Result;

@@ -14,6 +14,7 @@ struct TranscriptOptions {
 
 struct Transcript {
   std::string Text;
+  /// It ran to its end, and every instruction on the way has a definition.
   bool Ended = false;
 
   auto fields() { return std::tie(Text, Ended); }

@@ -1,11 +1,13 @@
-// Runs a program as one wavefront, and records what the outside sees.
+// Runs a program as one wavefront on arbitrary inputs, and records what the
+// outside sees.
 
 #ifndef MIRFIX_TOOL_INTERPRETER_WAVE_H
 #define MIRFIX_TOOL_INTERPRETER_WAVE_H
 
+#include "tool/interpreter/Executor.h"
 #include "tool/interpreter/Memory.h"
 
-#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace mirfix {
 
@@ -28,8 +30,12 @@ struct Trace {
 
   std::vector<Event> Events;
   /// One for each scalar word of an operand, and one a lane for a vector word.
-  std::vector<Bits> Values;
+  std::vector<WordBits> Values;
   std::vector<Choice> Choices;
+  /// These go on counting when the lists are cleared.
+  uint64_t NumEvents = 0, NumChoices = 0;
+  /// With UndefinesUninterpreted, the entries without a definition that ran.
+  SetVector<unsigned> Uninterpreted;
   /// The entries of the listing that ran with a lane active, and the branches
   /// that ran.
   BitVector Reached;
@@ -40,25 +46,17 @@ struct Trace {
 
 /// One word of an event's operand.
 struct SeenWord {
-  const Bits *Values;
+  const WordBits *Values;
   bool IsVector;
 
-  Bits operator[](unsigned Lane) const { return Values[IsVector ? Lane : 0]; }
+  WordBits operator[](unsigned Lane) const {
+    return Values[IsVector ? Lane : 0];
+  }
 };
 
 /// The words of each of the event's operands.
 std::vector<SmallVector<SeenWord, 4>>
 operandsOf(const Trace &T, const Trace::Event &E, unsigned WaveSize);
-
-class Wave;
-
-/// Watches a run, at some cost in speed.
-class Observer {
-public:
-  virtual ~Observer() = default;
-  virtual void beforeStep(const Wave &, const Step &) {}
-  virtual void leftBlock(unsigned /*From*/, unsigned /*To*/) {}
-};
 
 struct RunSettings {
   uint64_t MaxSteps = 0;
@@ -66,59 +64,48 @@ struct RunSettings {
   /// mentions.
   WordSet AlsoSet;
   /// Every input is undefined.
-  bool IsBlind = false;
-  /// The entries of the listing whose guessed results are undefined instead.
-  const BitVector *Doubted = nullptr;
+  bool HasUndefinedInputs = false;
+  /// The entries of the listing whose inexact results are undefined instead.
+  const BitVector *UndefinedResults = nullptr;
+  /// An instruction without a definition gives undefined results, not a hash.
+  bool UndefinesUninterpreted = false;
   Observer *Watcher = nullptr;
 };
 
 /// Enough steps for loops of modest length.
 uint64_t defaultStepLimit(const Program &P);
 
-class Wave {
+class Wave final : public Executor {
 public:
-  explicit Wave(const Program &P) : P(P), Registers(P) {}
+  explicit Wave(const Program &P) : Executor(P) {}
 
   /// The trace and the registers stay until the next run.
   const Trace &run(const InputSource &Source, const RunSettings &Settings);
 
-  const Program &program() const { return P; }
   const Trace &trace() const { return Seen; }
-  const RegisterFile &registers() const { return Registers; }
-  uint64_t exec() const;
+  /// Drops the events and choices so far, for a watcher that has dealt with
+  /// them.
+  void clearTrace();
   /// At a return, the lanes of a physical register that the caller relies on
   /// although no operand says so.
   uint64_t lanesSeenByCaller(unsigned Word) const;
 
 private:
   void start();
-  void runSteps(unsigned Begin, unsigned End);
-  uint64_t settle(SlotPair Where);
   void record(const step::Event &Event, uint64_t Over);
+  bool undefinesResults() const;
 
-  void perform(const step::Nothing &) {}
-  void perform(const step::Copy &Copy);
-  void perform(const step::Compute &Compute);
-  void perform(const step::Guess &Guess);
-  void perform(const step::ReadLane &Read);
-  void perform(const step::ReadFirstLane &Read);
-  void perform(const step::WriteLane &Write);
-  void perform(const step::Access &Access);
-  void perform(const step::Event &Event);
-  void perform(const step::Receive &Receive);
-  void perform(const step::Settle &Settle) { settle(Settle.Value); }
-  void perform(const step::Branch &Branch);
+  uint64_t chooseFor(uint64_t Undefined) override;
+  void perform(const step::Uninterpreted &Unknown) override;
+  void perform(const step::Inexact &Inexact) override;
+  void perform(const step::Access &Access) override;
+  void perform(const step::Event &Event) override;
+  void perform(const step::Receive &Receive) override;
 
-  const Program &P;
-  RegisterFile Registers;
   Memory Contents;
   Trace Seen;
   const InputSource *Source = nullptr;
   const RunSettings *Settings = nullptr;
-  /// Of the step that is running.
-  unsigned Origin = 0;
-  uint64_t Lanes = 0;
-  std::optional<unsigned> TakenBranch;
 };
 
 } // namespace mirfix

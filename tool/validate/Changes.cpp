@@ -85,10 +85,10 @@ ArrayRef<unsigned> namesOf(const Program &P, unsigned Entry) {
 
 } // namespace
 
-Changes findChanges(const Program &Before, const Program &After) {
-  Changes Found{BitVector(Before.Listing.size(), true),
-                BitVector(After.Listing.size(), true),
-                std::vector<unsigned>(Before.Listing.size(), ~0U)};
+ChangedEntries findChanges(const Program &Before, const Program &After) {
+  ChangedEntries Found{BitVector(Before.Listing.size(), true),
+                       BitVector(After.Listing.size(), true),
+                       std::vector<unsigned>(Before.Listing.size(), ~0U)};
   // Two names stand for the same thing if they are first seen in a pair.
   constexpr unsigned Unseen = ~0U;
   std::vector<unsigned> Forward(Before.NumNames, Unseen),

@@ -11,7 +11,7 @@
 namespace mirfix {
 
 /// The entries of each listing that have no equal in the other.
-struct Changes {
+struct ChangedEntries {
   BitVector Before, After;
   /// For each entry of the first listing, the one of the same shape that it
   /// lines up with in the second, or ~0U.
@@ -20,7 +20,7 @@ struct Changes {
   bool none() const { return Before.none() && After.none(); }
 };
 
-Changes findChanges(const Program &Before, const Program &After);
+ChangedEntries findChanges(const Program &Before, const Program &After);
 
 } // namespace mirfix
 

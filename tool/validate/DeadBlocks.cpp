@@ -43,7 +43,7 @@ void EdgeRecorder::run(uint64_t Seed) {
   Current = NumChoices = 0;
   Inputs Nothing{.Seed = Seed};
   RunSettings Settings{.MaxSteps = defaultStepLimit(Running.program()),
-                       .IsBlind = true,
+                       .HasUndefinedInputs = true,
                        .Watcher = this};
   AllEnded &= Running.run(InputSource(Nothing), Settings).Ended;
   finishBlock();

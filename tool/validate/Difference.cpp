@@ -31,10 +31,10 @@ public:
 private:
   using Text = std::optional<std::string>;
 
-  bool agree(Bits Old, Bits New) const;
-  Text
-  compareWord(const Twine &Name, uint64_t Lanes, bool IsPerLane,
-              function_ref<std::pair<Bits, Bits>(unsigned)> ValuesIn) const;
+  bool agree(WordBits Old, WordBits New) const;
+  Text compareWord(
+      const Twine &Name, uint64_t Lanes, bool IsPerLane,
+      function_ref<std::pair<WordBits, WordBits>(unsigned)> ValuesIn) const;
   Text compareEvents(const Trace::Event &Old, const Trace::Event &New) const;
   Text compareOperands(const Trace::Event &Old, const Trace::Event &New) const;
   Text compareReturnedState() const;
@@ -45,18 +45,18 @@ private:
   mutable bool LosesDefinition = false;
 };
 
-bool Comparison::agree(Bits Old, Bits New) const {
+bool Comparison::agree(WordBits Old, WordBits New) const {
   LosesDefinition =
-      Meaning == UndefinedAfter::Differs && (New.Undefined & ~Old.Undefined);
+      Meaning == UndefinedAfter::Differs && (New.Unknown & ~Old.Unknown);
   if (LosesDefinition)
     return false;
-  return !((Old.Value ^ New.Value) & ~Old.Undefined & ~New.Undefined) ||
+  return !((Old.Value ^ New.Value) & ~Old.Unknown & ~New.Unknown) ||
          isAnotherNaN(Old.Value, New.Value);
 }
 
 Comparison::Text Comparison::compareWord(
     const Twine &Name, uint64_t Lanes, bool IsPerLane,
-    function_ref<std::pair<Bits, Bits>(unsigned)> ValuesIn) const {
+    function_ref<std::pair<WordBits, WordBits>(unsigned)> ValuesIn) const {
   for (Lanes = IsPerLane ? Lanes : 1; Lanes; Lanes &= Lanes - 1) {
     unsigned Lane = countr_zero(Lanes);
     if (auto [Old, New] = ValuesIn(Lane); !agree(Old, New))
@@ -151,7 +151,7 @@ std::optional<Difference> findDifference(const Wave &Before, const Wave &After,
 }
 
 bool mayBeChance(const Difference &Found, const Trace &Before,
-                 const Trace &After, const Changes &Changed,
+                 const Trace &After, const ChangedEntries &Changed,
                  UndefinedAfter Meaning) {
   auto ChoicesIn = [&](const Trace &T) {
     return ArrayRef(T.Choices).take_while(

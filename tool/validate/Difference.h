@@ -25,10 +25,10 @@ enum class UndefinedAfter { Differs, MightAgree };
 std::optional<Difference> findDifference(const Wave &Before, const Wave &After,
                                          UndefinedAfter Meaning);
 
-/// Whether the difference could come from how the runs happened to settle
+/// Whether the difference could come from how the runs happened to decide
 /// undefined conditions, and so shows nothing.
 bool mayBeChance(const Difference &Found, const Trace &Before,
-                 const Trace &After, const Changes &Changed,
+                 const Trace &After, const ChangedEntries &Changed,
                  UndefinedAfter Meaning);
 
 } // namespace mirfix

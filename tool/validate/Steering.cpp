@@ -8,7 +8,7 @@ static void sortUnique(std::vector<uint32_t> &Values) {
 }
 
 Steering::Steering(const Program &Before, const Program &After,
-                   const Changes &Changed, uint64_t Seed)
+                   const ChangedEntries &Changed, uint64_t Seed)
     : State(Seed), NextSeed(Seed << 16), AllConstants(Before.Constants),
       Noted(Before.Listing.size()) {
   for (auto [P, Entries] :
@@ -37,7 +37,7 @@ Inputs Steering::fresh() {
 
 /// Supposes that a register reaches the compare's left side as it is, or with
 /// something added or flipped, and changes it to give the right side.
-void Steering::bendRegister(Inputs &Next, const Compared &Goal) {
+void Steering::changeRegister(Inputs &Next, const Compared &Goal) {
   Inputs Old = Next;
   InputSource Source(Old);
   std::vector<unsigned> Matching;
@@ -55,17 +55,17 @@ void Steering::bendRegister(Inputs &Next, const Compared &Goal) {
       Hi_32(Goal.Left) != Hi_32(Goal.Right) && Next.Given.count(Word + 1);
   uint64_t Value =
       Make_64(IsWide ? Next.Given[Word + 1][0] : 0, Next.Given[Word][0]);
-  const uint64_t Bent[] = {Goal.Right, Value + (Goal.Right - Goal.Left),
-                           Value - (Goal.Right - Goal.Left),
-                           Value ^ Goal.Left ^ Goal.Right};
-  Value = Bent[Matching.empty() ? below(std::size(Bent)) : 0];
+  const uint64_t Changed[] = {Goal.Right, Value + (Goal.Right - Goal.Left),
+                              Value - (Goal.Right - Goal.Left),
+                              Value ^ Goal.Left ^ Goal.Right};
+  Value = Changed[Matching.empty() ? below(std::size(Changed)) : 0];
   Next.Given[Word] = {Lo_32(Value)};
   if (IsWide)
     Next.Given[Word + 1] = {Hi_32(Value)};
 }
 
-/// Values from memory can be bent only through the favourites.
-void Steering::bendFavourite(Inputs &Next, const Compared &Goal) {
+/// Values from memory can be changed only through the favourites.
+void Steering::changeFavourite(Inputs &Next, const Compared &Goal) {
   auto Found = find(Next.Favourites, Lo_32(Goal.Left));
   if (Found != Next.Favourites.end()) {
     *Found = Goal.Right;
@@ -86,9 +86,9 @@ Inputs Steering::steered() {
     Goal.Right += below(2) ? 1 : -1;
   Inputs Next = From.Used;
   if (!LiveInWords.empty() && below(4))
-    bendRegister(Next, Goal);
+    changeRegister(Next, Goal);
   else
-    bendFavourite(Next, Goal);
+    changeFavourite(Next, Goal);
   return Next;
 }
 
@@ -99,17 +99,17 @@ void Steering::finishRun(const Inputs &Used, bool ReachedNewCode) {
   Noted.reset();
 }
 
-void Steering::beforeStep(const Wave &Running, const Step &Next) {
+void Steering::beforeStep(const Executor &Running, const Step &Next) {
   const auto *Compute = std::get_if<step::Compute>(&Next.Does);
-  if (!Compute || Compute->Does->Op != Operation::Compare ||
+  if (!Compute || Compute->Does->semantics().Op != Operation::Compare ||
       Noted[Next.Origin] || !Running.exec())
     return;
   Noted.set(Next.Origin);
   unsigned Lane = countr_zero(Running.exec());
   auto ValueOf = [&](unsigned Source) {
-    auto [Lo, Hi] = Compute->Sources[Source].From;
-    return Make_64(Running.registers().lane(Hi, Lane).defined(),
-                   Running.registers().lane(Lo, Lane).defined());
+    SlotPair From{Compute->Inputs[input::sourceWord(Source, false)],
+                  Compute->Inputs[input::sourceWord(Source, true)]};
+    return Running.registers().lane(From, Lane).ones();
   };
   Compares.push_back({ValueOf(0), ValueOf(1), Lane});
 }

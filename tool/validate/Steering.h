@@ -1,5 +1,5 @@
 // Chooses the inputs of each run. Fresh inputs favour the constants near the
-// change. Steered ones take a run that reached new code, and bend one of its
+// change. Steered ones take a run that reached new code, and change one of its
 // inputs so that a compare on its path comes out the other way.
 
 #ifndef MIRFIX_TOOL_VALIDATE_STEERING_H
@@ -13,15 +13,15 @@ namespace mirfix {
 /// It must watch the runs of Before.
 class Steering : public Observer {
 public:
-  Steering(const Program &Before, const Program &After, const Changes &Changed,
-           uint64_t Seed);
+  Steering(const Program &Before, const Program &After,
+           const ChangedEntries &Changed, uint64_t Seed);
 
   Inputs fresh();
   Inputs steered();
   /// Ends the run that had these inputs.
   void finishRun(const Inputs &Used, bool ReachedNewCode);
 
-  void beforeStep(const Wave &Running, const Step &Next) override;
+  void beforeStep(const Executor &Running, const Step &Next) override;
 
 private:
   /// The operands of a compare in one lane.
@@ -37,8 +37,8 @@ private:
   uint64_t below(uint64_t Limit) { return (State = mix(State, 0)) % Limit; }
   /// An index into Size things, more often one of the last.
   size_t lateIndex(size_t Size) { return Size - 1 - below(below(Size) + 1); }
-  void bendRegister(Inputs &Next, const Compared &Goal);
-  void bendFavourite(Inputs &Next, const Compared &Goal);
+  void changeRegister(Inputs &Next, const Compared &Goal);
+  void changeFavourite(Inputs &Next, const Compared &Goal);
 
   uint64_t State, NextSeed;
   std::vector<uint32_t> AllConstants, ChangedConstants;

@@ -71,24 +71,24 @@ struct Side {
   Wave Running;
   const BitVector &Changed;
   BitVector ToReach, Reached;
-  /// The changed entries whose results are guesses that the other side does not
-  /// share.
-  BitVector Doubted;
+  /// The changed entries with inexact results for which the other side has no
+  /// entry with the same key.
+  BitVector Unmatched;
 };
 
 class Trial {
 public:
-  Trial(const Program &Old, const Program &New, const Changes &Changed,
+  Trial(const Program &Old, const Program &New, const ChangedEntries &Changed,
         const ValidateOptions &With)
       : Before(Old, Changed.Before), After(New, Changed.After),
         Changed(Changed), With(With), Steer(Old, New, Changed, With.Seed) {
-    findDoubtedGuesses();
+    findUnmatchedInexact();
   }
 
   Verdict run();
 
 private:
-  void findDoubtedGuesses();
+  void findUnmatchedInexact();
   void excuseDeadCode();
   bool widensLess() const;
   bool wantsAnotherRun();
@@ -97,30 +97,30 @@ private:
                                     UndefinedAfter Meaning);
   std::optional<Difference> tryInputs(const Inputs &Given);
   Verdict describe(const Difference &Found, const Inputs &Given) const;
-  std::string describeDoubt() const;
+  std::string describeUnmatched() const;
   std::optional<std::string> findRemovedWait() const;
   Verdict conclude();
 
   Side Before, After;
-  const Changes &Changed;
+  const ChangedEntries &Changed;
   const ValidateOptions &With;
   Steering Steer;
   unsigned NumRuns = 0, NumEnded = 0, NumAgreed = 0;
   uint64_t NumSteps = 0;
-  bool HasExcused = false, DiffersByGuess = false, OnlyBeforeEnded = false;
+  bool HasExcused = false, DiffersByInexact = false, OnlyBeforeEnded = false;
 };
 
-void Trial::findDoubtedGuesses() {
+void Trial::findUnmatchedInexact() {
   std::map<uint64_t, int> Surplus;
   for (Side *S : {&Before, &After})
     for (unsigned Entry : S->Changed.set_bits())
-      if (uint64_t Key = S->P.Listing[Entry].GuessKey)
+      if (uint64_t Key = S->P.Listing[Entry].InexactKey)
         Surplus[Key] += S == &Before ? 1 : -1;
   for (Side *S : {&Before, &After}) {
-    S->Doubted.resize(S->Changed.size());
+    S->Unmatched.resize(S->Changed.size());
     for (unsigned Entry : S->Changed.set_bits())
-      if (uint64_t Key = S->P.Listing[Entry].GuessKey)
-        S->Doubted[Entry] = Surplus[Key] != 0;
+      if (uint64_t Key = S->P.Listing[Entry].InexactKey)
+        S->Unmatched[Entry] = Surplus[Key] != 0;
   }
 }
 
@@ -170,24 +170,25 @@ bool Trial::wantsAnotherRun() {
 
 std::optional<Difference> Trial::runBoth(const Inputs &Given,
                                          UndefinedAfter Meaning) {
-  bool Doubts = Meaning == UndefinedAfter::MightAgree;
+  bool Undefines = Meaning == UndefinedAfter::MightAgree;
   InputSource Source(Given);
   RunSettings Settings{.MaxSteps = defaultStepLimit(Before.P),
                        .AlsoSet = Before.P.Mentioned | After.P.Mentioned,
-                       .Doubted = Doubts ? &Before.Doubted : nullptr,
+                       .UndefinedResults =
+                           Undefines ? &Before.Unmatched : nullptr,
                        .Watcher = &Steer};
   const Trace &Old = Before.Running.run(Source, Settings);
   NumSteps += Old.NumSteps;
   if (Old.Ended)
     Settings.MaxSteps = 2 * Old.NumSteps + defaultStepLimit(After.P);
-  Settings.Doubted = Doubts ? &After.Doubted : nullptr;
+  Settings.UndefinedResults = Undefines ? &After.Unmatched : nullptr;
   Settings.Watcher = nullptr;
   if (const Trace &New = After.Running.run(Source, Settings); !New.Ended)
     NumSteps += New.NumSteps;
   return findDifference(Before.Running, After.Running, Meaning);
 }
 
-/// Returns a difference only if it is beyond doubt.
+/// Returns a difference only if it is certain.
 std::optional<Difference> Trial::tryInputs(const Inputs &Given) {
   const Trace &Old = Before.Running.trace(), &New = After.Running.trace();
   std::optional<Difference> Found = runBoth(Given, UndefinedAfter::Differs);
@@ -203,7 +204,8 @@ std::optional<Difference> Trial::tryInputs(const Inputs &Given) {
   if (!Found || mayBeChance(*Found, Old, New, Changed, UndefinedAfter::Differs))
     return std::nullopt;
   // Whatever an unknown opcode gives, it is not undefined.
-  if (After.Doubted.none() && (Before.Doubted.none() || Found->LosesDefinition))
+  if (After.Unmatched.none() &&
+      (Before.Unmatched.none() || Found->LosesDefinition))
     return Found;
 
   Found = runBoth(Given, UndefinedAfter::MightAgree);
@@ -211,7 +213,7 @@ std::optional<Difference> Trial::tryInputs(const Inputs &Given) {
   if (Found &&
       !mayBeChance(*Found, Old, New, Changed, UndefinedAfter::MightAgree))
     return Found;
-  DiffersByGuess = true;
+  DiffersByInexact = true;
   return std::nullopt;
 }
 
@@ -233,11 +235,11 @@ Verdict Trial::describe(const Difference &Found, const Inputs &Given) const {
   return Result;
 }
 
-std::string Trial::describeDoubt() const {
-  const Side &S = Before.Doubted.any() ? Before : After;
-  unsigned Entry = S.Doubted.find_first();
+std::string Trial::describeUnmatched() const {
+  const Side &S = Before.Unmatched.any() ? Before : After;
+  unsigned Entry = S.Unmatched.find_first();
   return formatv(
-      "a difference rests on {0} at {1}, which has no exact definition",
+      "{0} at {1} has no exact definition, and the results depend on it",
       opcodeTable().getName(S.P.Listing[Entry].Opcode), S.placeOf(Entry));
 }
 
@@ -257,8 +259,8 @@ std::optional<std::string> Trial::findRemovedWait() const {
 }
 
 Verdict Trial::conclude() {
-  if (DiffersByGuess)
-    return {Verdict::Unknown, describeDoubt()};
+  if (DiffersByInexact)
+    return {Verdict::Unknown, describeUnmatched()};
   if (!NumEnded)
     return {Verdict::Unknown, formatv("no run ended, of {0}", NumRuns)};
   if (OnlyBeforeEnded)
@@ -289,7 +291,7 @@ Verdict Trial::run() {
     Given.KeepsWideLiterals = !Before.P.WideLiterals.empty();
     if (std::optional<Difference> Found = tryInputs(Given))
       return widensLess()
-                 ? Verdict{Verdict::Unknown, "a difference may rest on which "
+                 ? Verdict{Verdict::Unknown, "the results may depend on which "
                                              "code si-wqm runs with more lanes"}
                  : describe(*Found, Given);
   }
@@ -299,7 +301,7 @@ Verdict Trial::run() {
 } // namespace
 
 Verdict runTrial(const Program &Before, const Program &After,
-                 const Changes &Changed, const ValidateOptions &With) {
+                 const ChangedEntries &Changed, const ValidateOptions &With) {
   return Trial(Before, After, Changed, With).run();
 }
 

@@ -10,7 +10,7 @@ namespace mirfix {
 
 /// Both programs must be supported, and have the same wave size.
 Verdict runTrial(const Program &Before, const Program &After,
-                 const Changes &Changed, const ValidateOptions &With);
+                 const ChangedEntries &Changed, const ValidateOptions &With);
 
 } // namespace mirfix
 

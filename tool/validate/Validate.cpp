@@ -1,18 +1,9 @@
 #include "tool/validate/Validate.h"
 
-#include "tool/commands/Command.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/validate/Trial.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace mirfix {
-
-void ValidateOptions::addTo(Options &O) {
-  O.value("seed", "N", Seed, "Vary the validator's inputs");
-  O.value("runs", "N", Runs,
-          "Run each changed function this many times (default: 32 or more)");
-}
 
 StringRef Verdict::name() const {
   constexpr StringLiteral Names[] = {"identical", "agrees", "differs",
@@ -20,51 +11,9 @@ StringRef Verdict::name() const {
   return Names[Is];
 }
 
-static std::string quotedForShell(StringRef Word) {
-  if (all_of(Word, [](char C) {
-        return isAlnum(C) || StringRef("+,-./:=@_").contains(C);
-      }))
-    return Word.str();
-  return "'" + join(split(Word, '\''), "'\\''") + "'";
-}
-
-static std::string formatNumbers(ArrayRef<uint32_t> Values) {
-  return join(map_range(Values,
-                        [](uint32_t Value) {
-                          return Value < 256
-                                     ? utostr(Value)
-                                     : "0x" +
-                                           utohexstr(Value, /*LowerCase=*/true);
-                        }),
-              ",");
-}
-
-static std::string commandFor(const Replay &Run) {
-  std::string Command =
-      "gcn-mirfix run " +
-      quotedForShell(StringRef(Run.Path).starts_with("-") && Run.Path != "-"
-                         ? "./" + Run.Path
-                         : Run.Path);
-  auto Add = [&](StringRef Option, const std::string &Value) {
-    if (!Value.empty())
-      Command += " " + Option.str() + "=" + quotedForShell(Value);
-  };
-  Add("-mcpu", Run.Cpu);
-  Add("-mattr", Run.Features);
-  Add("--function", Run.Function);
-  Add("--seed", utostr(Run.Seed));
-  Add("--favour", formatNumbers(Run.Favourites));
-  for (const auto &[Name, Values] : Run.Registers)
-    Add("--set", Name + "=" + formatNumbers(Values));
-  return Run.KeepsWideLiterals ? Command + " --wide-literals" : Command;
-}
-
 std::string Verdict::text() const {
-  std::string Text = name().str() + (Summary.empty() ? "" : ": " + Summary) +
-                     (Details.empty() ? "" : "\n" + Details);
-  for (const Replay &Run : Replays)
-    Text += "\n  " + commandFor(Run);
-  return Text;
+  return name().str() + (Summary.empty() ? "" : ": " + Summary) +
+         (Details.empty() ? "" : "\n" + Details);
 }
 
 ExitCode Verdict::exitCode() const {
@@ -88,7 +37,7 @@ Verdict validate(const Snapshot &Before, const Snapshot &After,
                  const ValidateOptions &With) {
   if (Before->WaveSize != After->WaveSize)
     return {Verdict::Unknown, "the wave sizes are not the same"};
-  Changes Changed = findChanges(*Before, *After);
+  ChangedEntries Changed = findChanges(*Before, *After);
   if (Changed.none() && Before->Mode == After->Mode)
     return {Verdict::Identical};
   for (const Snapshot &Version : {Before, After})

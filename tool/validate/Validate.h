@@ -13,7 +13,6 @@
 
 namespace mirfix {
 
-class Options;
 class SourceMap;
 struct Program;
 
@@ -27,9 +26,6 @@ struct ValidateOptions {
   bool AfterIsOnDisk = false;
   /// Whether a small change gets many more runs than it takes to reach it.
   bool IsThorough = false;
-
-  /// Declares --seed and --runs.
-  void addTo(Options &O);
 };
 
 struct Verdict {

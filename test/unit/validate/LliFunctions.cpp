@@ -41,6 +41,8 @@ std::vector<std::string> expandChoices(StringRef Text, size_t From = 0) {
 
 std::string instantiate(std::string Text, const IRType &Type) {
   const std::pair<StringRef, std::string> Fillings[] = {
+      {"$Z", "%t = icmp ne $T %x, 0; $F"},
+      {"$F", "%r = zext i1 %t to $T"},
       {"$T", Type.Name},
       {"$I", "i" + utostr(Type.Bits)},
       {"$M", utostr(Type.Bits - 1)},
@@ -52,6 +54,14 @@ std::string instantiate(std::string Text, const IRType &Type) {
   return Text;
 }
 
+std::vector<std::string> opcodesIn(StringRef Keys, const IRType &Type) {
+  std::vector<std::string> Names;
+  for (StringRef Key : split(Keys, ' '))
+    if (Key.contains('_'))
+      Names.push_back(replaceAll(Key, "#", utostr(Type.Bits)));
+  return Names;
+}
+
 std::vector<LliFunction> readFunctions() {
   std::vector<LliFunction> Functions;
   std::string Table = contentsOf(
@@ -61,7 +71,8 @@ std::vector<LliFunction> readFunctions() {
     for (const IRType &Type : Types)
       if (!Line.starts_with("#") && is_contained(split(Keys, ' '), Type.Key))
         for (const std::string &Choice : expandChoices(Body))
-          Functions.push_back({&Type, instantiate(Choice, Type), {}});
+          Functions.push_back(
+              {&Type, instantiate(Choice, Type), {}, opcodesIn(Keys, Type)});
   }
   return Functions;
 }
@@ -121,6 +132,10 @@ std::vector<std::array<uint64_t, 3>> makeArguments() {
       Arguments.push_back({Draw(0), Draw(Lane % 8 ? 2 : 0), Draw(4)});
     }
   }
+  // Some flags are clear only for values such as these.
+  Arguments[1] = {0, 0, 0};
+  Arguments[2] = {0, ~0ULL, 1};
+  Arguments[3] = {~0ULL, ~0ULL, 1};
   return Arguments;
 }
 

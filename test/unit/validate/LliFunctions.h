@@ -23,6 +23,8 @@ struct LliFunction {
   std::string Body;
   /// One for each of the Arguments.
   std::vector<uint64_t> Expected;
+  /// The opcodes whose flag it computes.
+  std::vector<std::string> FlagOf;
 };
 
 struct LliSuite {

@@ -71,6 +71,7 @@ bool isSame(uint64_t Expected, uint64_t Actual, const IRType &Type) {
 class Lli : public testing::Test {
 protected:
   void checkStage(const std::string &Gpu, const std::string &Stop);
+  void checkFlags();
   void checkFunction(const MachineFunction &MF);
   void checkRows(Wave &Running, const LliFunction &F, unsigned FirstWord,
                  size_t FirstRow, unsigned NumRows);
@@ -78,6 +79,8 @@ protected:
   const LliSuite Suite = makeLliSuite();
   /// The stems of the opcodes that ran.
   std::set<StringRef> Covered;
+  /// Of those, with the values that their flag had when it was compared.
+  std::set<std::pair<StringRef, bool>> CoveredFlags;
 };
 
 void Lli::checkRows(Wave &Running, const LliFunction &F, unsigned FirstWord,
@@ -88,21 +91,22 @@ void Lli::checkRows(Wave &Running, const LliFunction &F, unsigned FirstWord,
       Given.Given[FirstWord + Word].push_back(Row[Word / 2] >> Word % 2 * 32);
   const Program &P = Running.program();
   const Trace &Seen =
-      Running.run(InputSource(Given), {.MaxSteps = defaultStepLimit(P)});
+      Running.run(InputSource(Given), {.MaxSteps = defaultStepLimit(P),
+                                       .UndefinesUninterpreted = true});
+  for (unsigned Entry : Seen.Uninterpreted)
+    FAIL() << describeUninterpreted(P, Entry);
   ASSERT_TRUE(Seen.Ended && Seen.Choices.empty());
   for (unsigned Entry : Seen.Reached.set_bits()) {
     StringRef Stem = opcodeStem(P.Listing[Entry].Opcode);
-    ASSERT_EQ(P.Listing[Entry].GuessKey, 0U)
-        << Stem.str() << " has no exact definition";
     Covered.insert(Stem);
   }
 
   for (unsigned Lane = 0; Lane < NumRows; ++Lane) {
-    Bits Lo = Running.registers().lane(physicalSlot(FirstWord), Lane);
-    Bits Hi = Running.registers().lane(physicalSlot(FirstWord + 1), Lane);
+    WordBits Lo = Running.registers().lane(physicalSlot(FirstWord), Lane);
+    WordBits Hi = Running.registers().lane(physicalSlot(FirstWord + 1), Lane);
     uint64_t Expected = F.Expected.at(FirstRow + Lane);
     auto [A, B, C] = Suite.Arguments[FirstRow + Lane];
-    ASSERT_TRUE(!Lo.Undefined && !Hi.Undefined &&
+    ASSERT_TRUE(!Lo.Unknown && !Hi.Unknown &&
                 isSame(Expected, Make_64(Hi.Value, Lo.Value), *F.Type))
         << std::hex << "for " << A << ", " << B << ", " << C << " lli gives "
         << Expected << " and the interpreter " << formatValue({Lo, Hi});
@@ -128,6 +132,21 @@ void Lli::checkFunction(const MachineFunction &MF) {
               RowsAtOnce);
 }
 
+/// Compiled code lets few flags reach its result, so each is asked for
+/// directly.
+void Lli::checkFlags() {
+  for (const LliFunction &F : Suite.Functions)
+    for (const std::string &Name : F.FlagOf)
+      for (auto [Sources, Expected] : zip(Suite.Arguments, F.Expected)) {
+        unsigned Opcode = opcodeNamed(Name);
+        bool Flag =
+            evaluate(*semanticsOf(Opcode), Sources, Sources[2] & 1).Flag;
+        ASSERT_EQ(Flag, Expected != 0)
+            << Name << std::hex << " of " << Sources[0] << ", " << Sources[1];
+        CoveredFlags.insert({opcodeStem(Opcode), Flag});
+      }
+}
+
 void Lli::checkStage(const std::string &Gpu, const std::string &Stop) {
   SCOPED_TRACE(Gpu + " " + Stop);
   ParsedMir Compiled(
@@ -150,10 +169,24 @@ TEST_F(Lli, AgreesAndCoversEveryFoldableOpcode) {
          {"-stop-after=finalize-isel", "-stop-after=post-RA-hazard-rec"})
       checkStage(Gpu, Stop);
 
+  // These two select many opcodes that the others lack.
+  for (const char *Gpu : {"gfx803", "gfx1200"})
+    checkStage(Gpu, "-stop-after=post-RA-hazard-rec");
+  checkFlags();
+
   std::set<StringRef> Missing;
-  for (unsigned Opcode = 0; Opcode < opcodeTable().getNumOpcodes(); ++Opcode)
-    if (const Semantics *S = semanticsOf(Opcode);
-        S && S->IsFoldable && !Covered.count(opcodeStem(Opcode)))
-      Missing.insert(opcodeStem(Opcode));
+  for (unsigned Opcode = 0; Opcode < opcodeTable().getNumOpcodes(); ++Opcode) {
+    const Semantics *S = semanticsOf(Opcode);
+    if (!S || !S->IsFoldable)
+      continue;
+    StringRef Stem = opcodeStem(Opcode);
+    // A compare's flag is its result.
+    bool HasSecondResult =
+        S->FlagOut && S->Result != ValueType::None && !S->ClobbersFlag;
+    if (!Covered.count(Stem) ||
+        (HasSecondResult && !(CoveredFlags.count({Stem, false}) &&
+                              CoveredFlags.count({Stem, true}))))
+      Missing.insert(Stem);
+  }
   EXPECT_EQ(join(Missing, " "), "");
 }

@@ -1,38 +1,34 @@
 // What the parts of the decoder share: it gives slots to operands, and appends
 // steps to the program.
 
-#ifndef MIRFIX_TOOL_INTERPRETER_BUILDER_H
-#define MIRFIX_TOOL_INTERPRETER_BUILDER_H
+#ifndef MIRFIX_TOOL_INTERPRETER_STEPBUILDER_H
+#define MIRFIX_TOOL_INTERPRETER_STEPBUILDER_H
 
-#include "passes/isa/Names.h"
+#include "passes/isa/Gpu.h"
+#include "passes/isa/Roles.h"
 #include "tool/interpreter/Program.h"
 
 #include <map>
 
 namespace mirfix {
 
-/// A real opcode, named for the sake of its semantics. Pseudo-instructions are
-/// decoded as sequences of these.
-class Primitive {
-public:
-  explicit Primitive(StringRef Name) : Does(semanticsOf(opcodeNamed(Name))) {}
-  const Semantics *const Does;
-};
-
 inline SlotPair pairOf(ArrayRef<Slot> Words) {
   return {Words.empty() ? slot::Zero : Words[0],
           Words.size() < 2 ? slot::Zero : Words[1]};
 }
 
-class Builder {
+class StepBuilder {
 public:
-  Builder(const MachineFunction &MF, const SourceMap *Map, Program &Out);
+  StepBuilder(const MachineFunction &MF, const SourceMap *Map, Program &Out);
 
   const MachineFunction &MF;
+  const Gpu Target;
   Program &Out;
 
   /// The steps that follow belong to this entry of the listing.
   void begin(unsigned Entry, Reach Lanes = Reach::Active);
+  /// For the rest of this entry.
+  void setReach(Reach Over) { Lanes = Over; }
   void refuse(const Twine &Reason);
 
   // Slots.
@@ -55,9 +51,15 @@ public:
   Slots read(const MachineOperand &Use);
   /// As read(), for a lane mask. An immediate is sign-extended.
   SlotPair readMask(const MachineOperand &Use);
-  Slots written(const MachineOperand &Def);
+  /// The words that a definition touches. write() also knows which part.
+  Slots written(const MachineOperand &Def) {
+    return slotsOf(Def.getReg(), Def.getSubReg());
+  }
+  /// Whether the definition is of just these words, in the active lanes.
+  bool isPlainDefinition(const MachineOperand &Def) const;
+  void write(const MachineOperand &Def, ArrayRef<Slot> From);
   /// For a 16-bit register, 0 or 16: where in its word it is. read() moves it
-  /// down, and only insertHalf() can write it.
+  /// down, and write() moves it up.
   std::optional<unsigned> halfOffset(const MachineOperand &MO) const;
   /// Whether it is a `vreg_1`: a lane mask that is written lane by lane.
   bool isLaneBits(Register Reg) const;
@@ -75,15 +77,33 @@ public:
     copy({To.Lo, To.Hi}, ArrayRef<Slot>{From.Lo, From.Hi});
   }
   void undefine(ArrayRef<Slot> Words);
-  /// Returns the result, or the flag of a compare, in temporaries.
-  SlotPair apply(const Primitive &Op, ArrayRef<SlotPair> Sources,
-                 SlotPair FlagIn = {});
+  /// Says that the instruction may rightly give other results than ours.
+  void markInexact(const MachineInstr &MI, uint64_t Key);
+
+  // Steps that compute into temporaries. They run for each lane if any source
+  // is a vector.
+  struct Computed {
+    SlotPair Value, Flag;
+  };
+  Computed compute(const Computation &Does, ArrayRef<SlotPair> Sources,
+                   bool ForcesLanes = false, SlotPair FlagIn = {});
+  Computed compute(const Signature &Does, ArrayRef<SlotPair> Sources,
+                   bool ForcesLanes = false, SlotPair FlagIn = {}) {
+    return compute(Computation::get(semanticsOf(Does)), Sources, ForcesLanes,
+                   FlagIn);
+  }
+  /// An operation on unsigned values of 32 bits, or of 64.
+  Slot onWords(Operation Op, ArrayRef<Slot> Sources);
+  SlotPair onPairs(Operation Op, ArrayRef<SlotPair> Sources);
+  /// Whether a scalar is 0 (Equal) or is not (Greater), as a truth.
+  Slot compareWithZero(Relation Holds, SlotPair Value);
+  /// The mask of the active lanes in which the word is not 0.
+  SlotPair lanesWhere(Slot Value);
+  Slot selectLanes(SlotPair Mask, Slot IfSet, Slot IfClear);
   /// Width bits from bit Offset, extended.
   Slot extract(Slot From, unsigned Offset, unsigned Width, bool Signed = false);
-  /// Base, with the bits of Mask replaced by those of Value.
-  Slot blend(Slot Mask, Slot Value, Slot Base);
-  /// Base, with the low half of Value at bit Offset.
-  Slot insertHalf(Slot Base, Slot Value, unsigned Offset);
+  /// Base, with Width bits from Offset on replaced by the low bits of Value.
+  Slot insert(Slot Base, Slot Value, unsigned Offset, unsigned Width);
   Slot asScalar(Slot From);
 
 private:
@@ -124,15 +144,20 @@ bool readsConstantMemory(const MachineInstr &MI);
 
 // The parts of the decoder. Each but the last two returns false if the
 // instruction is not one of its own.
-bool decodeTransfer(Builder &B, const MachineInstr &MI);
-bool decodeControl(Builder &B, const MachineInstr &MI);
-bool decodeArithmetic(Builder &B, const MachineInstr &MI);
-bool decodeMemory(Builder &B, const MachineInstr &MI);
-void decodeEvent(Builder &B, const MachineInstr &MI);
-void decodeGuess(Builder &B, const MachineInstr &MI);
+bool decodeTransfer(StepBuilder &B, const MachineInstr &MI);
+bool decodeCrossLane(StepBuilder &B, const MachineInstr &MI);
+bool decodeIndexed(StepBuilder &B, const MachineInstr &MI);
+bool decodeControl(StepBuilder &B, const MachineInstr &MI);
+bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI);
+bool decodeMemory(StepBuilder &B, const MachineInstr &MI);
+void decodeEvent(StepBuilder &B, const MachineInstr &MI);
+void decodeUninterpreted(StepBuilder &B, const MachineInstr &MI);
+
+/// The part of decodeEvent() that shows the operands to the outside.
+void decodeObservation(StepBuilder &B, const MachineInstr &MI);
 
 /// Copies a value into a register as COPY and PHI do.
-void assign(Builder &B, ArrayRef<Slot> To, ArrayRef<Slot> From,
+void assign(StepBuilder &B, ArrayRef<Slot> To, ArrayRef<Slot> From,
             bool IsLaneBits);
 
 /// Appends the instruction or the block's label to the listing.

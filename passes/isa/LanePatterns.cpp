@@ -1,4 +1,4 @@
-#include "tool/interpreter/Dpp.h"
+#include "passes/isa/LanePatterns.h"
 
 namespace mirfix {
 namespace {
@@ -52,6 +52,21 @@ std::optional<unsigned> dppSourceLane(unsigned Control, unsigned Lane) {
   default:              return std::nullopt;
   }
   // clang-format on
+}
+
+std::optional<unsigned> swizzleSourceLane(unsigned Pattern, unsigned Lane) {
+  constexpr unsigned Quads = 0x8000, Rotation = 0xc000, Fft = 0xe000;
+  Pattern &= 0xffff;
+  unsigned Half = Lane & ~31U, Kept = Pattern & 31, Middle = Pattern >> 5 & 31;
+  if (Pattern >= Fft)
+    return std::nullopt;
+  if (Pattern >= Rotation) {
+    unsigned Moved = Pattern >> 10 & 1 ? Lane - Middle : Lane + Middle;
+    return Half | (Lane & Kept) | (Moved & ~Kept & 31);
+  }
+  if (Pattern >= Quads)
+    return dppSourceLane(Pattern & 0xff, Lane);
+  return Half | (((Lane & Kept) | Middle) ^ (Pattern >> 10));
 }
 
 } // namespace mirfix

@@ -3,24 +3,15 @@
 // sources, and a constant in a register or as an immediate.
 
 #include "passes/isa/Traits.h"
-#include "tool/interpreter/Builder.h"
 #include "tool/interpreter/Hash.h"
+#include "tool/interpreter/StepBuilder.h"
 
 namespace mirfix {
 namespace {
 
-/// The type of the result, which a conversion names first and the rest last.
-ValueType resultLooks(StringRef Stem) {
-  if (Stem.starts_with("V_CVT_") || Stem.starts_with("V_FREXP_EXP"))
-    return ValueType::U32;
-  return Stem.ends_with("_F32")   ? ValueType::F32
-         : Stem.ends_with("_F64") ? ValueType::F64
-                                  : ValueType::U32;
-}
-
-class GuessDecoder {
+class UninterpretedDecoder {
 public:
-  GuessDecoder(Builder &B, const MachineInstr &MI);
+  UninterpretedDecoder(StepBuilder &B, const MachineInstr &MI);
   void decode();
 
 private:
@@ -32,29 +23,27 @@ private:
   Slot halfThatCounts(Slot Whole, unsigned Modifiers);
   void deliver(const MachineOperand &Def, ArrayRef<Slot> Values);
 
-  Builder &B;
+  StepBuilder &B;
   const MachineInstr &MI;
   const MCInstrDesc &Desc;
-  StringRef Stem;
-  bool IsVector, IsReversed;
-  step::Guess Step;
+  const UninterpretedForm Form;
+  const bool IsVector;
+  step::Uninterpreted Step;
 };
 
-GuessDecoder::GuessDecoder(Builder &B, const MachineInstr &MI)
-    : B(B), MI(MI), Desc(MI.getDesc()), Stem(opcodeStem(MI.getOpcode())),
+UninterpretedDecoder::UninterpretedDecoder(StepBuilder &B,
+                                           const MachineInstr &MI)
+    : B(B), MI(MI), Desc(MI.getDesc()),
+      Form(uninterpretedFormOf(MI.getOpcode())),
       IsVector(hasFormat(Desc, VALU) ||
-               any_of(MI.operands(),
-                      [&](const MachineOperand &MO) {
-                        return MO.isReg() && B.slotsOf(MO.getReg())[0].IsVector;
-                      })),
-      IsReversed(Stem.contains("REV_") && !Stem.contains("BREV_B") &&
-                 !Stem.contains("BFREV")) {
-  auto [Head, Tail] = Stem.split("REV_");
-  Step.Key = hashOf(IsReversed ? (Head + "_" + Tail).str() : Stem.str());
-  Step.Looks = resultLooks(Stem);
+               any_of(MI.operands(), [&](const MachineOperand &MO) {
+                 return MO.isReg() && B.slotsOf(MO.getReg())[0].IsVector;
+               })) {
+  Step.Key = hashOf(Form.Name);
+  Step.Looks = Form.Result;
 }
 
-void GuessDecoder::addInput(Slot From, uint64_t Role) {
+void UninterpretedDecoder::addInput(Slot From, uint64_t Role) {
   Step.Inputs.push_back({From, Lo_32(Role)});
   // An instruction that crosses lanes also depends on some other lane.
   bool CrossesLanes = Desc.isConvergent() && !Desc.isCompare();
@@ -67,7 +56,7 @@ void GuessDecoder::addInput(Slot From, uint64_t Role) {
   Step.Inputs.push_back({Neighbour, Lo_32(mix(Role, 1))});
 }
 
-Slot GuessDecoder::halfThatCounts(Slot Whole, unsigned Modifiers) {
+Slot UninterpretedDecoder::halfThatCounts(Slot Whole, unsigned Modifiers) {
   // In the mixed-precision opcodes, op_sel_hi says that a source has 16 bits.
   bool IsWhole = hasFormat(Desc, VOP3P) ? !(Modifiers & modifier::OpSelHi)
                                         : hasFormat(Desc, SDWA) || !IsVector;
@@ -75,8 +64,8 @@ Slot GuessDecoder::halfThatCounts(Slot Whole, unsigned Modifiers) {
                  : B.extract(Whole, Modifiers & modifier::OpSel ? 16 : 0, 16);
 }
 
-void GuessDecoder::addSource(const MachineOperand &MO, unsigned Position,
-                             unsigned Modifiers) {
+void UninterpretedDecoder::addSource(const MachineOperand &MO,
+                                     unsigned Position, unsigned Modifiers) {
   Slots Words = B.read(MO);
   unsigned Index = MO.getOperandNo();
   SourceType Type = Index < Desc.getNumOperands()
@@ -90,22 +79,18 @@ void GuessDecoder::addSource(const MachineOperand &MO, unsigned Position,
              B.extract(Words[0], Modifiers & modifier::OpSelHi ? 16 : 0, 16)};
     Modifiers &= ~(modifier::OpSel | modifier::OpSelHi);
   }
-  // Opcodes that commute by changing their name are not symmetric.
-  bool IsSymmetric = Desc.isCommutable() && !Stem.contains("SUB") &&
-                     !Stem.contains("REV") && !hasFormat(Desc, SDWA);
   if (Position < 2)
-    Position = IsSymmetric ? 0 : Position ^ IsReversed;
+    Position = Form.IsSymmetric ? 0 : Position ^ Form.IsReversed;
   for (auto [I, Word] : enumerate(Words))
     addInput(Word, mix(mix(Position, Modifiers), I));
 }
 
-void GuessDecoder::addImplicit(const MachineOperand &MO) {
-  static const Primitive Select("V_CNDMASK_B32_e64");
+void UninterpretedDecoder::addImplicit(const MachineOperand &MO) {
   const SpecialRegisters &Special = specialRegisters();
   if (isImplicitExec(MO) && IsVector)
     return;
   if (IsVector && (MO.getReg() == Special.Vcc || MO.getReg() == Special.VccLo))
-    return addInput(B.apply(Select, {{B.constant(1)}, {}}, B.readMask(MO)).Lo,
+    return addInput(B.selectLanes(B.readMask(MO), B.constant(1), slot::Zero),
                     Special.Vcc);
   // Other extra operands carry liveness, but an indexed move reads them.
   bool IsIndexed = MI.hasRegisterImplicitUseOperand(Special.M0);
@@ -115,7 +100,7 @@ void GuessDecoder::addImplicit(const MachineOperand &MO) {
     addInput(Word, mix(MO.getReg().isPhysical() ? MO.getReg().id() : 0, ~I));
 }
 
-void GuessDecoder::addOperands() {
+void UninterpretedDecoder::addOperands() {
   unsigned NumSources = 0, NumControls = 0, Modifiers = 0;
   for (const MachineOperand &MO : MI.operands()) {
     unsigned Index = MO.getOperandNo();
@@ -137,23 +122,22 @@ void GuessDecoder::addOperands() {
     addInput(slot::MemoryVersion, 0);
 }
 
-void GuessDecoder::deliver(const MachineOperand &Def, ArrayRef<Slot> Values) {
-  static const Primitive Odd("S_AND_B32"), Negative("V_CMP_LT_I32_e64");
+void UninterpretedDecoder::deliver(const MachineOperand &Def,
+                                   ArrayRef<Slot> Values) {
   Slots To = B.written(Def);
   if (To[0].IsVector || !IsVector)
-    return B.copy(To, To[0] == slot::Scc
-                          ? B.apply(Odd, {{Values[0]}, {B.constant(1)}}).Lo
-                          : Values);
+    return B.write(Def,
+                   To[0] == slot::Scc ? B.extract(Values[0], 0, 1) : Values);
   // A scalar from a vector instruction is a carry or a compare.
-  SlotPair Mask = B.apply(Negative, {{Values[0]}, {}});
+  SlotPair Mask = B.lanesWhere(B.extract(Values[0], 31, 1));
   if (Def.isImplicit() && Def.getReg() == specialRegisters().Vcc)
     return B.copy(B.vcc(), Mask);
   B.copy(To, {Mask.Lo, Mask.Hi});
 }
 
-void GuessDecoder::decode() {
+void UninterpretedDecoder::decode() {
   addOperands();
-  B.Out.Listing.back().GuessKey = Step.Key;
+  B.Out.Listing.back().InexactKey = Step.Key;
   auto Defs = realDefinitions(MI);
   SmallVector<Slots, 2> Values;
   for (const MachineOperand *Def : Defs) {
@@ -174,8 +158,8 @@ void GuessDecoder::decode() {
 
 } // namespace
 
-void decodeGuess(Builder &B, const MachineInstr &MI) {
-  GuessDecoder(B, MI).decode();
+void decodeUninterpreted(StepBuilder &B, const MachineInstr &MI) {
+  UninterpretedDecoder(B, MI).decode();
 }
 
 } // namespace mirfix

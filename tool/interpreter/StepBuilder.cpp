@@ -1,4 +1,4 @@
-#include "tool/interpreter/Builder.h"
+#include "tool/interpreter/StepBuilder.h"
 
 #include "passes/isa/Traits.h"
 #include "tool/interpreter/Hash.h"
@@ -9,20 +9,21 @@
 
 namespace mirfix {
 
-Builder::Builder(const MachineFunction &MF, const SourceMap *Map, Program &Out)
-    : MF(MF), Out(Out), Map(Map), MRI(MF.getRegInfo()),
-      TRI(*MRI.getTargetRegisterInfo()),
+StepBuilder::StepBuilder(const MachineFunction &MF, const SourceMap *Map,
+                         Program &Out)
+    : MF(MF), Target(MF.getSubtarget()), Out(Out), Map(Map),
+      MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()),
       VirtualRegisters(MRI.getNumVirtRegs()) {
   Constants[0] = slot::Zero;
 }
 
-void Builder::begin(unsigned NewEntry, Reach NewLanes) {
+void StepBuilder::begin(unsigned NewEntry, Reach NewLanes) {
   Entry = NewEntry;
   Lanes = NewLanes;
   TemporariesInUse = {};
 }
 
-void Builder::refuse(const Twine &Reason) {
+void StepBuilder::refuse(const Twine &Reason) {
   if (!Out.Unsupported.empty())
     return;
   Out.Unsupported = Reason.str();
@@ -30,22 +31,22 @@ void Builder::refuse(const Twine &Reason) {
     Out.Unsupported += " on line " + std::to_string(Line);
 }
 
-Slot Builder::newSlot(bool IsVector) {
+Slot StepBuilder::newSlot(bool IsVector) {
   return {IsVector ? Out.NumVectors++ : Out.NumScalars++, IsVector};
 }
 
-Slot Builder::temporary(bool IsVector) {
+Slot StepBuilder::temporary(bool IsVector) {
   std::vector<Slot> &Pool = Temporaries[IsVector];
   if (TemporariesInUse[IsVector] == Pool.size())
     Pool.push_back(newSlot(IsVector));
   return Pool[TemporariesInUse[IsVector]++];
 }
 
-SlotPair Builder::temporaryPair(bool IsVector) {
+SlotPair StepBuilder::temporaryPair(bool IsVector) {
   return {temporary(IsVector), temporary(IsVector)};
 }
 
-Slot Builder::constant(uint32_t Value) {
+Slot StepBuilder::constant(uint32_t Value) {
   auto [It, IsNew] = Constants.try_emplace(Value);
   if (IsNew) {
     It->second = newSlot(false);
@@ -54,43 +55,43 @@ Slot Builder::constant(uint32_t Value) {
   return It->second;
 }
 
-SlotPair Builder::constantPair(uint64_t Value) {
+SlotPair StepBuilder::constantPair(uint64_t Value) {
   return {constant(Lo_32(Value)), constant(Hi_32(Value))};
 }
 
-Slot Builder::perLaneConstant(function_ref<uint32_t(unsigned)> ValueOf) {
+Slot StepBuilder::perLaneConstant(function_ref<uint32_t(unsigned)> ValueOf) {
   auto &[Where, Values] = Out.VectorConstants.emplace_back();
   for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
     Values[Lane] = ValueOf(Lane);
   return Where = newSlot(true);
 }
 
-SlotPair Builder::maskAt(unsigned Word) const {
+SlotPair StepBuilder::maskAt(unsigned Word) const {
   return {physicalSlot(Word),
           Out.WaveSize == 64 ? physicalSlot(Word + 1) : slot::Zero};
 }
 
-Slot Builder::spillSlot(int FrameIndex, unsigned Word, bool IsVector) {
+Slot StepBuilder::spillSlot(int FrameIndex, unsigned Word, bool IsVector) {
   auto [It, IsNew] = SpillSlots.try_emplace({FrameIndex, Word, IsVector});
   if (IsNew)
     It->second = newSlot(IsVector);
   return It->second;
 }
 
-bool Builder::isLaneBits(Register Reg) const {
+bool StepBuilder::isLaneBits(Register Reg) const {
   const TargetRegisterClass *Class =
       Reg.isVirtual() ? MRI.getRegClassOrNull(Reg) : nullptr;
   return Class && Class->getNumRegs() == 0;
 }
 
-bool Builder::isScalar(Register Reg) const {
+bool StepBuilder::isScalar(Register Reg) const {
   if (const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg))
     return isLaneBits(Reg) || bankOf(*Class) == Bank::Scalar;
   const RegisterBank *Generic = MRI.getRegBankOrNull(Reg);
   return Generic && StringRef(Generic->getName()) == "SGPR";
 }
 
-Slots Builder::virtualSlots(Register Reg) {
+Slots StepBuilder::virtualSlots(Register Reg) {
   Run &Words = VirtualRegisters[Reg.virtRegIndex()];
   if (!Words.Count) {
     const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
@@ -110,17 +111,14 @@ Slots Builder::virtualSlots(Register Reg) {
 }
 
 /// Registers such as $flat_scr and $ttmp0 start with some fixed value.
-Slots Builder::specialSlots(MCRegister Reg) {
+Slots StepBuilder::specialSlots(MCRegister Reg) {
   const SpecialRegisters &Special = specialRegisters();
-  StringRef Name = TRI.getName(Reg);
-  if (Name.starts_with("SGPR_NULL"))
-    return Slots(Name.ends_with("64") ? 2 : 1, slot::Zero);
   if (Reg == Special.SrcScc)
     return {slot::Scc};
-  if (Reg == Special.SrcVccZero || Reg == Special.SrcExecZero) {
-    static const Primitive Equal("S_CMP_EQ_U64");
-    return {apply(Equal, {Reg == Special.SrcVccZero ? vcc() : exec(), {}}).Lo};
-  }
+  if (Reg == Special.SrcVccZero || Reg == Special.SrcExecZero)
+    return {compareWithZero(Equal, Reg == Special.SrcVccZero ? vcc() : exec())};
+  if (fixedRegisterKind(Reg) == FixedRegister::Null)
+    return Slots(divideCeil(range_size(TRI.regunits(Reg)), 2), slot::Zero);
 
   Slots Result;
   for (auto [Half, Unit] : enumerate(TRI.regunits(Reg))) {
@@ -136,7 +134,7 @@ Slots Builder::specialSlots(MCRegister Reg) {
   return Result;
 }
 
-Slots Builder::slotsOf(Register Reg, unsigned SubReg) {
+Slots StepBuilder::slotsOf(Register Reg, unsigned SubReg) {
   if (!Reg)
     return {slot::Zero};
   if (Reg.isVirtual()) {
@@ -166,10 +164,11 @@ Slots Builder::slotsOf(Register Reg, unsigned SubReg) {
   return Result;
 }
 
-std::optional<unsigned> Builder::halfOffset(const MachineOperand &MO) const {
+std::optional<unsigned>
+StepBuilder::halfOffset(const MachineOperand &MO) const {
   Register Reg = MO.getReg();
   if (Reg.isPhysical() && physicalWords(Reg).Half)
-    return StringRef(TRI.getName(Reg)).ends_with("HI16") ? 16 : 0;
+    return isHighHalf(Reg) ? 16 : 0;
   if (MO.getSubReg() && subRegisterWords(MO.getSubReg(), TRI).Half)
     return TRI.getSubRegIdxOffset(MO.getSubReg()) % 32;
   const TargetRegisterClass *Class =
@@ -178,17 +177,13 @@ std::optional<unsigned> Builder::halfOffset(const MachineOperand &MO) const {
                                                      : std::nullopt;
 }
 
-Slots Builder::read(const MachineOperand &Use) {
-  static const Primitive Field("S_BFE_U32");
+Slots StepBuilder::read(const MachineOperand &Use) {
   if (Use.isReg()) {
     Slots Result = slotsOf(Use.getReg(), Use.getSubReg());
     if (Use.isUndef())
       fill(Result, slot::Undefined);
     else if (std::optional<unsigned> Offset = halfOffset(Use))
-      return {
-          Result[0].IsVector
-              ? extract(Result[0], *Offset, 16)
-              : apply(Field, {{Result[0]}, {constant(16 << 16 | *Offset)}}).Lo};
+      return {extract(Result[0], *Offset, 16)};
     return Result;
   }
 
@@ -211,21 +206,27 @@ Slots Builder::read(const MachineOperand &Use) {
   return Result;
 }
 
-SlotPair Builder::readMask(const MachineOperand &Use) {
+SlotPair StepBuilder::readMask(const MachineOperand &Use) {
   SlotPair Mask = Use.isImm() ? constantPair(Use.getImm()) : pairOf(read(Use));
   return {asScalar(Mask.Lo),
           Out.WaveSize == 64 ? asScalar(Mask.Hi) : slot::Zero};
 }
 
-Slots Builder::written(const MachineOperand &Def) {
+bool StepBuilder::isPlainDefinition(const MachineOperand &Def) const {
   // A virtual register of 16 bits has a word to itself.
-  if ((Def.getSubReg() || Def.getReg().isPhysical()) &&
-      !Def.getParent()->isCopy() && halfOffset(Def))
-    refuse("a write to half of a register");
-  return slotsOf(Def.getReg(), Def.getSubReg());
+  return !isLaneBits(Def.getReg()) &&
+         !((Def.getSubReg() || Def.getReg().isPhysical()) && halfOffset(Def));
 }
 
-std::string Builder::nameOf(const MachineOperand &MO) const {
+void StepBuilder::write(const MachineOperand &Def, ArrayRef<Slot> From) {
+  Slots To = written(Def);
+  if (isPlainDefinition(Def) || isLaneBits(Def.getReg()))
+    return assign(*this, To, From, isLaneBits(Def.getReg()));
+  copy(To, insert(Def.isUndef() ? slot::Undefined : To[0], From[0],
+                  *halfOffset(Def), 16));
+}
+
+std::string StepBuilder::nameOf(const MachineOperand &MO) const {
   if (!MO.isReg())
     return "operand " + std::to_string(MO.getOperandNo());
   StringRef Name =
@@ -241,7 +242,7 @@ std::string Builder::nameOf(const MachineOperand &MO) const {
   return Text;
 }
 
-void Builder::copy(ArrayRef<Slot> To, ArrayRef<Slot> From, Reach Over) {
+void StepBuilder::copy(ArrayRef<Slot> To, ArrayRef<Slot> From, Reach Over) {
   Slots Sources(From);
   Sources.resize(To.size(), slot::Undefined);
   for (auto [I, Source] : enumerate(Sources)) {
@@ -256,52 +257,104 @@ void Builder::copy(ArrayRef<Slot> To, ArrayRef<Slot> From, Reach Over) {
       emit(step::Copy{Target, Source}, Over);
 }
 
-void Builder::undefine(ArrayRef<Slot> Words) { copy(Words, {}); }
+void StepBuilder::undefine(ArrayRef<Slot> Words) { copy(Words, {}); }
 
-SlotPair Builder::apply(const Primitive &Op, ArrayRef<SlotPair> Sources,
-                        SlotPair FlagIn) {
-  const Semantics &S = *Op.Does;
-  step::Compute Step{.Does = &S, .FlagIn = FlagIn};
-  for (auto [To, From] : zip(Step.Sources, Sources))
-    To.From = From;
-  if (S.Result == ValueType::None)
-    Step.FlagOut = temporaryPair(false);
-  else
-    Step.Result = {temporary(S.IsVector), bitWidth(S.Result) == 64
-                                              ? temporary(S.IsVector)
-                                              : slot::Zero};
+void StepBuilder::markInexact(const MachineInstr &MI, uint64_t Key) {
+  Out.Listing[Entry].InexactKey = Key;
+  step::Inexact Step;
+  for (const MachineOperand &Def : MI.defs())
+    append_range(Step.Results, written(Def));
+  emit(std::move(Step));
+}
+
+StepBuilder::Computed StepBuilder::compute(const Computation &Does,
+                                           ArrayRef<SlotPair> Sources,
+                                           bool ForcesLanes, SlotPair FlagIn) {
+  const Semantics &S = Does.semantics();
+  assert(Sources.size() == S.NumSources);
+  step::Compute Step{.Does = &Does, .FlagIn = FlagIn, .IsPerLane = ForcesLanes};
+  Step.Inputs.fill(slot::Undefined);
+  for (auto [I, From] : enumerate(Sources)) {
+    Step.Inputs[input::sourceWord(I, false)] = From.Lo;
+    Step.Inputs[input::sourceWord(I, true)] = From.Hi;
+    Step.IsPerLane |= From.Lo.IsVector || From.Hi.IsVector;
+  }
+  if (S.FlagOut || S.Result == ValueType::None)
+    Step.FlagOut = {temporary(false),
+                    Step.IsPerLane ? temporary(false) : slot::Zero};
+  if (S.Result != ValueType::None)
+    Step.Result = {temporary(Step.IsPerLane), S.resultWidth() > 32
+                                                  ? temporary(Step.IsPerLane)
+                                                  : slot::Zero};
   emit(Step);
-  return S.Result == ValueType::None ? Step.FlagOut : Step.Result;
+  return {Step.Result, Step.FlagOut};
 }
 
-Slot Builder::extract(Slot From, unsigned Offset, unsigned Width, bool Signed) {
-  static const Primitive ZeroExtend("V_BFE_U32_e64"),
-      SignExtend("V_BFE_I32_e64");
-  return apply(Signed ? SignExtend : ZeroExtend,
-               {{From}, {constant(Offset)}, {constant(Width)}})
-      .Lo;
+static Signature uniform(Operation Op, ValueType Type, size_t NumSources) {
+  Signature Does{Op, Type, {}};
+  std::fill_n(Does.Sources.begin(), NumSources, Type);
+  return Does;
 }
 
-Slot Builder::blend(Slot Mask, Slot Value, Slot Base) {
-  static const Primitive And("S_AND_B32"), AndNot("S_ANDN2_B32"),
-      Or("S_OR_B32");
-  return apply(Or,
-               {apply(And, {{Value}, {Mask}}), apply(AndNot, {{Base}, {Mask}})})
-      .Lo;
+Slot StepBuilder::onWords(Operation Op, ArrayRef<Slot> Sources) {
+  SmallVector<SlotPair, 3> Pairs;
+  for (Slot Word : Sources)
+    Pairs.push_back({Word});
+  return compute(uniform(Op, ValueType::U32, Pairs.size()), Pairs).Value.Lo;
 }
 
-Slot Builder::insertHalf(Slot Base, Slot Value, unsigned Offset) {
-  static const Primitive Permute("V_PERM_B32_e64"), Shift("S_LSHL_B32");
-  if (Base.IsVector || Value.IsVector)
-    return apply(
-               Permute,
-               {{Value}, {Base}, {constant(Offset ? 0x05040100 : 0x03020504)}})
-        .Lo;
-  return blend(constant(0xffffU << Offset),
-               apply(Shift, {{Value}, {constant(Offset)}}).Lo, Base);
+SlotPair StepBuilder::onPairs(Operation Op, ArrayRef<SlotPair> Sources) {
+  return compute(uniform(Op, ValueType::U64, Sources.size()), Sources).Value;
 }
 
-Slot Builder::asScalar(Slot From) {
+Slot StepBuilder::compareWithZero(Relation Holds, SlotPair Value) {
+  assert(Holds == Equal || Holds == Greater);
+  Signature Does = uniform(Operation::Compare, ValueType::U64, 2);
+  Does.Result = ValueType::None;
+  Does.Parameter = Holds == Equal ? Equal : Less | Greater;
+  return compute(Does, {{asScalar(Value.Lo), asScalar(Value.Hi)}, {}}).Flag.Lo;
+}
+
+SlotPair StepBuilder::lanesWhere(Slot Value) {
+  return compute({Operation::Compare,
+                  ValueType::None,
+                  {ValueType::U32, ValueType::U32},
+                  Less | Greater},
+                 {{Value}, {}}, /*ForcesLanes=*/true)
+      .Flag;
+}
+
+Slot StepBuilder::selectLanes(SlotPair Mask, Slot IfSet, Slot IfClear) {
+  return compute(uniform(Operation::Select, ValueType::U32, 2),
+                 {{IfSet}, {IfClear}}, /*ForcesLanes=*/true, Mask)
+      .Value.Lo;
+}
+
+Slot StepBuilder::extract(Slot From, unsigned Offset, unsigned Width,
+                          bool Signed) {
+  assert(Width && Offset + Width <= 32);
+  if (Width == 32)
+    return From;
+  return compute({Operation::Convert,
+                  ValueType::U32,
+                  {integerType(Width, Signed)},
+                  uint8_t(Offset)},
+                 SlotPair{From})
+      .Value.Lo;
+}
+
+Slot StepBuilder::insert(Slot Base, Slot Value, unsigned Offset,
+                         unsigned Width) {
+  assert(Width && Offset + Width <= 32);
+  if (Width == 32)
+    return Value;
+  if (Offset)
+    Value = onWords(Operation::Shl, {Value, constant(Offset)});
+  return onWords(Operation::Bfi,
+                 {constant(lowBitMask(Width) << Offset), Value, Base});
+}
+
+Slot StepBuilder::asScalar(Slot From) {
   if (!From.IsVector)
     return From;
   Slot Uniform = temporary(false);

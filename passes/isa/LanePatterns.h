@@ -1,7 +1,7 @@
-// Which lane each lane of a DPP instruction reads.
+// Which lane each lane of a DPP or swizzle instruction reads.
 
-#ifndef MIRFIX_TOOL_INTERPRETER_DPP_H
-#define MIRFIX_TOOL_INTERPRETER_DPP_H
+#ifndef MIRFIX_PASSES_ISA_LANEPATTERNS_H
+#define MIRFIX_PASSES_ISA_LANEPATTERNS_H
 
 #include <optional>
 
@@ -14,6 +14,9 @@ std::optional<unsigned> dppSourceLane(unsigned Control, unsigned Lane);
 inline bool dppWrites(unsigned RowMask, unsigned BankMask, unsigned Lane) {
   return (RowMask >> Lane / 16 & 1) && (BankMask >> Lane / 4 % 4 & 1);
 }
+
+/// DS_SWIZZLE_B32's source for this offset. Nothing for its FFT mode.
+std::optional<unsigned> swizzleSourceLane(unsigned Pattern, unsigned Lane);
 
 } // namespace mirfix
 

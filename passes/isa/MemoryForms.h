@@ -1,0 +1,60 @@
+// What the plain loads, stores and atomics do. Their names spell it out.
+
+#ifndef MIRFIX_PASSES_ISA_MEMORYFORMS_H
+#define MIRFIX_PASSES_ISA_MEMORYFORMS_H
+
+#include "passes/isa/Semantics.h"
+
+namespace mirfix {
+
+struct MemoryForm {
+  enum Unit : uint8_t {
+    Global,
+    Flat,
+    Scratch,
+    Buffer,
+    Local,
+    Scalar,
+    ScalarBuffer
+  };
+  enum Action : uint8_t { Load, Store, Atomic };
+  /// The part of the data register that a D16 opcode loads or stores.
+  enum Part : uint8_t { WholeWord, LowHalf, HighHalf };
+  /// What a buffer instruction's vector address holds.
+  enum VectorAddress : uint8_t { Offset, Index, IndexAndOffset, Pointer };
+
+  Unit Through;
+  Action Does = Load;
+  Part Fills = WholeWord;
+  VectorAddress Holds = Offset;
+  /// Of each word.
+  uint8_t Bytes = 4;
+  bool IsSigned = false;
+  /// DS_READ2 and DS_WRITE2 make two accesses, with offsets that count
+  /// elements, or rows of 64 of them.
+  uint8_t NumAccesses = 1, OffsetScale = 1;
+  bool HasImmediateOffset = true;
+  /// An atomic's new value, from the old one (A), the data (B) and the value to
+  /// compare with (C).
+  Signature Update = {};
+  /// DS_CMPST has C before B.
+  bool ComparesFirst = false;
+
+  bool isPerLane() const {
+    return Through != Scalar && Through != ScalarBuffer;
+  }
+  /// Whether the first address operand comes before the data.
+  bool hasAddressFirst() const {
+    return Through == Global || Through == Flat || Through == Local;
+  }
+};
+
+/// Null for any other opcode, such as one that converts formats.
+const MemoryForm *memoryFormOf(unsigned Opcode);
+
+/// Whether an opcode that stores through a vector memory unit may write LDS.
+bool mayWriteLds(unsigned Opcode);
+
+} // namespace mirfix
+
+#endif

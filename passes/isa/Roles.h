@@ -1,0 +1,113 @@
+// The opcodes that have no Semantics, because they are no function of one
+// lane's sources, and that an interpreter must therefore know one by one.
+
+#ifndef MIRFIX_PASSES_ISA_ROLES_H
+#define MIRFIX_PASSES_ISA_ROLES_H
+
+#include "passes/isa/Semantics.h"
+
+namespace mirfix {
+
+/// Those of Traits::Steers are not repeated here.
+enum class Role : uint8_t {
+  None,
+  // EXEC, the mode and branches.
+  SaveExec, ///< S_*_SAVEEXEC_* and S_*_WREXEC_*
+  InitExec,
+  EnterWholeWave,
+  EnterWholeQuads,
+  ExitWholeLanes,
+  SetRegister,
+  GetRegister,
+  SetRounding,
+  SetDenormals,
+  UndefinedBranch,
+  WaterfallLoop,
+  EarlyTerminate,
+  // Copies.
+  StrictWholeWave,
+  StrictWholeQuads,
+  SoftWholeQuads,
+  WholeQuads,
+  WholeWaveCopy,
+  LiveMask,
+  Swap,
+  SetInactive,
+  ScalarSpill,
+  VectorSpill,
+  WholeWaveSpill,
+  /// Two vector instructions in one, which dualHalves() gives.
+  Dual,
+  // Moves between lanes.
+  ReadLane,
+  WriteLane,
+  ReadFirstLane,
+  CountBelowLow, ///< V_MBCNT_LO
+  CountBelowHigh,
+  BackwardPermute,
+  ForwardPermute,
+  Swizzle,
+  Dpp8,
+  PermuteInRow,
+  PermuteAcrossRows,
+  PermuteHalves,
+  SwapRows,
+  SwapHalves,
+  // Registers that an index picks.
+  IndexedRead,        ///< The index is an operand; then comes an offset.
+  IndexedWrite,       ///< The index and offset come before the value.
+  IndexedReadPseudo,  ///< The index is an operand; then comes a subregister.
+  IndexedWritePseudo, ///< The value, any index, and a subregister.
+  RelativeRead,       ///< M0 is added to the source's number.
+  RelativeWrite,      ///< M0 is added to the destination's number.
+  IndexingOff,
+  // Addresses.
+  ProgramCounter,
+  RelativeAddress,
+  StaticLdsSize,
+  // Events.
+  End,
+  /// A return that does not name its target.
+  PlainReturn,
+  Trap,
+  Barrier,
+  Fence,
+  /// It only takes time. With implicit operands, a NOP is a use as well.
+  Wait,
+  Nop,
+  /// It steers a cache, the scheduler or the hardware's resources, and changes
+  /// no value.
+  Hint,
+};
+
+Role roleOf(unsigned Opcode);
+
+struct SaveExecForm {
+  /// Of the source and EXEC, or of EXEC and the source if Swapped.
+  Operation Op;
+  bool Swapped, IsWide;
+  /// The result is the new EXEC, and not the old one.
+  bool GivesNew;
+};
+
+SaveExecForm saveExecFormOf(unsigned Opcode);
+
+/// The opcodes that a Dual one combines. It has the two results, then the
+/// sources of each half.
+std::array<unsigned, 2> dualHalves(unsigned Opcode);
+
+/// What can be told of a pure opcode without a definition, so that its forms
+/// that mean the same can be given the same stand-in.
+struct UninterpretedForm {
+  /// The same for all its encodings, and with its sources either way round.
+  std::string Name;
+  bool IsReversed, IsSymmetric;
+  /// F32 or F64 if the result is one, and else U32.
+  ValueType Result;
+};
+
+UninterpretedForm uninterpretedFormOf(unsigned Opcode);
+
+} // namespace mirfix
+
+#endif
