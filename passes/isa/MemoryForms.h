@@ -7,6 +7,17 @@
 
 namespace mirfix {
 
+/// The fields of a buffer descriptor's second and fourth words. The first 48
+/// bits are the base, and the third word is the range.
+namespace descriptor {
+enum : uint32_t {
+  StrideOffset = 16,
+  StrideWidth = 14,
+  Swizzles = 1U << 31,
+  AddsLaneId = 1U << 23,
+};
+} // namespace descriptor
+
 struct MemoryForm {
   enum Unit : uint8_t {
     Global,

@@ -58,11 +58,17 @@ unsigned opcodeNamed(StringRef Name) {
   reportFatalInternalError("LLVM has no opcode " + Name);
 }
 
-MCRegister registerNamed(StringRef Name) {
+MCRegister findRegister(StringRef Name) {
   const MCRegisterInfo &Table = registerTable();
   for (unsigned Reg : seq(1U, Table.getNumRegs()))
     if (Name == Table.getName(Reg))
       return Reg;
+  return {};
+}
+
+MCRegister registerNamed(StringRef Name) {
+  if (MCRegister Reg = findRegister(Name))
+    return Reg;
   reportFatalInternalError("LLVM has no register " + Name);
 }
 

@@ -31,8 +31,11 @@ std::optional<unsigned> findOpcode(StringRef Name);
 /// As findOpcode, for a name that must exist.
 unsigned opcodeNamed(StringRef Name);
 
-/// The register with this name in capitals, such as "EXEC_LO". It must exist.
+/// The register with this name in capitals, such as "EXEC_LO", if there is one.
 /// It is a linear search, so keep the result.
+MCRegister findRegister(StringRef Name);
+
+/// As findRegister, for a name that must exist.
 MCRegister registerNamed(StringRef Name);
 
 inline bool startsWithAny(StringRef Name,

@@ -40,7 +40,7 @@ struct SpecialRegisters {
 enum class FixedRegister : uint8_t {
   Other,
   Null,
-  /// The first flat address of LDS and of scratch, or the high word of that.
+  /// The first flat address of LDS and of scratch.
   SharedBase,
   PrivateBase,
   /// Stand for registers that finalize-isel has yet to pick.

@@ -88,6 +88,7 @@ static Role findRole(unsigned Opcode) {
       .Case("GET_GROUPSTATICSIZE", StaticLdsSize)
       .StartsWith("S_ENDPGM", End)
       .Case("SI_RETURN_TO_EPILOG", End)
+      .Case("S_SENDMSG", Message)
       .Case("SI_RETURN", PlainReturn)
       .Cases({"S_TRAP", "ENDPGM_TRAP", "SIMULATED_TRAP", "G_TRAP"}, Trap)
       .Cases({"S_BARRIER", "S_BARRIER_WAIT"}, Barrier)

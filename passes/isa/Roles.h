@@ -70,6 +70,7 @@ enum class Role : uint8_t {
   /// A return that does not name its target.
   PlainReturn,
   Trap,
+  Message,
   Barrier,
   Fence,
   /// It only takes time. With implicit operands, a NOP is a use as well.

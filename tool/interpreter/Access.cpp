@@ -23,6 +23,8 @@ AccessPlace AccessPlace::plus(StepBuilder &B, SlotPair Offset) const {
 
 static void observe(StepBuilder &B, const AccessPlace &At, unsigned Bytes,
                     std::optional<Slot> Data) {
+  if (B.Launch)
+    return;
   step::Event Seen{At.IsPerLane ? step::Event::NeedsLanes : step::Event::Plain,
                    0,
                    mix(At.Key, Bytes * 2 + Data.has_value()),
@@ -56,7 +58,7 @@ Slots loadBytes(StepBuilder &B, const MachineInstr &MI, const AccessPlace &From,
     Words.push_back(B.temporary(At.IsPerLane));
     B.emit(step::Access{false, At.IsPerLane,
                         IsConstant ? AddressSpace::Constant : At.Space, Size,
-                        At.Address, Words.back()});
+                        At.Address, Words.back(), Offset != 0});
   }
   return Words;
 }
@@ -70,6 +72,22 @@ void storeBytes(StepBuilder &B, const AccessPlace &To, unsigned Bytes,
     B.emit(step::Access{true, At.IsPerLane, At.Space, Size, At.Address,
                         Data[Offset / 4]});
   }
+}
+
+SlotPair updateAtomically(StepBuilder &B, const AccessPlace &At,
+                          const Signature &Update, SlotPair Data,
+                          SlotPair Expected) {
+  assert(B.Launch);
+  const Semantics &S = semanticsOf(Update);
+  SlotPair Old = B.temporaryPair(true);
+  B.emit(step::Atomic{{true, true, At.Space,
+                       uint8_t(divideCeil(S.resultWidth(), 8)), At.Address,
+                       slot::Zero},
+                      &Computation::get(S),
+                      Data,
+                      Expected,
+                      Old});
+  return Old;
 }
 
 bool readsConstantMemory(const MachineInstr &MI) {

@@ -26,6 +26,11 @@ Slots loadBytes(StepBuilder &B, const MachineInstr &MI, const AccessPlace &From,
 void storeBytes(StepBuilder &B, const AccessPlace &To, unsigned Bytes,
                 ArrayRef<Slot> Data);
 
+/// Only in a launch. Returns what the memory held.
+SlotPair updateAtomically(StepBuilder &B, const AccessPlace &At,
+                          const Signature &Update, SlotPair Data,
+                          SlotPair Expected);
+
 } // namespace mirfix
 
 #endif

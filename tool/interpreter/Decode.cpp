@@ -1,11 +1,13 @@
 // Decodes a function: its blocks, its PHIs, and the choice of which part of the
 // decoder takes each instruction.
 
+#include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Names.h"
-#include "passes/isa/Traits.h"
 #include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
+#include "tool/interpreter/Structured.h"
+#include "tool/interpreter/launch/DecodeLaunch.h"
 #include "tool/mir/SourceMap.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -69,7 +71,7 @@ class FunctionDecoder {
 public:
   FunctionDecoder(const MachineFunction &MF, const DecodeOptions &With,
                   Program &Out)
-      : MF(MF), With(With), Out(Out), B(MF, With.Map, Out),
+      : MF(MF), With(With), Out(Out), B(MF, With, Out),
         Widened(findWidened(MF)), Positions(MF.getNumBlockIDs()),
         Ranks(MF.getNumBlockIDs()), Feeds(MF.getNumBlockIDs()) {}
 
@@ -84,6 +86,7 @@ private:
   };
 
   void collectPhis(const MachineBasicBlock &MBB);
+  bool mergesMasks(const MachineInstr &Phi) const;
   bool isPerLane(const MachineInstr &Phi);
   void feedPhis(const MachineBasicBlock &From, unsigned Label, bool PerLane);
   bool joinsLanes(const MachineBasicBlock &MBB) const;
@@ -104,8 +107,9 @@ private:
 };
 
 void FunctionDecoder::run() {
+  size_t FirstStep = Out.Steps.size();
   for (auto [Position, MBB] : enumerate(MF)) {
-    Positions[MBB.getNumber()] = Position;
+    Positions[MBB.getNumber()] = Out.Blocks.size() + Position;
     collectPhis(MBB);
   }
   if (!Incoming.empty())
@@ -113,7 +117,7 @@ void FunctionDecoder::run() {
       Ranks[MBB->getNumber()] = Rank;
   for (const MachineBasicBlock &MBB : MF)
     decodeBlock(MBB);
-  for (Step &Each : Out.Steps)
+  for (Step &Each : drop_begin(Out.Steps, FirstStep))
     if (auto *Branch = std::get_if<step::Branch>(&Each.Does))
       Branch->Target = Positions[Branch->Target];
 }
@@ -129,8 +133,16 @@ void FunctionDecoder::collectPhis(const MachineBasicBlock &MBB) {
   }
 }
 
+/// Whether it is a lane mask in which each lane takes its bit from its own
+/// edge.
+bool FunctionDecoder::mergesMasks(const MachineInstr &Phi) const {
+  Register Reg = Phi.getOperand(0).getReg();
+  return B.isLaneBits(Reg) ||
+         (isGeneric(Phi) && B.is(Reg, RegisterKind::Condition));
+}
+
 bool FunctionDecoder::isPerLane(const MachineInstr &Phi) {
-  return Incoming[&Phi][0].IsVector || B.isLaneBits(Phi.getOperand(0).getReg());
+  return Incoming[&Phi][0].IsVector || mergesMasks(Phi);
 }
 
 void FunctionDecoder::feedPhis(const MachineBasicBlock &From, unsigned Label,
@@ -139,8 +151,8 @@ void FunctionDecoder::feedPhis(const MachineBasicBlock &From, unsigned Label,
     if (isPerLane(*Phi) != PerLane)
       continue;
     B.begin(Label, Widened.lookup(Phi));
-    assign(B, Incoming[Phi], B.read(*Value),
-           B.isLaneBits(Phi->getOperand(0).getReg()));
+    assign(B, Incoming[Phi], B.readFor(Phi->getOperand(0).getReg(), *Value),
+           mergesMasks(*Phi));
   }
 }
 
@@ -154,9 +166,9 @@ bool FunctionDecoder::joinsLanes(const MachineBasicBlock &MBB) const {
     return false;
   const TargetRegisterInfo *TRI = MF.getSubtarget().getRegisterInfo();
   return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
-    return MI.isTerminator()
-               ? traitsOf(MI.getOpcode()).Steers == Control::Else
-               : MI.modifiesRegister(specialRegisters().Exec, TRI);
+    return is_contained({Control::Else, Control::EndCf}, steeringOf(MI)) ||
+           (!MI.isTerminator() &&
+            MI.modifiesRegister(specialRegisters().Exec, TRI));
   });
 }
 
@@ -168,10 +180,18 @@ void FunctionDecoder::decodeBlock(const MachineBasicBlock &MBB) {
     Block.Successors.push_back(Positions[Successor->getNumber()]);
   addToListing(Out, MBB, Position);
 
-  bool Joins = joinsLanes(MBB), Fed = false;
+  B.begin(Label);
+  if (B.Launch && MBB.isEntryBlock())
+    decodeEntry(B);
+
+  bool Joins = joinsLanes(MBB), Fed = false, IsPastPhis = false;
   for (const MachineInstr &MI : MBB.instrs()) {
     if (MI.isDebugInstr())
       continue;
+    if (!MI.isPHI() && !std::exchange(IsPastPhis, true)) {
+      B.begin(Label);
+      restoreLanesEarly(B, MBB);
+    }
     if (MI.isTerminator() && !std::exchange(Fed, true))
       feedPhis(MBB, Label, /*PerLane=*/true);
     addToListing(Out, MI, Position);
@@ -195,8 +215,7 @@ void FunctionDecoder::decodeInstruction(const MachineInstr &MI, bool Joins) {
           MI.isPHI() && Joins ? Reach::All : Widened.lookup(&MI));
   if (MI.isPHI()) {
     const MachineOperand &Def = MI.getOperand(0);
-    assign(B, B.written(Def), Incoming[&MI],
-           B.isLaneBits(Def.getReg()) && !Joins);
+    assign(B, B.written(Def), Incoming[&MI], mergesMasks(MI) && !Joins);
   } else if (!MI.isBundle()) {
     dispatch(MI);
     undefineOtherParts(MI);
@@ -215,10 +234,13 @@ void FunctionDecoder::decodeInstruction(const MachineInstr &MI, bool Joins) {
 }
 
 void FunctionDecoder::dispatch(const MachineInstr &MI) {
-  if (decodeControl(B, MI))
+  if (decodeStructured(B, MI) || decodeControl(B, MI))
     return;
   if (decodeArithmetic(B, MI) || decodeTransfer(B, MI) || decodeMemory(B, MI) ||
-      decodeCrossLane(B, MI) || decodeIndexed(B, MI)) {
+      decodeCrossLane(B, MI) || decodeIndexed(B, MI) || decodeGeneric(B, MI)) {
+  } else if (B.Launch) {
+    if (!decodeLaunchEffect(B, MI))
+      decodeUnknownEffect(B, MI);
   } else if (isWait(MI)) {
     Out.Listing.back().Is = ListingEntry::Wait;
   } else if (isEvent(MI)) {
@@ -249,31 +271,52 @@ void FunctionDecoder::undefineOtherParts(const MachineInstr &MI) {
 
 } // namespace
 
+void addFunction(Program &Out, const MachineFunction &MF,
+                 const DecodeOptions &With) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  Gpu Target(MF.getSubtarget());
+  if (Out.Functions.empty()) {
+    Out.WaveSize = Target.waveSize();
+    Out.Mode = FunctionInfo(MF).mode();
+  }
+  if (!Target.canExecute())
+    Out.Unsupported = "the GPU " + MF.getSubtarget().getCPU().str();
+  else if (Target.waveSize() != Out.WaveSize)
+    Out.Unsupported = "functions with different wave sizes";
+
+  Out.Functions.push_back({.HasBody = true,
+                           .HasPrologue = MF.getFrameInfo().getStackSize() != 0,
+                           .FirstBlock = unsigned(Out.Blocks.size()),
+                           .FirstSlot = {Out.NumScalars, Out.NumVectors}});
+  WordSet MentionedBefore = std::exchange(Out.Mentioned, {});
+  FunctionDecoder(MF, With, Out).run();
+  ProgramFunction &Added = Out.Functions.back();
+  Added.EndSlot = {Out.NumScalars, Out.NumVectors};
+  Added.Mentioned = Out.Mentioned;
+  Out.Mentioned |= MentionedBefore;
+  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); *Saved; ++Saved)
+    addWords(Added.CalleeSaved, *Saved);
+}
+
 Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   Program Out;
   Out.Name = MF.getName();
   Out.Cpu = MF.getTarget().getTargetCPU();
   Out.Features = MF.getTarget().getTargetFeatureString();
-  Gpu Target(MF.getSubtarget());
-  Out.WaveSize = Target.waveSize();
-  if (!Target.canExecute())
-    Out.Unsupported = "the GPU " + MF.getSubtarget().getCPU().str();
-  Out.Mode = FunctionInfo(MF).mode();
   Out.HasFrameLayout = MF.getFrameInfo().isCalleeSavedInfoValid() ||
                        MF.getFrameInfo().getStackSize() != 0;
   Out.NumNames = MRI.getNumVirtRegs() + MF.getNumBlockIDs();
   if (MF.empty()) {
+    Out.WaveSize = Gpu(MF.getSubtarget()).waveSize();
     Out.Unsupported = "a function with no blocks";
     return Out;
   }
   unsigned Size = MF.getInstructionCount() + MF.size();
   Out.Listing.reserve(Size);
   Out.Steps.reserve(Size + Size / 2);
-  FunctionDecoder(MF, With, Out).run();
+  addFunction(Out, MF, With);
 
-  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); *Saved; ++Saved)
-    addWords(Out.CalleeSaved, *Saved);
   for (const auto &LiveIn : MF.front().liveins_dbg())
     addWords(Out.LiveIn, LiveIn.PhysReg);
   if (!MRI.tracksLiveness())

@@ -62,7 +62,7 @@ SlotPair ArithmeticDecoder::source(unsigned Source) {
   if (!MO.isImm())
     return pairOf(B.read(MO));
   uint64_t Encoded = immediateBits(S, Source, MO.getImm());
-  if (certainImmediateBits(S, Source, MO.getImm()))
+  if (B.Launch || certainImmediateBits(S, Source, MO.getImm()))
     return B.constantPair(Encoded);
   SlotPair Where{B.newSlot(false), B.newSlot(false)};
   B.Out.WideLiterals.push_back({Where, uint64_t(MO.getImm()), Encoded});

@@ -1,5 +1,5 @@
-// Decodes what steers the wave: branches, the structured pseudo-instructions,
-// kills, and writes to EXEC, M0 and MODE.
+// Decodes what steers the wave: branches, kills, and writes to EXEC, M0 and
+// MODE.
 
 #include "passes/isa/Instructions.h"
 #include "passes/isa/Kills.h"
@@ -27,12 +27,6 @@ public:
 
 private:
   SlotPair mask(unsigned Operand) { return B.readMask(MI.getOperand(Operand)); }
-  SlotPair both(SlotPair X, SlotPair Y) {
-    return B.onPairs(Operation::And, {X, Y});
-  }
-  SlotPair either(SlotPair X, SlotPair Y) {
-    return B.onPairs(Operation::Or, {X, Y});
-  }
   SlotPair without(SlotPair X, SlotPair Y) {
     return B.onPairs(Operation::AndN2, {X, Y});
   }
@@ -40,7 +34,7 @@ private:
     B.emit(step::Freeze{Value});
     return Value;
   }
-  SlotPair saved(SlotPair Value) { return either(Value, {}); }
+  SlotPair saved(SlotPair Value) { return B.onPairs(Operation::Mov, Value); }
   void setExec(SlotPair Lanes) {
     B.copy(B.exec(), Lanes);
     frozen(B.exec());
@@ -50,7 +44,6 @@ private:
   }
 
   bool branch(SlotPair Condition, bool IfZero);
-  void structured(Control Steers);
   void kill(SlotPair Dying, StringRef How);
   SlotPair lanesKilled();
   void saveExec();
@@ -71,28 +64,6 @@ bool ControlDecoder::branch(SlotPair Condition, bool IfZero) {
     B.emit(step::Branch{Condition, IfZero,
                         unsigned(Target->getMBB()->getNumber())});
   return true;
-}
-
-/// These follow si-lower-control-flow.
-void ControlDecoder::structured(Control Steers) {
-  for (const MachineOperand &MO : MI.explicit_operands())
-    if (MO.isReg() && MO.getReg().isVirtual() &&
-        B.MF.getRegInfo().getType(MO.getReg()).isValid())
-      return B.refuse("control flow on a generic register");
-  B.undefine(slot::Scc);
-  if (Steers == Control::IfBreak)
-    return setResult(either(both(B.exec(), mask(1)), mask(2)));
-  if (Steers == Control::EndCf)
-    return setExec(either(B.exec(), mask(0)));
-  if (Steers == Control::Loop) {
-    setExec(without(B.exec(), mask(0)));
-  } else {
-    SlotPair Before = saved(B.exec());
-    setExec(Steers == Control::If ? both(Before, mask(1))
-                                  : without(mask(1), Before));
-    setResult(without(Before, B.exec()));
-  }
-  branch(B.exec(), /*IfZero=*/Steers != Control::Loop);
 }
 
 void ControlDecoder::kill(SlotPair Dying, StringRef How) {
@@ -182,13 +153,6 @@ bool ControlDecoder::decodeSteering(Control Steers) {
   case Control::BranchIfExecZero:
   case Control::BranchIfExecNonZero:
     return branch(B.exec(), Steers == Control::BranchIfExecZero);
-  case Control::If:
-  case Control::Else:
-  case Control::IfBreak:
-  case Control::Loop:
-  case Control::EndCf:
-    structured(Steers);
-    return true;
   case Control::KillMask:
   case Control::KillFloat:
   case Control::Demote:

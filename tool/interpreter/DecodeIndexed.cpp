@@ -22,7 +22,8 @@ private:
         .First;
   }
   void readFrom(const Slots &Tuple, Slot Index, int32_t Offset);
-  void writeTo(const Slots &Tuple, Slot Index, int32_t Offset, Slots Value);
+  void writeTo(const Slots &Tuple, Slot Index, int32_t Offset,
+               const Slots &Value);
   void writeToCopy(Slot Index, int32_t Offset, unsigned ValueOperand);
   bool relative(bool IsWrite);
 
@@ -41,7 +42,7 @@ void IndexedDecoder::readFrom(const Slots &Tuple, Slot Index, int32_t Offset) {
 }
 
 void IndexedDecoder::writeTo(const Slots &Tuple, Slot Index, int32_t Offset,
-                             Slots Value) {
+                             const Slots &Value) {
   bool IsVector = Tuple[0].IsVector;
   for (Slot Word : Value)
     B.emit(step::Indexed{Tuple, IsVector ? Index : B.asScalar(Index),
@@ -115,7 +116,8 @@ bool decodeIndexed(StepBuilder &B, const MachineInstr &MI) {
       roleOf(MI.getOpcode()) != Role::IndexingOff)
     return IndexedDecoder(B, MI).decode();
   // These change what any vector instruction does, so they are events too.
-  decodeObservation(B, MI);
+  if (!B.Launch)
+    decodeObservation(B, MI);
   if (MI.getNumExplicitOperands() == 2) {
     Slot Indexed = B.insert(M0, B.read(MI.getOperand(0))[0], 0, 8);
     B.copy(M0, B.insert(Indexed, B.read(MI.getOperand(1))[0], 12, 4));

@@ -3,6 +3,7 @@
 #include "passes/isa/MemoryForms.h"
 #include "tool/interpreter/Access.h"
 #include "tool/interpreter/Hash.h"
+#include "tool/interpreter/launch/AddressMap.h"
 
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
@@ -15,11 +16,17 @@ public:
 
   void load();
   void store();
+  void atomic();
+  /// The bit `gds` sends a DS instruction to another memory.
+  bool usesGds() const {
+    return Form.Through == MemoryForm::Local && OtherImmediates;
+  }
 
 private:
   AddressSpace space() const;
   AccessPlace base();
   AccessPlace arbitraryBufferBase(AccessPlace Place);
+  AccessPlace realBufferBase();
   AccessPlace placeOf(const AccessPlace &Base, unsigned Access, unsigned Bytes);
 
   StepBuilder &B;
@@ -99,6 +106,68 @@ AccessPlace MemoryDecoder::arbitraryBufferBase(AccessPlace Place) {
   return Place;
 }
 
+/// A flat address for what the descriptor says. Scratch is the only buffer that
+/// is swizzled, which gives each lane an address space of its own, and makes
+/// the scalar offset count the bytes of all lanes. The range is checked for an
+/// access's first byte.
+AccessPlace MemoryDecoder::realBufferBase() {
+  using enum Operation;
+  const Slots *Descriptor =
+      find_if(Terms, [](const Slots &Term) { return Term.size() == 4; });
+  if (Descriptor == Terms.end())
+    return {AddressSpace::Global,
+            {slot::Undefined, slot::Undefined},
+            Form.isPerLane(),
+            true,
+            0};
+  ArrayRef<Slot> Words = *Descriptor;
+  SlotPair Vector = Descriptor == Terms.begin() ? SlotPair() : pairOf(Terms[0]);
+  Slot Scalar = Descriptor + 1 == Terms.end() ? slot::Zero : Descriptor[1][0];
+  bool HasIndex = Form.Holds == MemoryForm::Index ||
+                  Form.Holds == MemoryForm::IndexAndOffset;
+  Slot Offset = B.onWords(Add, {HasIndex                            ? Vector.Hi
+                                : Form.Holds == MemoryForm::Pointer ? slot::Zero
+                                                                    : Vector.Lo,
+                                B.constant(std::exchange(Offsets[0], 0))});
+  SlotPair Start = Form.Holds == MemoryForm::Pointer ? Vector : SlotPair();
+  if (HasIndex)
+    Start = B.onPairs(Mul, {{Vector.Lo},
+                            {B.extract(Words[1], descriptor::StrideOffset,
+                                       descriptor::StrideWidth)}});
+  SlotPair Address = B.onPairs(
+      Add,
+      {B.onPairs(Add3,
+                 {{Words[0], B.extract(Words[1], 0, 16)}, Start, {Offset}}),
+       {Scalar}});
+
+  // All ones if X is below Y.
+  auto IfBelow = [&](Slot X, Slot Y) {
+    return B.onWords(
+        Sub, {slot::Zero,
+              B.onWords(Min, {B.onWords(SubOrZero, {Y, X}), B.constant(1)})});
+  };
+  if (Form.Holds != MemoryForm::Pointer) {
+    Slot Checked = HasIndex           ? Vector.Lo
+                   : Form.isPerLane() ? Offset
+                                      : B.onWords(Add, {Offset, Scalar});
+    Address.Hi = B.onWords(Bfi, {IfBelow(Checked, Words[2]), Address.Hi,
+                                 B.constant(aperture::Nothing)});
+  }
+  Slot IsScratch =
+      B.extract(Words[3], Log2_32(descriptor::AddsLaneId), 1, /*Signed=*/true);
+  Slot InScratch = B.onWords(
+      Add,
+      {Offset,
+       B.onWords(LShr, {Scalar, B.constant(Log2_32(B.Target.waveSize()))})});
+  return {
+      AddressSpace::Global,
+      {B.onWords(Bfi, {IsScratch, InScratch, Address.Lo}),
+       B.onWords(Bfi, {IsScratch, B.constant(aperture::Private), Address.Hi})},
+      Form.isPerLane(),
+      true,
+      0};
+}
+
 AccessPlace MemoryDecoder::base() {
   using enum MemoryForm::Unit;
   AccessPlace Place{space(),
@@ -107,7 +176,7 @@ AccessPlace MemoryDecoder::base() {
                     is_contained({Global, Flat, Scalar}, Form.Through),
                     mix(Form.Through, OtherImmediates)};
   if (Form.Through == Buffer || Form.Through == ScalarBuffer)
-    return arbitraryBufferBase(Place);
+    return B.Launch ? realBufferBase() : arbitraryBufferBase(Place);
   for (const Slots &Term : Terms)
     Place = Place.plus(B, pairOf(Term));
   // M0 limits the addresses of old DS instructions. All ones is no limit.
@@ -148,17 +217,35 @@ void MemoryDecoder::store() {
                ArrayRef(Data).slice(I * Words, Words));
 }
 
+void MemoryDecoder::atomic() {
+  ArrayRef<Slot> New = Data, Expected;
+  if (Form.Update.Op == Operation::CompareSwap) {
+    Expected = New.take_back(New.size() / 2);
+    New = New.take_front(New.size() / 2);
+  }
+  if (Form.ComparesFirst)
+    std::swap(New, Expected);
+  SlotPair Old = updateAtomically(B, placeOf(base(), 0, 0), Form.Update,
+                                  pairOf(New), pairOf(Expected));
+  if (MI.getNumExplicitDefs())
+    B.write(MI.getOperand(0), {Old.Lo, Old.Hi});
+}
+
 } // namespace
 
 bool decodeMemory(StepBuilder &B, const MachineInstr &MI) {
   const MemoryForm *Form = memoryFormOf(MI.getOpcode());
-  if (!Form || Form->Does == MemoryForm::Atomic)
+  if (!Form || (Form->Does == MemoryForm::Atomic && !B.Launch))
     return false;
   MemoryDecoder Decoder(B, MI, *Form);
+  if (B.Launch && Decoder.usesGds())
+    return false;
   if (Form->Does == MemoryForm::Load)
     Decoder.load();
-  else
+  else if (Form->Does == MemoryForm::Store)
     Decoder.store();
+  else
+    Decoder.atomic();
   return true;
 }
 

@@ -6,16 +6,20 @@
 namespace mirfix {
 namespace {
 
-/// Before allocation, a copy of SCC is a lane mask. After it, it is 0 or 1.
+/// SelectionDAG's virtual copy of SCC is a lane mask. Any other is 0 or 1.
 void decodeSccCopy(StepBuilder &B, const MachineOperand &Def,
                    const MachineOperand &Use) {
+  auto IsMask = [&](const MachineOperand &MO) {
+    return MO.getReg().isVirtual() &&
+           !B.MF.getProperties().hasRegBankSelected();
+  };
   SlotPair Value = pairOf(B.read(Use));
   Value = {B.asScalar(Value.Lo), B.asScalar(Value.Hi)};
   if (Def.getReg() == specialRegisters().Scc) {
-    if (Use.getReg().isVirtual())
+    if (IsMask(Use))
       Value = B.onPairs(Operation::And, {Value, B.exec()});
     Value = {B.compareWithZero(Greater, Value)};
-  } else if (Def.getReg().isVirtual()) {
+  } else if (IsMask(Def)) {
     Value = B.onPairs(Operation::Sub, {{}, {B.extract(Value.Lo, 0, 1)}});
   }
   B.write(Def, {Value.Lo, Value.Hi});
@@ -26,7 +30,10 @@ void decodeCopy(StepBuilder &B, const MachineInstr &MI) {
   Register Scc = specialRegisters().Scc;
   if (Use.isReg() && (Def.getReg() == Scc) != (Use.getReg() == Scc))
     return decodeSccCopy(B, Def, Use);
-  B.write(Def, B.read(Use));
+  if (Use.isReg() && B.isTruth(Use.getReg()) &&
+      B.is(Def.getReg(), RegisterKind::Condition) && B.read(Use)[0].IsVector)
+    return B.writeValue(Def, B.read(Use));
+  B.write(Def, B.readFor(Def.getReg(), Use));
 }
 
 /// REG_SEQUENCE, INSERT_SUBREG and SUBREG_TO_REG: from operand First on, each

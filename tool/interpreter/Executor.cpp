@@ -36,7 +36,7 @@ void Executor::resume(uint64_t MaxSteps) {
 void Executor::runSteps(unsigned End) {
   while (Flow == Straight && Next.Step < End) {
     const Step &Current = P.Steps[Next.Step++];
-    if (Watcher)
+    if (Watcher && Watcher->WatchesSteps)
       Watcher->beforeStep(*this, Current);
     Origin = Current.Origin;
     Lanes = exec();

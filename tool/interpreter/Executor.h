@@ -18,6 +18,9 @@ public:
   virtual ~Observer() = default;
   virtual void beforeStep(const Executor &, const Step &) {}
   virtual void leftBlock(unsigned /*From*/, unsigned /*To*/) {}
+
+  /// Clearing this saves the calls to beforeStep().
+  bool WatchesSteps = true;
 };
 
 class Executor {
@@ -62,7 +65,13 @@ protected:
   virtual void perform(const step::Inexact &) {}
   virtual void perform(const step::Access &Access) = 0;
   virtual void perform(const step::Event &Event) = 0;
-  virtual void perform(const step::Receive &Receive) = 0;
+  // Each of these occurs in one kind of program only.
+  virtual void perform(const step::Receive &) { misplaced(); }
+  virtual void perform(const step::Atomic &) { misplaced(); }
+  virtual void perform(const step::Call &) { misplaced(); }
+  virtual void perform(const step::Return &) { misplaced(); }
+  virtual void perform(const step::Barrier &) { misplaced(); }
+  virtual void perform(const step::Stop &) { misplaced(); }
 
   const Program &P;
   RegisterFile Registers;
@@ -77,6 +86,9 @@ protected:
   BitVector *Reached = nullptr;
 
 private:
+  static void misplaced() {
+    llvm_unreachable("a step of another kind of program");
+  }
   void runSteps(unsigned End);
   void perform(const step::Nothing &) {}
   void perform(const step::Copy &Copy);

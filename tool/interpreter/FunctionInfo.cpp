@@ -15,6 +15,22 @@ FunctionInfo::FunctionInfo(const MachineFunction &MF) {
   Yaml << Info;
 }
 
+StringRef FunctionInfo::field(StringRef Key, StringRef Part) const {
+  // Each key occurs once, and an argument's parts are in braces after it.
+  auto After = [](StringRef Within, StringRef Name) {
+    for (const char *Before : {" ", "\n"})
+      if (auto [Head, Rest] = Within.split((Before + Name + ":").str());
+          Head.size() != Within.size())
+        return Rest;
+    return StringRef();
+  };
+  StringRef Rest = After(Text, Key);
+  if (!Part.empty())
+    Rest = After(Rest.split('}').first, Part);
+  return Rest.ltrim(" '\n").take_until(
+      [](char C) { return StringRef("', \n").contains(C); });
+}
+
 uint32_t FunctionInfo::mode() const {
   constexpr std::pair<StringLiteral, FloatMode::Field> Fields[] = {
       {" ieee:", FloatMode::Ieee},

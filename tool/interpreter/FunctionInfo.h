@@ -20,6 +20,10 @@ public:
   /// $mode on entry.
   uint32_t mode() const;
 
+  /// The value of a field such as `ldsSize`, or of `argumentInfo`'s with a Part
+  /// such as `reg`. Empty if it has its default.
+  StringRef field(StringRef Key, StringRef Part = "") const;
+
 private:
   /// Without the fields that have their default.
   std::string Text;

@@ -10,6 +10,7 @@
 
 namespace mirfix {
 
+class AddressMap;
 class SourceMap;
 
 /// A set of the words of Registers.h.
@@ -59,6 +60,44 @@ struct ProgramBlock {
   SmallVector<unsigned, 2> Successors;
 };
 
+/// What a launch tells a wave.
+enum class AbiValue : uint8_t {
+  ItemIdX,
+  ItemIdY,
+  ItemIdZ,
+  GroupIdX,
+  GroupIdY,
+  GroupIdZ,
+  WaveId,
+  /// For those that may be anything, such as the wave's place in scratch.
+  Zero,
+  LdsKernelId,
+  StaticLdsSize,
+  // From here on they have 64 bits.
+  DispatchPacket,
+  Queue,
+  Arguments,
+  HiddenArguments,
+  /// The two halves of the scratch descriptor.
+  ScratchBase,
+  ScratchFormat,
+};
+
+/// Slots that hold such a value when a wave starts.
+struct Preload {
+  AbiValue Holds;
+  Slots Words;
+  unsigned Shift = 0;
+};
+
+struct ProgramFunction {
+  bool HasBody = false, HasPrologue = false;
+  unsigned FirstBlock = 0;
+  /// Its own scalar slots, then its own vector slots.
+  std::array<unsigned, 2> FirstSlot = {}, EndSlot = {};
+  WordSet Mentioned, CalleeSaved;
+};
+
 struct Program {
   std::string Name, Path, Cpu, Features;
   unsigned WaveSize = 64;
@@ -85,9 +124,19 @@ struct Program {
   std::vector<std::pair<Slot, uint32_t>> ScalarConstants;
   std::vector<std::pair<Slot, LaneValues>> VectorConstants;
   std::vector<WideLiteral> WideLiterals;
-  /// The physical registers that it mentions, that it may read before writing
-  /// them, and that its caller expects back.
-  WordSet Mentioned, LiveIn, CalleeSaved;
+  /// The physical registers that it mentions, and that it may read before
+  /// writing them.
+  WordSet Mentioned, LiveIn;
+
+  /// The slots of the physical registers that have no words, by register unit.
+  DenseMap<unsigned, Slot> SpecialSlots;
+
+  /// Only a launch has more than one.
+  std::vector<ProgramFunction> Functions;
+  // Only in a launch.
+  std::vector<Preload> Preloads;
+  /// The registers that get the first words of the kernel's arguments.
+  Slots PreloadedArguments;
 
   /// Only with KeepText: one for each entry of the listing.
   std::vector<EntryText> Texts;
@@ -104,10 +153,17 @@ struct DecodeOptions {
   const SourceMap *Map = nullptr;
   /// Needs Map.
   bool KeepText = false;
+  /// Set for a function of a launch.
+  AddressMap *Launch = nullptr;
 };
 
 Program decodeFunction(const MachineFunction &MF,
                        const DecodeOptions &With = {});
+
+/// Appends a function that has blocks. The first one decides the GPU and the
+/// mode.
+void addFunction(Program &Out, const MachineFunction &MF,
+                 const DecodeOptions &With);
 
 /// "$sgpr4", "$vcc_lo" and so on.
 std::string nameOfWord(unsigned Word);

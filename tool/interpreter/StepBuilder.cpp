@@ -1,18 +1,20 @@
 #include "tool/interpreter/StepBuilder.h"
 
+#include "passes/isa/MemoryForms.h"
 #include "passes/isa/Traits.h"
 #include "tool/interpreter/Hash.h"
+#include "tool/interpreter/launch/DecodeLaunch.h"
 #include "tool/mir/SourceMap.h"
 
-#include "llvm/CodeGen/RegisterBank.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 namespace mirfix {
 
-StepBuilder::StepBuilder(const MachineFunction &MF, const SourceMap *Map,
+StepBuilder::StepBuilder(const MachineFunction &MF, const DecodeOptions &With,
                          Program &Out)
-    : MF(MF), Target(MF.getSubtarget()), Out(Out), Map(Map),
-      MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()),
+    : MF(MF), Target(MF.getSubtarget()), Out(Out), Launch(With.Launch),
+      Map(With.Map), MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()),
+      Kinds(findRegisterKinds(MF, /*FollowsVectors=*/Launch != nullptr)),
       VirtualRegisters(MRI.getNumVirtRegs()) {
   Constants[0] = slot::Zero;
 }
@@ -24,10 +26,12 @@ void StepBuilder::begin(unsigned NewEntry, Reach NewLanes) {
 }
 
 void StepBuilder::refuse(const Twine &Reason) {
+  if (Launch && !Out.Listing.empty())
+    return emit(step::Stop{false, Reason.str()});
   if (!Out.Unsupported.empty())
     return;
   Out.Unsupported = Reason.str();
-  if (unsigned Line = Out.Listing[Entry].Line)
+  if (unsigned Line = Out.Listing.empty() ? 0 : Out.Listing[Entry].Line)
     Out.Unsupported += " on line " + std::to_string(Line);
 }
 
@@ -78,17 +82,18 @@ Slot StepBuilder::spillSlot(int FrameIndex, unsigned Word, bool IsVector) {
   return It->second;
 }
 
-bool StepBuilder::isLaneBits(Register Reg) const {
-  const TargetRegisterClass *Class =
-      Reg.isVirtual() ? MRI.getRegClassOrNull(Reg) : nullptr;
-  return Class && Class->getNumRegs() == 0;
+Slots StepBuilder::abiValue(AbiValue Which) {
+  assert(Launch);
+  Slots Words = {newSlot(Which <= AbiValue::ItemIdZ)};
+  if (Which >= AbiValue::DispatchPacket)
+    Words.push_back(newSlot(false));
+  Out.Preloads.push_back({Which, Words});
+  return Words;
 }
 
-bool StepBuilder::isScalar(Register Reg) const {
-  if (const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg))
-    return isLaneBits(Reg) || bankOf(*Class) == Bank::Scalar;
-  const RegisterBank *Generic = MRI.getRegBankOrNull(Reg);
-  return Generic && StringRef(Generic->getName()) == "SGPR";
+Slots StepBuilder::scratchDescriptor() {
+  return {slot::Zero, constant(descriptor::Swizzles), constant(UINT32_MAX),
+          constant(descriptor::AddsLaneId)};
 }
 
 Slots StepBuilder::virtualSlots(Register Reg) {
@@ -96,12 +101,15 @@ Slots StepBuilder::virtualSlots(Register Reg) {
   if (!Words.Count) {
     const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
     LLT Type = MRI.getType(Reg);
-    unsigned Bits = isLaneBits(Reg)  ? Out.WaveSize
-                    : Class          ? TRI.getRegSizeInBits(*Class)
-                    : Type.isValid() ? Type.getSizeInBits().getKnownMinValue()
-                                     : 32;
+    unsigned Bits =
+        isLaneBits(Reg) || (!Class && is(Reg, RegisterKind::Condition))
+            ? Out.WaveSize
+        : Class          ? TRI.getRegSizeInBits(*Class)
+        : Type.isValid() ? Type.getSizeInBits().getKnownMinValue()
+                         : 32;
 
-    Words = {newSlot(!isScalar(Reg)), std::max(1U, divideCeil(Bits, 32))};
+    Words = {newSlot(is(Reg, RegisterKind::Vector)),
+             std::max(1U, divideCeil(Bits, 32))};
     (Words.First.IsVector ? Out.NumVectors : Out.NumScalars) += Words.Count - 1;
   }
   Slots Result;
@@ -117,14 +125,25 @@ Slots StepBuilder::specialSlots(MCRegister Reg) {
     return {slot::Scc};
   if (Reg == Special.SrcVccZero || Reg == Special.SrcExecZero)
     return {compareWithZero(Equal, Reg == Special.SrcVccZero ? vcc() : exec())};
-  if (fixedRegisterKind(Reg) == FixedRegister::Null)
-    return Slots(divideCeil(range_size(TRI.regunits(Reg)), 2), slot::Zero);
+  FixedRegister Kind = fixedRegisterKind(Reg);
+  unsigned Count = divideCeil(range_size(TRI.regunits(Reg)), 2);
+  if (Kind == FixedRegister::Null)
+    return Slots(Count, slot::Zero);
+  if (Kind == FixedRegister::StackPointerPlaceholder)
+    return slotsOf(physicalRegister({word::StackPointer, 1}));
+  if (Kind == FixedRegister::DescriptorPlaceholder)
+    return scratchDescriptor();
+  if (Kind == FixedRegister::SharedBase || Kind == FixedRegister::PrivateBase)
+    return {slot::Zero,
+            constant(Kind == FixedRegister::SharedBase ? aperture::Local
+                                                       : aperture::Private)};
 
   Slots Result;
   for (auto [Half, Unit] : enumerate(TRI.regunits(Reg))) {
     if (Half % 2)
       continue;
-    auto [It, IsNew] = SpecialUnits.try_emplace(static_cast<unsigned>(Unit));
+    auto [It, IsNew] =
+        Out.SpecialSlots.try_emplace(static_cast<unsigned>(Unit));
     if (IsNew) {
       It->second = newSlot(false);
       Out.ScalarConstants.emplace_back(It->second, mix(0, It->first));
@@ -180,33 +199,73 @@ StepBuilder::halfOffset(const MachineOperand &MO) const {
 Slots StepBuilder::read(const MachineOperand &Use) {
   if (Use.isReg()) {
     Slots Result = slotsOf(Use.getReg(), Use.getSubReg());
-    if (Use.isUndef())
+    // A launch reads what the hardware would. llc marks a VGPR undef while it
+    // fills that lane by lane.
+    if (Use.isUndef() && !(Launch && Use.getReg().isPhysical()))
       fill(Result, slot::Undefined);
     else if (std::optional<unsigned> Offset = halfOffset(Use))
       return {extract(Result[0], *Offset, 16)};
     return Result;
   }
 
-  // Stack objects lie far enough apart for no small offset to reach the next.
-  constexpr unsigned FrameSpacing = 1 << 14, FixedObjects = 64;
-  uint64_t Value = Use.isImm()  ? Use.getImm()
-                   : Use.isFI() ? (Use.getIndex() + FixedObjects) * FrameSpacing
-                                : hashOfConstant(Use);
+  SlotPair Value =
+      Use.isImm() ? SlotPair{constant(Use.getImm())} : addressOf(Use);
   const MCInstrDesc &Desc = Use.getParent()->getDesc();
   unsigned Index = Use.getOperandNo();
   const TargetRegisterClass *Class =
       MF.getSubtarget().getInstrInfo()->getRegClass(Desc, Index);
   if (!Class)
-    return {constant(Value)};
+    return {Value.Lo};
   // A matrix operand repeats its immediate in every element.
   bool Repeats32 = sourceTypeOf(Desc.operands()[Index]) == SourceType::Bits32;
   Slots Result;
   for (unsigned I : seq<unsigned>(divideCeil(TRI.getRegSizeInBits(*Class), 32)))
-    Result.push_back(constant(I % 2 && !Repeats32 ? Hi_32(Value) : Value));
+    Result.push_back(I % 2 == 0 || Repeats32 ? Value.Lo
+                     : Use.isImm()           ? constant(Hi_32(Use.getImm()))
+                                             : Value.Hi);
   return Result;
 }
 
+SlotPair StepBuilder::addressOf(const MachineOperand &MO) {
+  if (Launch)
+    return launchAddressOf(*this, MO);
+  // Stack objects lie far enough apart for no small offset to reach the next.
+  constexpr unsigned FrameSpacing = 1 << 14, FixedObjects = 64;
+  return constantPair(MO.isFI() ? (MO.getIndex() + FixedObjects) * FrameSpacing
+                                : hashOfConstant(MO));
+}
+
+Slots StepBuilder::readValue(const MachineOperand &Use) {
+  if (Use.isReg() && is(Use.getReg(), RegisterKind::Condition))
+    return {selectLanes(readMask(Use), constant(1), slot::Zero)};
+  return read(Use);
+}
+
+void StepBuilder::writeValue(const MachineOperand &Def, ArrayRef<Slot> From) {
+  if (!is(Def.getReg(), RegisterKind::Condition))
+    return write(Def, From);
+  SlotPair Mask = lanesWhere(extract(From[0], 0, 1));
+  assign(*this, written(Def), {Mask.Lo, Mask.Hi}, /*IsLaneBits=*/true);
+}
+
+Slots StepBuilder::readFor(Register To, const MachineOperand &Use) {
+  if (isTruth(To))
+    return readValue(Use);
+  if (!Use.isReg() || !isTruth(Use.getReg()) ||
+      !is(To, RegisterKind::Condition))
+    return read(Use);
+  SlotPair Mask = readMask(Use);
+  return {Mask.Lo, Mask.Hi};
+}
+
 SlotPair StepBuilder::readMask(const MachineOperand &Use) {
+  if (Use.isReg() && isTruth(Use.getReg())) {
+    // A scalar truth holds for the inactive lanes too.
+    Slot Truth = extract(read(Use)[0], 0, 1, /*Signed=*/true);
+    return Truth.IsVector
+               ? lanesWhere(Truth)
+               : SlotPair{Truth, Out.WaveSize == 64 ? Truth : slot::Zero};
+  }
   SlotPair Mask = Use.isImm() ? constantPair(Use.getImm()) : pairOf(read(Use));
   return {asScalar(Mask.Lo),
           Out.WaveSize == 64 ? asScalar(Mask.Hi) : slot::Zero};
@@ -260,6 +319,8 @@ void StepBuilder::copy(ArrayRef<Slot> To, ArrayRef<Slot> From, Reach Over) {
 void StepBuilder::undefine(ArrayRef<Slot> Words) { copy(Words, {}); }
 
 void StepBuilder::markInexact(const MachineInstr &MI, uint64_t Key) {
+  if (Launch)
+    return;
   Out.Listing[Entry].InexactKey = Key;
   step::Inexact Step;
   for (const MachineOperand &Def : MI.defs())
@@ -355,11 +416,13 @@ Slot StepBuilder::insert(Slot Base, Slot Value, unsigned Offset,
 }
 
 Slot StepBuilder::asScalar(Slot From) {
-  if (!From.IsVector)
-    return From;
-  Slot Uniform = temporary(false);
-  emit(step::Copy{Uniform, From});
-  return Uniform;
+  return From.IsVector ? copied(From, false) : From;
+}
+
+Slot StepBuilder::copied(Slot From, bool IsVector) {
+  Slot Copy = temporary(IsVector);
+  emit(step::Copy{Copy, From});
+  return Copy;
 }
 
 bool isImplicitExec(const MachineOperand &MO) {

@@ -7,6 +7,7 @@
 #include "passes/isa/Gpu.h"
 #include "passes/isa/Roles.h"
 #include "tool/interpreter/Program.h"
+#include "tool/interpreter/RegisterKinds.h"
 
 #include <map>
 
@@ -19,11 +20,20 @@ inline SlotPair pairOf(ArrayRef<Slot> Words) {
 
 class StepBuilder {
 public:
-  StepBuilder(const MachineFunction &MF, const SourceMap *Map, Program &Out);
+  StepBuilder(const MachineFunction &MF, const DecodeOptions &With,
+              Program &Out);
 
   const MachineFunction &MF;
   const Gpu Target;
   Program &Out;
+  /// Null unless the function is part of a launch.
+  AddressMap *const Launch;
+  /// In a launch, for a function without a prologue: where its stack arguments
+  /// and its own objects start in each lane's scratch, and each one's offset.
+  Slot IncomingStack = slot::Undefined, FrameBase = slot::Undefined;
+  DenseMap<int, int64_t> FrameOffsets;
+  /// Set if this block's SI_ELSE has already brought back its lanes.
+  std::optional<SlotPair> ExecBeforeElse;
 
   /// The steps that follow belong to this entry of the listing.
   void begin(unsigned Entry, Reach Lanes = Reach::Active);
@@ -41,6 +51,9 @@ public:
   Slot perLaneConstant(function_ref<uint32_t(unsigned Lane)> ValueOf);
   SlotPair exec() const { return maskAt(word::ExecLo); }
   SlotPair vcc() const { return maskAt(word::VccLo); }
+  /// In a launch.
+  Slots abiValue(AbiValue Which);
+  Slots scratchDescriptor();
   /// Spill slots are registers to the interpreter.
   Slot spillSlot(int FrameIndex, unsigned Word, bool IsVector);
 
@@ -49,6 +62,13 @@ public:
   /// Where a use gets its value. An immediate fills as many words as the
   /// operand would take in a register.
   Slots read(const MachineOperand &Use);
+  /// The value of a frame index or a symbol.
+  SlotPair addressOf(const MachineOperand &MO);
+  /// As read() and write(), but a Condition is a truth in each lane.
+  Slots readValue(const MachineOperand &Use);
+  void writeValue(const MachineOperand &Def, ArrayRef<Slot> From);
+  /// As read(), in the form in which the register To holds a truth.
+  Slots readFor(Register To, const MachineOperand &Use);
   /// As read(), for a lane mask. An immediate is sign-extended.
   SlotPair readMask(const MachineOperand &Use);
   /// The words that a definition touches. write() also knows which part.
@@ -61,8 +81,17 @@ public:
   /// For a 16-bit register, 0 or 16: where in its word it is. read() moves it
   /// down, and write() moves it up.
   std::optional<unsigned> halfOffset(const MachineOperand &MO) const;
-  /// Whether it is a `vreg_1`: a lane mask that is written lane by lane.
-  bool isLaneBits(Register Reg) const;
+  bool is(Register Reg, RegisterKind Kind) const {
+    return Reg.isVirtual() && Kinds[Reg.virtRegIndex()] == Kind;
+  }
+  bool isLaneBits(Register Reg) const {
+    return is(Reg, RegisterKind::LaneBits);
+  }
+  /// Whether it is an s1 that is no lane mask.
+  bool isTruth(Register Reg) const {
+    return MRI.getType(Reg) == LLT::scalar(1) &&
+           !is(Reg, RegisterKind::Condition);
+  }
   std::string nameOf(const MachineOperand &MO) const;
 
   // Steps.
@@ -105,16 +134,17 @@ public:
   /// Base, with Width bits from Offset on replaced by the low bits of Value.
   Slot insert(Slot Base, Slot Value, unsigned Offset, unsigned Width);
   Slot asScalar(Slot From);
+  Slot copied(Slot From, bool IsVector);
 
 private:
   SlotPair maskAt(unsigned Word) const;
   Slots virtualSlots(Register Reg);
   Slots specialSlots(MCRegister Reg);
-  bool isScalar(Register Reg) const;
 
   const SourceMap *Map;
   const MachineRegisterInfo &MRI;
   const TargetRegisterInfo &TRI;
+  const std::vector<RegisterKind> Kinds;
   unsigned Entry = 0;
   Reach Lanes = Reach::Active;
 
@@ -123,7 +153,7 @@ private:
     unsigned Count = 0;
   };
   std::vector<Run> VirtualRegisters;
-  DenseMap<uint64_t, Slot> Constants, SpecialUnits;
+  DenseMap<uint64_t, Slot> Constants;
   std::map<std::tuple<int, unsigned, bool>, Slot> SpillSlots;
   /// Scalar, then vector.
   std::array<std::vector<Slot>, 2> Temporaries;
@@ -147,6 +177,9 @@ bool readsConstantMemory(const MachineInstr &MI);
 bool decodeTransfer(StepBuilder &B, const MachineInstr &MI);
 bool decodeCrossLane(StepBuilder &B, const MachineInstr &MI);
 bool decodeIndexed(StepBuilder &B, const MachineInstr &MI);
+bool decodeGeneric(StepBuilder &B, const MachineInstr &MI);
+bool decodeGenericMemory(StepBuilder &B, const MachineInstr &MI);
+bool decodeGenericWave(StepBuilder &B, const MachineInstr &MI);
 bool decodeControl(StepBuilder &B, const MachineInstr &MI);
 bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI);
 bool decodeMemory(StepBuilder &B, const MachineInstr &MI);

@@ -97,6 +97,8 @@ struct Uninterpreted {
   ValueType Looks = ValueType::U32;
   /// It only tells buffers apart, and is no instruction's result.
   bool IsAddress = false;
+  /// In a launch: it may write memory, and it does nothing with no lane active.
+  bool MayStore = false, NeedsLanes = false;
 };
 
 /// Follows an instruction for which the hardware may rightly give other results
@@ -138,6 +140,8 @@ struct Access {
   uint8_t Bytes;
   SlotPair Address;
   Slot Data;
+  /// It is not the first word that its instruction accesses.
+  bool IsContinuation = false;
 };
 
 /// Something that the outside sees.
@@ -182,6 +186,28 @@ struct Branch {
   unsigned Target;
 };
 
+// These occur only in a launch.
+
+/// Replaces up to eight bytes by Does(what they held, Data, Expected).
+struct Atomic {
+  Access Where;
+  const Computation *Does;
+  SlotPair Data, Expected, Old;
+};
+struct Call {
+  SlotPair Target, ReturnAddress;
+  bool IsTail;
+};
+struct Return {
+  SlotPair Target;
+};
+struct Barrier {};
+/// Ends the launch at a trap, or at something that is not supported.
+struct Stop {
+  bool IsTrap;
+  std::string Reason;
+};
+
 } // namespace step
 
 /// The lanes that a vector step writes.
@@ -192,7 +218,8 @@ struct Step {
                step::Inexact, step::ReadLane, step::SendToLane,
                step::ReadFirstLane, step::WriteLane, step::Indexed,
                step::Access, step::Event, step::Receive, step::Freeze,
-               step::Branch>
+               step::Branch, step::Atomic, step::Call, step::Return,
+               step::Barrier, step::Stop>
       Does;
   /// The entry of Program::Listing that it comes from.
   uint32_t Origin;

@@ -10,8 +10,9 @@ namespace {
 class TranscriptWriter : public Observer {
 public:
   TranscriptWriter(const Program &P, const Inputs &Given,
-                   const TranscriptOptions &With, raw_ostream &OS)
-      : P(P), Source(Given), With(With), OS(OS), Running(P) {}
+                   const TranscriptOptions &With,
+                   function_ref<void(StringRef)> Print)
+      : P(P), Source(Given), With(With), Print(Print), Running(P) {}
 
   bool run();
 
@@ -29,7 +30,9 @@ private:
 
   const InputSource Source;
   const TranscriptOptions &With;
-  raw_ostream &OS;
+  const function_ref<void(StringRef)> Print;
+  std::string Pending;
+  raw_string_ostream OS{Pending};
   Wave Running;
   /// The instruction that is running, and EXEC when it began.
   std::optional<unsigned> Current;
@@ -119,11 +122,15 @@ void TranscriptWriter::finishInstruction() {
   for (const Trace::Event &Event : Running.trace().Events)
     printEvent(Event);
   Running.clearTrace();
+  constexpr size_t ChunkSize = 1 << 16;
+  if (Pending.size() > ChunkSize)
+    Print(std::exchange(Pending, {}));
 }
 
 void TranscriptWriter::beforeStep(const Executor &, const Step &Next) {
   if (!std::exchange(HasStarted, true))
     printInputs();
+  WatchesSteps = With.ShowsEachInstruction;
   if (Current == Next.Origin)
     return;
   finishInstruction();
@@ -147,21 +154,20 @@ bool TranscriptWriter::run() {
   if (!Seen.Ended)
     OS << "stopped: no end after " << Settings.MaxSteps
        << " steps; --max-steps allows more\n";
+  Print(Pending);
   return Seen.Ended && Seen.Uninterpreted.empty();
 }
 
 } // namespace
 
-Transcript transcribe(const Program &P, const Inputs &Given,
-                      const TranscriptOptions &With) {
-  Transcript Result;
-  raw_string_ostream OS(Result.Text);
-  OS << P.Name << ":\n";
+bool transcribe(const Program &P, const Inputs &Given,
+                const TranscriptOptions &With,
+                function_ref<void(StringRef)> Print) {
+  Print(P.Name + ":\n");
   if (P.Unsupported.empty())
-    Result.Ended = TranscriptWriter(P, Given, With, OS).run();
-  else
-    OS << "unsupported: " << P.Unsupported << '\n';
-  return Result;
+    return TranscriptWriter(P, Given, With, Print).run();
+  Print("unsupported: " + P.Unsupported + "\n");
+  return false;
 }
 
 } // namespace mirfix

@@ -12,17 +12,12 @@ struct TranscriptOptions {
   std::optional<uint64_t> MaxSteps;
 };
 
-struct Transcript {
-  std::string Text;
-  /// It ran to its end, and every instruction on the way has a definition.
-  bool Ended = false;
-
-  auto fields() { return std::tie(Text, Ended); }
-};
-
-/// P must have been decoded with KeepText.
-Transcript transcribe(const Program &P, const Inputs &Given,
-                      const TranscriptOptions &With);
+/// P must have been decoded with KeepText. Print gets some whole lines at a
+/// time. Returns whether the run ended, and every instruction in it has a
+/// definition.
+bool transcribe(const Program &P, const Inputs &Given,
+                const TranscriptOptions &With,
+                function_ref<void(StringRef)> Print);
 
 } // namespace mirfix
 

@@ -26,7 +26,9 @@ operandsOf(const Trace &T, const Trace::Event &E, unsigned WaveSize) {
 
 uint64_t Wave::lanesSeenByCaller(unsigned Word) const {
   uint64_t All = maskTrailingOnes<uint64_t>(P.WaveSize);
-  return P.CalleeSaved[Word] ? All : Word >= word::Vgpr0 ? All & ~exec() : 0;
+  return P.Functions[0].CalleeSaved[Word] ? All
+         : Word >= word::Vgpr0            ? All & ~exec()
+                                          : 0;
 }
 
 void Wave::clearTrace() {

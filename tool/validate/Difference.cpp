@@ -20,6 +20,10 @@ bool isAnotherNaN(uint32_t Old, uint32_t New) {
   return Old == Lo_32(Double);
 }
 
+std::string describeWord(WordBits Word) {
+  return Word.Unknown == ~0U ? "undef" : formatValue(Word);
+}
+
 class Comparison {
 public:
   Comparison(const Wave &Before, const Wave &After, UndefinedAfter Meaning)
@@ -62,7 +66,7 @@ Comparison::Text Comparison::compareWord(
     if (auto [Old, New] = ValuesIn(Lane); !agree(Old, New))
       return formatv("{0} in {1} is {2} before and {3} after", Name.str(),
                      IsPerLane ? "lane " + std::to_string(Lane) : "every lane",
-                     formatValue(Old), formatValue(New));
+                     describeWord(Old), describeWord(New));
   }
   return std::nullopt;
 }

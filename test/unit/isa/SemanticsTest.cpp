@@ -141,7 +141,7 @@ private:
   std::vector<std::pair<HostInputs, HostResult>> Cases;
 };
 
-constexpr unsigned NumCases = 600;
+constexpr unsigned NumCases = 1500;
 
 /// Rows that differ from this one in one respect. Others lends the operations
 /// that fit the same types.
@@ -218,6 +218,7 @@ TEST(Semantics, EveryEncodingFitsItsRow) {
 TEST(Semantics, AWrongRowFails) {
   std::map<std::string, unsigned> Stems = definedStems();
   std::vector<SemanticsRow> Rows;
+  Rows.reserve(Stems.size());
   for (const auto &[Stem, Opcode] : Stems)
     Rows.push_back(*findSemanticsRow(Stem));
   unsigned Index = 0, Caught = 0, Equivalent = 0,

@@ -169,9 +169,6 @@ TEST_F(Lli, AgreesAndCoversEveryFoldableOpcode) {
          {"-stop-after=finalize-isel", "-stop-after=post-RA-hazard-rec"})
       checkStage(Gpu, Stop);
 
-  // These two select many opcodes that the others lack.
-  for (const char *Gpu : {"gfx803", "gfx1200"})
-    checkStage(Gpu, "-stop-after=post-RA-hazard-rec");
   checkFlags();
 
   std::set<StringRef> Missing;

@@ -1,7 +1,7 @@
-// A run's inputs as command-line options, in both directions.
+// The options of `run` that give a single wave its inputs.
 
-#ifndef MIRFIX_TOOL_INTERPRETER_INPUTOPTIONS_H
-#define MIRFIX_TOOL_INTERPRETER_INPUTOPTIONS_H
+#ifndef MIRFIX_TOOL_COMMANDS_RUNOPTIONS_H
+#define MIRFIX_TOOL_COMMANDS_RUNOPTIONS_H
 
 #include "tool/interpreter/Inputs.h"
 

@@ -1,4 +1,4 @@
-#include "tool/interpreter/InputOptions.h"
+#include "tool/commands/RunOptions.h"
 
 #include "passes/isa/Names.h"
 #include "tool/support/Diagnostic.h"
@@ -36,10 +36,7 @@ parseNumbers(StringRef Option, StringRef List, unsigned Width) {
 }
 
 static WordRange wordsNamed(StringRef Name) {
-  for (unsigned Reg = 1; Reg < registerTable().getNumRegs(); ++Reg)
-    if (Name.equals_insensitive(registerTable().getName(Reg)))
-      return physicalWords(Reg);
-  return {};
+  return physicalWords(findRegister(Name.upper()));
 }
 
 Error parseSetOption(StringRef Text, Inputs &Into) {

@@ -1,0 +1,207 @@
+// Decodes the generic loads, stores and atomics, and casts between address
+// spaces.
+
+#include "passes/isa/GenericSemantics.h"
+#include "passes/isa/MemoryForms.h"
+#include "tool/interpreter/Access.h"
+#include "tool/interpreter/BitString.h"
+#include "tool/interpreter/Hash.h"
+#include "tool/interpreter/launch/AddressMap.h"
+
+#include "llvm/CodeGen/GlobalISel/Utils.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+namespace mirfix {
+namespace {
+
+using namespace TargetOpcode;
+
+class GenericMemoryDecoder {
+public:
+  GenericMemoryDecoder(StepBuilder &B, const MachineInstr &MI) : B(B), MI(MI) {}
+
+  bool decode();
+
+private:
+  LLT typeOf(unsigned Operand) const {
+    return B.MF.getRegInfo().getType(MI.getOperand(Operand).getReg());
+  }
+  Slots value(unsigned Operand) { return B.readValue(MI.getOperand(Operand)); }
+  LLT memoryType() const { return MI.memoperands().front()->getMemoryType(); }
+  std::optional<AccessPlace> placeAt(unsigned Operand, bool IsPerLane = true);
+
+  bool load();
+  bool store();
+  bool atomic(const Signature &Update);
+  bool copyBytes();
+  bool castAddress();
+
+  StepBuilder &B;
+  const MachineInstr &MI;
+};
+
+/// With the key of the instruction that would be selected, less any cache
+/// policy.
+std::optional<AccessPlace> GenericMemoryDecoder::placeAt(unsigned Operand,
+                                                         bool IsPerLane) {
+  SlotPair Address = pairOf(value(Operand));
+  auto Place = [&](AddressSpace Space, MemoryForm::Unit Through) {
+    return AccessPlace{Space, Address, IsPerLane, Space == AddressSpace::Global,
+                       mix(Through, 0)};
+  };
+  switch (typeOf(Operand).getAddressSpace()) {
+  case AMDGPUAS::FLAT_ADDRESS:
+    return Place(AddressSpace::Global, MemoryForm::Flat);
+  case AMDGPUAS::GLOBAL_ADDRESS:
+  case AMDGPUAS::CONSTANT_ADDRESS:
+    return Place(AddressSpace::Global, MemoryForm::Global);
+  case AMDGPUAS::LOCAL_ADDRESS:
+    return Place(AddressSpace::Local, MemoryForm::Local);
+  case AMDGPUAS::PRIVATE_ADDRESS:
+    return Place(AddressSpace::Private, MemoryForm::Scratch);
+  default:
+    return std::nullopt;
+  }
+}
+
+bool GenericMemoryDecoder::load() {
+  std::optional<AccessPlace> From =
+      placeAt(1, B.written(MI.getOperand(0))[0].IsVector);
+  LLT Type = typeOf(0);
+  unsigned Loaded = memoryType().getSizeInBits(), Size = Type.getSizeInBits();
+  std::optional<HalfLoad> Half = halfLoadOf(MI.getOpcode());
+  if (!From || (Type.isVector() && Loaded < Size && !Half))
+    return false;
+  Slots Words = loadBytes(B, MI, *From, divideCeil(Loaded, 8));
+  bool IsSigned = MI.getOpcode() == G_SEXTLOAD || (Half && Half->IsSigned);
+  BitString Value(B);
+  Value.append(Words, std::min(Loaded, Size));
+  if (Size > Loaded)
+    Value.fill(IsSigned ? B.extract(Words.back(), (Loaded - 1) % 32, 1, true)
+                        : slot::Zero,
+               Size - Loaded);
+  Words = Value.words();
+  if (Half)
+    Words = {B.insert(value(2)[0], Words[0], Half->IsHigh ? 16 : 0, 16)};
+  B.writeValue(MI.getOperand(0), Words);
+  return true;
+}
+
+bool GenericMemoryDecoder::store() {
+  std::optional<AccessPlace> To = placeAt(1);
+  unsigned Stored = memoryType().getSizeInBits(),
+           Size = typeOf(0).getSizeInBits();
+  if (!To || Stored > Size || (typeOf(0).isVector() && Stored != Size))
+    return false;
+  BitString Value(B);
+  Value.append(value(0), Stored);
+  Value.fill(slot::Zero, -Stored % 8);
+  storeBytes(B, *To, divideCeil(Stored, 8), Value.words());
+  return true;
+}
+
+bool GenericMemoryDecoder::atomic(const Signature &Update) {
+  unsigned First = MI.getNumExplicitDefs(), Size = bitWidth(Update.Result);
+  std::optional<AccessPlace> At = placeAt(First);
+  if (!At)
+    return false;
+  Slots Data = value(First + 1), Expected;
+  if (genericRoleOf(MI.getOpcode()) == GenericRole::CompareSwap)
+    Expected = sliceBits(B, Data, Size, Size);
+  else if (Update.Op == Operation::CompareSwap)
+    Expected = std::exchange(Data, value(First + 2));
+  SlotPair Old =
+      updateAtomically(B, *At, Update, pairOf(Data), pairOf(Expected));
+  B.writeValue(MI.getOperand(0), {Old.Lo, Old.Hi});
+  if (First == 2) {
+    SlotPair Same = B.compute({Operation::Compare,
+                               ValueType::None,
+                               {Update.Result, Update.Result},
+                               Equal},
+                              {Old, pairOf(Expected)})
+                        .Flag;
+    B.writeValue(MI.getOperand(1),
+                 B.selectLanes(Same, B.constant(1), slot::Zero));
+  }
+  return true;
+}
+
+/// llc turns those that are long or of unknown length into loops before this.
+bool GenericMemoryDecoder::copyBytes() {
+  constexpr uint64_t MostBytes = 4096;
+  std::optional<ValueAndVReg> Length = getIConstantVRegValWithLookThrough(
+      MI.getOperand(2).getReg(), B.MF.getRegInfo());
+  bool Fills = MI.getOpcode() == G_MEMSET;
+  std::optional<AccessPlace> To = placeAt(0), From = Fills ? To : placeAt(1);
+  if (!To || !From || !Length || Length->Value.ugt(MostBytes))
+    return false;
+  unsigned Bytes = Length->Value.getZExtValue();
+  storeBytes(
+      B, *To, Bytes,
+      Fills ? Slots(divideCeil(Bytes, 4),
+                    B.onWords(Operation::Mul, {B.extract(value(1)[0], 0, 8),
+                                               B.constant(0x01010101)}))
+            : loadBytes(B, MI, *From, Bytes));
+  return true;
+}
+
+/// The null pointer of LDS and of scratch is -1.
+bool GenericMemoryDecoder::castAddress() {
+  LLT To = typeOf(0), From = typeOf(MI.getNumExplicitOperands() - 1);
+  Slots Words = value(MI.getNumExplicitOperands() - 1);
+  if (To.getSizeInBits() == From.getSizeInBits()) {
+    B.writeValue(MI.getOperand(0), Words);
+    return true;
+  }
+  bool Widens = To.getSizeInBits() == 64;
+  unsigned Segment = (Widens ? From : To).getScalarType().getAddressSpace();
+  if (!B.Launch || To.isVector() ||
+      !is_contained<unsigned>(
+          {AMDGPUAS::LOCAL_ADDRESS, AMDGPUAS::PRIVATE_ADDRESS}, Segment))
+    return false;
+  Slot Null = B.constant(~0U);
+  SlotPair IsValid = B.lanesWhere(Widens ? B.onWords(Operation::Not, Words[0])
+                                         : B.onWords(Operation::Or, Words));
+  Slots Cast = {B.selectLanes(IsValid, Words[0], Widens ? slot::Zero : Null)};
+  if (Widens)
+    Cast.push_back(B.selectLanes(IsValid,
+                                 B.constant(Segment == AMDGPUAS::LOCAL_ADDRESS
+                                                ? aperture::Local
+                                                : aperture::Private),
+                                 slot::Zero));
+  B.writeValue(MI.getOperand(0), Cast);
+  return true;
+}
+
+bool GenericMemoryDecoder::decode() {
+  unsigned Opcode = MI.getOpcode();
+  if (Opcode == G_ADDRSPACE_CAST ||
+      intrinsicOf(MI) == Intrinsic::amdgcn_addrspacecast_nonnull)
+    return castAddress();
+  if (MI.memoperands_empty())
+    return false;
+  if (is_contained<unsigned>({G_LOAD, G_ZEXTLOAD, G_SEXTLOAD}, Opcode) ||
+      halfLoadOf(Opcode))
+    return load();
+  if (Opcode == G_STORE)
+    return store();
+  // Outside a launch, these are events.
+  if (!B.Launch)
+    return false;
+  if (is_contained<unsigned>({G_MEMCPY, G_MEMCPY_INLINE, G_MEMMOVE, G_MEMSET},
+                             Opcode))
+    return copyBytes();
+  std::optional<Signature> Update = MI.getNumExplicitDefs()
+                                        ? genericAtomicOf(Opcode, typeOf(0))
+                                        : std::nullopt;
+  return Update && atomic(*Update);
+}
+
+} // namespace
+
+bool decodeGenericMemory(StepBuilder &B, const MachineInstr &MI) {
+  return GenericMemoryDecoder(B, MI).decode();
+}
+
+} // namespace mirfix
