@@ -161,9 +161,15 @@ Expected<RunOutcome> RunCommand::runFile(const MirInput &Input,
             if (!launches())
               Parsed = expectedToOptional(
                   ParsedFile::parse(File, Order.front(), *Chosen));
-            return Parsed ? Error::success()
-                          : ParsedFile::parse(File, Order.front())
-                                .moveInto(Parsed);
+            Error E =
+                Parsed
+                    ? Error::success()
+                    : ParsedFile::parse(File, Order.front()).moveInto(Parsed);
+            if (!E)
+              return E;
+            Diagnostic Failure = toDiagnostic(std::move(E));
+            Failure.IsInvalidInput = true;
+            return toError(std::move(Failure));
           }))
     return E;
   RunOutcome Outcome{{Format}};
