@@ -14,9 +14,11 @@ public:
   bool turnsRealIntoPseudo() const;
   bool mayPutBranchOutOfRange() const;
   bool putsImmediateBesideExec() const;
+  bool startsExecSequence() const;
   bool exposesSnapshot() const;
   bool movesHalvesThatMayOverlap() const;
   bool copiesBetweenAgprs() const;
+  bool copiesUndefined() const;
 
 private:
   Bank bankOf(const MachineOperand &MO) const {
@@ -79,6 +81,14 @@ bool Replacement::putsImmediateBesideExec() const {
          any_of(New.Operands, [&](auto &MO) { return holdsExec(MO); });
 }
 
+/// That pass starts from a move of a register to EXEC, and takes what comes
+/// before it for the work of si-lower-control-flow.
+bool Replacement::startsExecSequence() const {
+  return traitsOf(New.Opcode).Move && !traitsOf(Old).Move &&
+         New.Operands[1].isReg() &&
+         Facts.Defs.wordsOf(New.Operands[0]).contains(word::ExecLo);
+}
+
 /// A VGPR that takes an SGPR in a loop keeps, for each lane, the value of that
 /// lane's last iteration. si-fold-operands would read the SGPR after the loop.
 bool Replacement::exposesSnapshot() const {
@@ -129,13 +139,20 @@ bool Replacement::copiesBetweenAgprs() const {
          !hadSourceIn(1, bankOf(New.Operands[1]));
 }
 
+/// It would end as a KILL, which si-post-ra-bundler deletes behind a load.
+bool Replacement::copiesUndefined() const {
+  return New.Opcode == TargetOpcode::COPY && New.Operands[1].isUndef() &&
+         !Old.isCopy();
+}
+
 bool suitsLaterPasses(const Draft &D, Point P, Analyses &Facts) {
   Replacement R(D, P, Facts);
   return !Facts.Pipeline.isPinned(*Facts.Order.at(P)) &&
          !R.readsPerLaneRegister() && !R.turnsRealIntoPseudo() &&
          !R.mayPutBranchOutOfRange() && !R.putsImmediateBesideExec() &&
-         !R.exposesSnapshot() && !R.movesHalvesThatMayOverlap() &&
-         !R.copiesBetweenAgprs();
+         !R.startsExecSequence() && !R.exposesSnapshot() &&
+         !R.movesHalvesThatMayOverlap() && !R.copiesBetweenAgprs() &&
+         !R.copiesUndefined();
 }
 
 } // namespace mirfix

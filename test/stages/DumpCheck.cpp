@@ -163,7 +163,7 @@ void DumpCheck::rewrite(StringRef Dump, const StopPoint &At) {
 
 static Error compareBehaviour(const Compiled &Before, const Compiled &After) {
   for (const auto &[Name, Old] : Before.Functions)
-    if (Verdict Judged = validate(Old, After.Functions.lookup(Name));
+    if (Verdict Judged = validate(Old, After.Functions.at(Name));
         Judged.Is == Verdict::Differs)
       return createStringError("the final code of " + Name + " " +
                                Judged.text());
@@ -200,6 +200,7 @@ void DumpCheck::check(const Rewritten &Result, const StopPoint &At) {
   Error Fault = findFault(First, Result, At);
   if (!Fault)
     return;
+  Reference.reset();
   Error Confirmed = findFault(Second, Result, At);
   if (Confirmed) {
     consumeError(std::move(Fault));

@@ -372,3 +372,19 @@ TEST(Stage, LetsNoInstructionReadBothAnSgprAndItsCopy) {
     %3:vgpr_32 = V_ADD_U32_e64 %1, %2, 0, ^
     S_ENDPGM 0, implicit %3)"));
 }
+
+TEST(Stage, MakesNoCopyOfUndef) {
+  EXPECT_TRUE(PassCheck{"const-fold"}(R"(
+    %0:vgpr_32 = V_OR_B32_e32 0, undef %a, ^
+  - %1:vgpr_32 = V_OR_B32_e32 0, %a, ^
+  + %1:vgpr_32 = COPY %a
+    S_ENDPGM 0, implicit %0, implicit %1)"));
+}
+
+TEST(Stage, MakesNoMoveOfARegisterToExec) {
+  EXPECT_TRUE(PassCheck{"const-fold"}(R"(
+    $exec = S_ANDN2_B64 $exec, 0, implicit-def dead $scc
+  - %0:sreg_64 = S_ANDN2_B64 $exec, 0, implicit-def dead $scc
+  + %0:sreg_64 = COPY $exec
+    S_ENDPGM 0, implicit %0)"));
+}
