@@ -5,6 +5,8 @@
 namespace mirfix {
 
 size_t findText(StringRef Text, StringRef Needle, size_t From) {
+  if (From >= Text.size())
+    return StringRef::npos;
   StringRef Rest = Text.substr(From);
   const void *Found =
       memmem(Rest.data(), Rest.size(), Needle.data(), Needle.size());
