@@ -13,7 +13,7 @@ install(FILES ${PROJECT_BINARY_DIR}/gcn-mirfix.1
 install(FILES packaging/completion.bash RENAME gcn-mirfix
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY docs packaging/licenses TYPE DOC)
-install(FILES CHANGELOG.md TYPE DOC )
+install(FILES CHANGELOG.md TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)
 find_program(MIRFIX_DPKG_SHLIBDEPS dpkg-shlibdeps)
