@@ -29,7 +29,7 @@ if(MIRFIX_ASSERTIONS)
   add_compile_options(-UNDEBUG)
 endif()
 if(MIRFIX_SANITIZERS)
-  add_compile_options(-O1 -fsanitize=address,undefined 
+  add_compile_options(-O1 -fsanitize=address,undefined
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
