@@ -13,7 +13,8 @@ namespace mirfix {
 static const MachineOperand *clampedOperand(const MachineInstr &MI,
                                             const Semantics &S) {
   if (S.Op != Operation::Max || !isFloat(S.Result) || S.IsPacked ||
-      S.Clamp == NoOperand || !MI.getOperand(S.Clamp).getImm())
+      hasFormat(MI.getDesc(), DPP) || S.Clamp == NoOperand ||
+      !MI.getOperand(S.Clamp).getImm())
     return nullptr;
   for (const MachineOperand &MO : MI.explicit_operands())
     if (MO.isImm() && MO.getImm() && MO.getOperandNo() != unsigned(S.Clamp))
@@ -28,7 +29,7 @@ static const MachineOperand *clampedOperand(const MachineInstr &MI,
 static bool canClamp(const MachineInstr &MI, ValueType Type) {
   const Semantics *S = semanticsOf(MI.getOpcode());
   return S && S->Result == Type && S->Clamp != NoOperand && !S->IsPacked &&
-         !hasFormat(MI.getDesc(), SDWA) && hasOnlyDeclaredOperands(MI) &&
+         !hasFormat(MI.getDesc(), SDWA | DPP) && hasOnlyDeclaredOperands(MI) &&
          is_contained({Operation::Add, Operation::Sub, Operation::Mul,
                        Operation::Fma, Operation::Mad, Operation::Ldexp},
                       S->Op);

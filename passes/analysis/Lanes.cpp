@@ -1,7 +1,7 @@
 #include "passes/analysis/Lanes.h"
 
+#include "passes/isa/Computation.h"
 #include "passes/isa/Instructions.h"
-#include "passes/isa/Semantics.h"
 
 namespace mirfix {
 
@@ -94,6 +94,42 @@ Lanes::Bound Lanes::boundOfControl(const MachineInstr &MI,
   }
 }
 
+/// The domain in which a formula gives the bound of its result. A bound with no
+/// terms says nothing.
+struct Lanes::BoundDomain {
+  using Value = Bound;
+  function_ref<mirfix::Value(unsigned Source, unsigned Word)> Read;
+
+  Bound input(unsigned Word) const {
+    return Word < input::Flag ? Bound{{Read(Word / 2, Word % 2)}} : Bound();
+  }
+  static Bound constant(uint64_t, bool) { return {}; }
+
+  static Bound apply(const Node &N, const Bound &A, const Bound &B,
+                     const Bound &C) {
+    switch (N.Op) {
+    case Primitive::And:
+      if (A.Terms.size() == 1 && B.Terms.size() == 1)
+        return {{A.Terms[0], B.Terms[0]}, /*Each=*/true};
+      return A.Terms.empty() ? B : A;
+    case Primitive::Or:
+    case Primitive::Xor:
+      return unite(A, B);
+    case Primitive::Select:
+      return unite(B, C);
+    default:
+      return {};
+    }
+  }
+
+  static Bound unite(Bound A, const Bound &B) {
+    if (A.Terms.empty() || B.Terms.empty() || A.Each || B.Each)
+      return {};
+    A.Terms.append(B.Terms);
+    return A;
+  }
+};
+
 Lanes::Bound Lanes::boundOfOperation(const MachineInstr &MI,
                                      const Def &Write) const {
   const Semantics *S = semanticsOf(MI.getOpcode());
@@ -111,24 +147,17 @@ Lanes::Bound Lanes::boundOfOperation(const MachineInstr &MI,
   }
 
   WordRange Result = Defs.wordsOf(MI.getOperand(0));
-  if (S->Result == ValueType::None || !Result.contains(Write.Word))
+  if (!S->IsFoldable || S->HasShortImmediate || S->Result == ValueType::None ||
+      !Result.contains(Write.Word) || Result.Count * 32U != bitWidth(S->Result))
     return {};
-  auto Source = [&](unsigned I) {
-    return readWord(Defs, MI.getOperand(S->Sources[I].Operand), Write.at(),
-                    Write.Word - Result.First, Result.Count);
+  auto Read = [&](unsigned Source, unsigned Word) {
+    const SourcePlace &Place = S->Sources[Source];
+    return readWord(Defs, MI.getOperand(Place.Operand), Write.at(), Word,
+                    divideCeil(bitWidth(Place.Type), 32));
   };
-  switch (S->Op) {
-  case Operation::And:
-    return {{Source(0), Source(1)}, /*Each=*/true};
-  case Operation::AndN2:
-    return {{Source(0)}};
-  case Operation::Or:
-  case Operation::Xor:
-  case Operation::Select:
-    return {{Source(0), Source(1)}};
-  default:
-    return {};
-  }
+  BoundDomain Bounds = {Read};
+  return evaluateOver(
+      Bounds, Computation::get(*S).formula())[Write.Word - Result.First];
 }
 
 Lanes::Bound Lanes::boundOf(DefId D) const {

@@ -78,6 +78,7 @@ private:
     SmallVector<Value, 4> Terms;
     bool Each = false;
   };
+  struct BoundDomain;
   std::optional<Site> siteOfPhiInput(const MachineOperand &Use) const;
   Bound boundOf(DefId D) const;
   Bound boundOfControl(const MachineInstr &MI, const Def &Write) const;

@@ -62,9 +62,7 @@ StringRef Builder::classOf(const Variable &V) const {
   case 'e':
     return isWide(V) ? "sreg_64_xexec" : "sreg_32_xm0_xexec";
   case 'w':
-    return (Target.Name == "gfx90a" || Target.Name == "gfx942")
-               ? "vreg_64_align2"
-               : "vreg_64";
+    return Target.Model.alignsVgprTuples() ? "vreg_64_align2" : "vreg_64";
   case 'a':
     return "agpr_32";
   default:
