@@ -6,6 +6,7 @@
 #include "tool/commands/RunOptions.h"
 #include "tool/interpreter/Transcript.h"
 #include "tool/mir/SourceMap.h"
+#include "tool/mir/Translation.h"
 #include "tool/support/Escape.h"
 #include "tool/support/Workers.h"
 
@@ -187,6 +188,8 @@ Expected<ExitCode> RunCommand::run(Reporter &Out) {
   Expected<MirInput> Input = Loader.load(Path);
   if (!Input)
     return Input.takeError();
+  for (const Diagnostic &Note : readingNotes(Input->file()))
+    Out.diagnose(Note);
   Expected<RunOutcome> Outcome = runIsolated(
       Input->file().path(), [&] { return runFile(*Input, Out.format()); });
   if (!Outcome)

@@ -50,13 +50,12 @@ Expected<CheckedResult> runCheckedPipeline(const MirFile &File,
     };
     return Run();
   };
-  Expected<BitVector> Kept =
-      searchChanges(Numbers.size(), **Command,
-                    [&](const BitVector &Chosen) -> std::optional<std::string> {
-                      if (auto Some = expectedToOptional(RunWith(Chosen)))
-                        return applyEdits(File.text(), Some->accepted());
-                      return std::nullopt;
-                    });
+  Expected<BitVector> Kept = searchChanges(
+      Numbers.size(), **Command, [&](const BitVector &Chosen) -> Candidate {
+        if (auto Some = expectedToOptional(RunWith(Chosen)))
+          return applyEdits(File.text(), Some->accepted());
+        return std::nullopt;
+      });
   if (!Kept)
     return Kept.takeError();
   return Kept->all() ? std::move(All) : RunWith(*Kept);

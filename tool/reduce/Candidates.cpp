@@ -5,6 +5,7 @@
 #include "tool/mir/FunctionWriter.h"
 #include "tool/mir/Repair.h"
 #include "tool/reduce/Mend.h"
+#include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
 #include "tool/syntax/OffRegions.h"
 #include "tool/tidy/TextPass.h"
@@ -87,7 +88,7 @@ Expected<EditList> Candidates::apply(const Reduction &R, Oracle &O) const {
   return std::move(Rewriter.Edits);
 }
 
-std::optional<std::string> Candidates::finish(EditList Edits) const {
+Candidate Candidates::finish(EditList Edits) const {
   // A reduction may remove a whole and its parts at once.
   dropCoveredEdits(Edits);
   std::string New = applyEdits(Text, Edits);
@@ -135,17 +136,22 @@ unsigned Candidates::count(const Reduction &R) {
   return Refusing.questions();
 }
 
-std::optional<std::string> Candidates::build(const Reduction &R,
-                                             const BitVector &Changes) {
-  using Candidate = std::optional<std::string>;
+Expected<Candidate> Candidates::build(const Reduction &R,
+                                      const BitVector &Changes) {
+
   auto Build = [&]() -> Candidate {
     Oracle O(Changes);
     std::optional<EditList> Edits = expectedToOptional(apply(R, O));
     return Edits ? finish(std::move(*Edits)) : std::nullopt;
   };
+  Expected<Candidate> Built = runIsolated(File.path(), Build);
+  if (Built)
+    return Built;
+  Diagnostic Failure = toDiagnostic(Built.takeError());
+  if (isLackOfMemory(Failure.Message))
+    return toError(std::move(Failure));
   // A crash in LLVM only means that there is no such candidate.
-  return expectedToOptional(runIsolated(File.path(), Build))
-      .value_or(Candidate());
+  return Candidate();
 }
 
 } // namespace mirfix

@@ -24,14 +24,13 @@ public:
   unsigned count(const Reduction &R);
 
   /// The text with these changes, if it parses and passes the machine verifier.
-  std::optional<std::string> build(const Reduction &R,
-                                   const BitVector &Changes);
+  Expected<Candidate> build(const Reduction &R, const BitVector &Changes);
 
 private:
   Expected<EditList> apply(const Reduction &R, Oracle &O) const;
   Expected<EditList> changeFunctions(FunctionReduction &Change,
                                      Oracle &O) const;
-  std::optional<std::string> finish(EditList Edits) const;
+  Candidate finish(EditList Edits) const;
 
   std::string Text;
   MirFile File;

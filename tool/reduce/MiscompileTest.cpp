@@ -3,6 +3,7 @@
 #include "tool/reduce/MiscompileTest.h"
 
 #include "tool/pipeline/Validation.h"
+#include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
 
 namespace mirfix {
@@ -38,6 +39,7 @@ Error MiscompileTest::requireDifference(StringRef Text) const {
 
 Expected<std::vector<bool>> MiscompileTest::run(ArrayRef<StringRef> Texts) {
   std::vector<bool> Passed;
+  std::optional<std::string> LackOfMemory;
   runTasks(
       Texts.size(), {.Jobs = jobs(), .Timeout = timeout()},
       [&](size_t Index) { return requireDifference(Texts[Index]); },
@@ -46,7 +48,11 @@ Expected<std::vector<bool>> MiscompileTest::run(ArrayRef<StringRef> Texts) {
         LastRun = Differs ? Diagnostic{.Message = "the validator finds a "
                                                   "difference"}
                           : toDiagnostic(Differs.takeError());
+        if (isLackOfMemory(LastRun.Message))
+          LackOfMemory = LastRun.Message;
       });
+  if (LackOfMemory)
+    return errorIn(Path, *LackOfMemory);
   return Passed;
 }
 

@@ -53,11 +53,11 @@ Error Reducer::accept(StringRef Text) {
 Error Reducer::runStep(const Reduction &R, SearchOptions With) {
   if (!Source || Source->text() != Best)
     Source.emplace(Path, Best, Target);
-  auto Build = [&](const BitVector &Changes) -> std::optional<std::string> {
+  auto Build = [&](const BitVector &Changes) -> Expected<Candidate> {
     Progress.show(R.Name);
-    std::optional<std::string> Text = Source->build(R, Changes);
-    if (Text && Superseded.contains(xxh3_64bits(*Text)))
-      return std::nullopt;
+    Expected<Candidate> Text = Source->build(R, Changes);
+    if (Text && *Text && Superseded.contains(xxh3_64bits(**Text)))
+      return Candidate();
     return Text;
   };
   auto Accept = [&](StringRef Text) { return accept(Text); };

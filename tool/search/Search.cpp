@@ -95,7 +95,10 @@ Expected<BitVector> searchChanges(unsigned Count, Test &T, BuildCandidate Build,
     std::vector<Cursor> Trials;
     std::vector<std::string> Texts;
     for (; !At.done() && Texts.size() < T.jobs(); At.trialFailed()) {
-      if (std::optional<std::string> Text = Build(At.trial())) {
+      Candidate Text;
+      if (Error Failure = Build(At.trial()).moveInto(Text))
+        return Failure;
+      if (Text) {
         Trials.push_back(At);
         Texts.push_back(std::move(*Text));
       }

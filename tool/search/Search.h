@@ -20,9 +20,12 @@ struct SearchOptions {
   unsigned MaxRejections = UINT_MAX;
 };
 
-/// The text with just these changes made, or nothing if that is not valid.
+/// A text, or nothing if the changes don't give a valid one.
+using Candidate = std::optional<std::string>;
+
+/// Makes just these changes. An error ends the search.
 using BuildCandidate =
-    function_ref<std::optional<std::string>(const BitVector &Changes)>;
+    function_ref<Expected<Candidate>(const BitVector &Changes)>;
 
 /// Told of each text that passes with more changes than the one before.
 using AcceptCandidate = function_ref<Error(StringRef Text)>;

@@ -71,8 +71,10 @@ void onFatalError(void *, const char *Reason, bool) {
   endProcess(StringRef(FatalError).split('\n').first);
 }
 
+constexpr StringLiteral LackOfMemory = "ran out of memory";
+
 /// This is never recovered from, or it would pass for a fault in the input.
-void onLackOfMemory() { endProcess("ran out of memory"); }
+void onLackOfMemory() { endProcess(LackOfMemory); }
 
 void installHandlers() {
   static bool Installed = false;
@@ -92,6 +94,8 @@ void handleFatalErrors(MutableArrayRef<char> CauseBuffer) {
   SharedCause = CauseBuffer;
   installHandlers();
 }
+
+bool isLackOfMemory(StringRef Cause) { return Cause.starts_with(LackOfMemory); }
 
 unsigned countRecoveries() { return Recoveries; }
 

@@ -35,6 +35,10 @@ unsigned countRecoveries();
 /// standard error.
 void handleFatalErrors(MutableArrayRef<char> CauseBuffer = {});
 
+/// Whether this cause, as a worker gives it, is a lack of memory. That says
+/// nothing about the task's input.
+bool isLackOfMemory(StringRef Cause);
+
 } // namespace mirfix
 
 #endif

@@ -105,6 +105,14 @@ TEST(Search, NeverTestsAnInvalidCandidate) {
   EXPECT_EQ(digitsOf(cantFail(searchChanges(5, T, Build))), "11011");
 }
 
+TEST(Search, EndsWhenACandidateCannotBeBuilt) {
+  PredicateTest T([](StringRef) { return true; });
+  auto Build = [](const BitVector &) -> Expected<Candidate> {
+    return createStringError("no room");
+  };
+  EXPECT_EQ(toString(searchChanges(5, T, Build).takeError()), "no room");
+}
+
 TEST(Search, GivesOneResultForAnyNumberOfJobs) {
   for (unsigned Seed = 0; Seed < 50; ++Seed) {
     Predicate Erratic = [=](StringRef Text) {
