@@ -33,8 +33,8 @@ private:
   Error readWaveOptions();
   Error readLaunchOptions();
   Expected<std::vector<unsigned>> chooseFunctions(const MirFile &File) const;
-  ExitCode runWaves(const ParsedFile &File, ArrayRef<unsigned> Chosen,
-                    Report &Out) const;
+  ExitCode runWaves(const ParsedFile &File,
+                    ArrayRef<const ParsedFunction *> Chosen, Report &Out) const;
   Expected<RunOutcome> runFile(const MirInput &Input,
                                OutputFormat Format) const;
 
@@ -122,13 +122,12 @@ RunCommand::chooseFunctions(const MirFile &File) const {
 
 /// As text, a transcript is printed while it grows, so a long one takes no
 /// memory.
-ExitCode RunCommand::runWaves(const ParsedFile &File, ArrayRef<unsigned> Chosen,
+ExitCode RunCommand::runWaves(const ParsedFile &File,
+                              ArrayRef<const ParsedFunction *> Chosen,
                               Report &Out) const {
   Reporter Direct;
   ExitCode Code = ExitCode::Done;
-  for (unsigned Index : Chosen) {
-    const ParsedFunction &Each =
-        *File.find(File.file().functions()[Index].Name);
+  for (const ParsedFunction &Each : make_pointee_range(Chosen)) {
     setActivity("running function '" + Each.Text.Name + "'");
     SourceMap Map(File.file(), Each);
     Diagnostic Record = toDiagnostic(File.file().errorAt(Each.Text.Text, ""));
@@ -173,10 +172,20 @@ Expected<RunOutcome> RunCommand::runFile(const MirInput &Input,
             return toError(std::move(Failure));
           }))
     return E;
-  RunOutcome Outcome{{Format}};
+  // A function of another version may have been skipped, with a note.
+  std::vector<const ParsedFunction *> Read;
+  for (unsigned Index : *Chosen)
+    if (const ParsedFunction *Each = Parsed->find(File.functions()[Index].Name))
+      Read.push_back(Each);
+  bool SkipsSome = Read.size() < Chosen->size();
+
+  RunOutcome Outcome{{Format}, SkipsSome ? ExitCode::Unjudged : ExitCode::Done};
+  if (SkipsSome && Read.empty())
+    return Outcome;
   if (!launches())
-    Outcome.Code = runWaves(*Parsed, *Chosen, Outcome.Printed);
-  else if (Error E = reportLaunch(*Parsed, *Chosen, Request, Outcome.Printed)
+    Outcome.Code =
+        worstOf(Outcome.Code, runWaves(*Parsed, Read, Outcome.Printed));
+  else if (Error E = reportLaunch(*Parsed, Read, Request, Outcome.Printed)
                          .moveInto(Outcome.Code))
     return E;
   return Outcome;

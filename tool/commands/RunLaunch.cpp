@@ -8,14 +8,14 @@
 
 namespace mirfix {
 
-static Expected<const ParsedFunction &> findKernel(const ParsedFile &File,
-                                                   ArrayRef<unsigned> Chosen) {
+static Expected<const ParsedFunction &>
+findKernel(const ParsedFile &File, ArrayRef<const ParsedFunction *> Chosen) {
   SmallVector<const ParsedFunction *> Kernels;
   SmallVector<StringRef> Names;
-  for (unsigned Index : Chosen)
-    if (const ParsedFunction &Each = File.functions()[Index]; isKernel(Each)) {
-      Kernels.push_back(&Each);
-      Names.push_back(Each.Text.Name);
+  for (const ParsedFunction *Each : Chosen)
+    if (isKernel(*Each)) {
+      Kernels.push_back(Each);
+      Names.push_back(Each->Text.Name);
     }
   if (Kernels.size() == 1)
     return *Kernels[0];
@@ -53,7 +53,7 @@ static void addBuffer(const LaunchResult::Buffer &Buffer, ValueType Type,
 }
 
 Expected<ExitCode> reportLaunch(const ParsedFile &File,
-                                ArrayRef<unsigned> Chosen,
+                                ArrayRef<const ParsedFunction *> Chosen,
                                 const LaunchRequest &Request, Report &Out) {
   Expected<const ParsedFunction &> Kernel = findKernel(File, Chosen);
   if (!Kernel)

@@ -8,9 +8,9 @@
 
 namespace mirfix {
 
-/// Launches the one kernel among the functions with these indices.
+/// Launches the one kernel among these functions.
 Expected<ExitCode> reportLaunch(const ParsedFile &File,
-                                ArrayRef<unsigned> Chosen,
+                                ArrayRef<const ParsedFunction *> Chosen,
                                 const LaunchRequest &Request, Report &Out);
 
 } // namespace mirfix
