@@ -32,7 +32,7 @@ collect_tests() {
   mkdir "$work/tests"
   while IFS= read -r file; do
     if "$mirfix" "$file" -o /dev/null 2>"$work/notes" && [[ ! -s $work/notes ]]; then
-      cp "$file" "$work/tests/$((++count)).mir"
+      cp --no-preserve=mode "$file" "$work/tests/$((++count)).mir"
     fi
   done < <(find "${MIR_TESTS:-$corpus/tests}" -name '*.mir' | sort)
 }
