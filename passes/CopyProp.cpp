@@ -30,12 +30,14 @@ static bool mayRedirect(Rewriter &R, const MachineOperand &Use) {
   Register Reg = Use.getReg();
   if (Use.isUndef() || R.bankOf(Use) == Bank::Unknown || R.isReserved(Reg))
     return false;
+  // Out of SSA form, a tied operand names the register of its result.
+  if (Use.isTied() &&
+      !R.defs().isAssignedOnce(
+          MI.getOperand(MI.findTiedOperandIdx(Use.getOperandNo())).getReg()))
+    return false;
   // An implicit physical register is fixed by the opcode or a convention.
   if (Use.isImplicit())
     return Reg.isVirtual() && !MI.isCall();
-  if (Use.isTied())
-    return R.defs().isAssignedOnce(
-        MI.getOperand(MI.findTiedOperandIdx(Use.getOperandNo())).getReg());
   return Reg.isVirtual() || traitsOf(MI).Pure ||
          (!MI.isCall() && !MI.isReturn() && hasOnlyDeclaredOperands(MI));
 }

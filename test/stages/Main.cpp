@@ -156,6 +156,8 @@ int main(int Argc, const char **Argv) {
   installShortcuts();
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv);
+  if (!FaultFolder.empty())
+    ExitOnError()(errorCodeToError(sys::fs::create_directories(FaultFolder)));
   std::vector<Task> Tasks = chooseTasks();
   CheckCounts Total;
   size_t NumFaults = 0;

@@ -131,6 +131,21 @@ TEST(CopyProp, LeavesWhatIsNoCopy) {
     S_ENDPGM 0, implicit %0, implicit %1)"));
 }
 
+// A load with TFE has an implicit operand that is tied to its result.
+TEST(CopyProp, RedirectsATiedOperandOnlyWhileItsResultIsAssignedOnce) {
+  EXPECT_TRUE(Check(R"(
+    %0:sgpr_128 = COPY $sgpr0_sgpr1_sgpr2_sgpr3
+  - %1:vreg_64 = COPY %p
+  - %2:vreg_64 = BUFFER_LOAD_DWORD_TFE_IDXEN %a, %0, 0, 0, 0, 0, ^, implicit %1(tied-def 0)
+  + %2:vreg_64 = BUFFER_LOAD_DWORD_TFE_IDXEN %a, %0, 0, 0, 0, 0, ^, implicit %p(tied-def 0)
+    S_ENDPGM 0, implicit %2)"));
+  EXPECT_TRUE(Check(R"(
+    %0:sgpr_128 = COPY $sgpr0_sgpr1_sgpr2_sgpr3
+    %1:vreg_64 = COPY %p
+    %1:vreg_64 = BUFFER_LOAD_DWORD_TFE_IDXEN %a, %0, 0, 0, 0, 0, ^, implicit %1(tied-def 0)
+    S_ENDPGM 0, implicit %1)"));
+}
+
 TEST(CopyProp, LeavesTheOperandsOfLateMemoryInstructions) {
   EXPECT_TRUE(Check(R"(
     $vgpr8 = V_MOV_B32_e32 $vgpr2, ^
