@@ -28,6 +28,16 @@ private:
     return !C.Source.entryOf(reg(Index)).empty();
   }
 
+  const RegisterState *stateBefore(unsigned Index) const {
+    return Index < C.Before.Registers.size() ? &C.Before.Registers[Index]
+                                             : nullptr;
+  }
+  /// An entry that the author left unused stays too.
+  bool isKept(unsigned Index) const {
+    const RegisterState *Then = stateBefore(Index);
+    return InBody[Index] || InFields[Index] || (Then && !Then->WasInBody);
+  }
+
   void findMentions();
   void restate(const BitVector &Registers, bool AddClass);
   std::string spellEntry(Register Reg, StringRef Flags);
@@ -72,13 +82,16 @@ void RegisterUpdater::findMentions() {
 
   for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index) {
     RegisterState Now(MRI, reg(Index));
-    const RegisterState *Then = Index < C.Before.Registers.size()
-                                    ? &C.Before.Registers[Index]
-                                    : nullptr;
+    const RegisterState *Then = stateBefore(Index);
     if (Then && (Now.Class != Then->Class || Now.Type != Then->Type))
       Stale.set(Index);
-    if (Now.Hint.isVirtual() && (InBody[Index] || (Then && !Then->WasInBody)))
-      InFields.set(Now.Hint.virtRegIndex());
+    if (!isKept(Index))
+      continue;
+    // The entry that a hint keeps may have a hint of its own.
+    for (Register Hint = Now.Hint;
+         Hint.isVirtual() && !InFields[Hint.virtRegIndex()];
+         Hint = RegisterState(MRI, Hint).Hint)
+      InFields.set(Hint.virtRegIndex());
   }
 }
 
@@ -142,11 +155,8 @@ bool RegisterUpdater::updateEntries() {
   for (unsigned Index = 0; Index < Count; ++Index) {
     Register Reg = reg(Index);
     StringRef Entry = C.Source.entryOf(Reg);
-    const RegisterState *Then = Index < C.Before.Registers.size()
-                                    ? &C.Before.Registers[Index]
-                                    : nullptr;
-    if (Index >= MRI.getNumVirtRegs() ||
-        (!InBody[Index] && !InFields[Index] && (!Then || Then->WasInBody))) {
+    const RegisterState *Then = stateBefore(Index);
+    if (Index >= MRI.getNumVirtRegs() || !isKept(Index)) {
       if (!Entry.empty())
         Removed.push_back(Entry);
       continue;
