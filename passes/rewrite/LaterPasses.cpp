@@ -13,6 +13,7 @@ public:
   bool readsPerLaneRegister() const;
   bool turnsRealIntoPseudo() const;
   bool mayPutBranchOutOfRange() const;
+  bool putsLiteralBesideFrameIndex() const;
   bool putsImmediateBesideExec() const;
   bool startsExecSequence() const;
   bool exposesSnapshot() const;
@@ -57,6 +58,13 @@ bool Replacement::mayPutBranchOutOfRange() const {
          (New.desc().getSize() > Old.getDesc().getSize() ||
           countLiterals(New.desc(), New.Operands) >
               countLiterals(Old.getDesc(), operandsOf(Old)));
+}
+
+/// prologepilog may turn the frame index into a literal, without looking for
+/// another.
+bool Replacement::putsLiteralBesideFrameIndex() const {
+  return any_of(New.Operands, [](auto &MO) { return MO.isFI(); }) &&
+         countLiterals(New.desc(), New.Operands) > 1;
 }
 
 bool Replacement::holdsExec(const MachineOperand &MO) const {
@@ -149,10 +157,10 @@ bool suitsLaterPasses(const Draft &D, Point P, Analyses &Facts) {
   Replacement R(D, P, Facts);
   return !Facts.Pipeline.isPinned(*Facts.Order.at(P)) &&
          !R.readsPerLaneRegister() && !R.turnsRealIntoPseudo() &&
-         !R.mayPutBranchOutOfRange() && !R.putsImmediateBesideExec() &&
-         !R.startsExecSequence() && !R.exposesSnapshot() &&
-         !R.movesHalvesThatMayOverlap() && !R.copiesBetweenAgprs() &&
-         !R.copiesUndefined();
+         !R.mayPutBranchOutOfRange() && !R.putsLiteralBesideFrameIndex() &&
+         !R.putsImmediateBesideExec() && !R.startsExecSequence() &&
+         !R.exposesSnapshot() && !R.movesHalvesThatMayOverlap() &&
+         !R.copiesBetweenAgprs() && !R.copiesUndefined();
 }
 
 } // namespace mirfix

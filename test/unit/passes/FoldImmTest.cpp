@@ -137,6 +137,17 @@ TEST(FoldImm, FoldsAValueThatBothHalvesShare) {
     S_ENDPGM 0, implicit %1, implicit %3, implicit %4)"));
 }
 
+TEST(FoldImm, PutsNoLiteralBesideAFrameIndex) {
+  EXPECT_TRUE(Check.with("stack:\n  - { id: 0, size: 4 }\n")(R"(
+    %0:sreg_32 = S_MOV_B32 %stack.0
+    %1:sreg_32 = S_MOV_B32 4800
+  - %2:sreg_32 = S_OR_B32 %0, 4, implicit-def $scc
+  + %2:sreg_32 = S_OR_B32 %stack.0, 4, implicit-def $scc
+    %3:sreg_32 = S_OR_B32 %0, 4800, implicit-def $scc
+    %4:sreg_32 = S_OR_B32 %stack.0, %1, implicit-def $scc
+    S_ENDPGM 0, implicit %2, implicit %3, implicit %4)"));
+}
+
 TEST(FoldImm, FoldsAFrameIndexWhereLoweringHasRoom) {
   EXPECT_TRUE(Check.with("stack:\n  - { id: 0, size: 4 }\n")(R"(
   - %0:sreg_32 = S_MOV_B32 %stack.0
