@@ -12,12 +12,22 @@ static bool setsExecFromRegister(const MachineInstr &MI) {
           physicalWords(MI.getOperand(0).getReg()).First == word::ExecLo);
 }
 
+static bool isUnused(const MachineInstr &MI) {
+  return all_of(MI.all_defs(), [&](const MachineOperand &Def) {
+    return Def.getReg().isVirtual() &&
+           MI.getMF()->getRegInfo().use_nodbg_empty(Def.getReg());
+  });
+}
+
 Stage::Stage(const MachineFunction &MF, ArrayRef<std::string> NamedPasses)
     : MF(MF), NamedPasses(NamedPasses), PerLane(MF),
       Branches(isLate() ? measureBranchRange(MF) : BranchRange::Ample) {
   auto Computes = [](const MachineInstr &MI) { return traitsOf(MI).Pure; };
   for (const MachineBasicBlock &MBB : MF) {
-    LoweredControlFlow |= any_of(MBB, setsExecFromRegister);
+    for (const MachineInstr &MI : MBB) {
+      LoweredControlFlow |= setsExecFromRegister(MI);
+      HasUnusedImplicitDef |= MI.isImplicitDef() && isUnused(MI);
+    }
     // llc puts only loads before the padding. The analyses would take anything
     // else there for known in the code behind it.
     HasSecondEntry |= isPadding(MBB) && any_of(MF.front(), Computes);
@@ -79,8 +89,37 @@ static bool leadsToUndefinedCopy(const MachineInstr &MI,
                 isUndefined);
 }
 
+/// Two loads become a bundle if what lies between them emits no code. If an
+/// unused IMPLICIT_DEF is there, as it still is at -O0, and its register is
+/// written again and read, the bundle takes that read for one from outside.
+bool Stage::partsLoads(const MachineInstr &MI) const {
+  constexpr unsigned MaxDistance = 64;
+  if (!HasUnusedImplicitDef || MI.mayLoad() || isUnused(MI))
+    return false;
+  bool FoundUnused = false;
+  auto LeadsToLoad = [&](auto Next) {
+    const MachineInstr *At = Next(&MI);
+    for (unsigned Steps = 0; At && Steps < MaxDistance; At = Next(At)) {
+      if (isTargetSpecificOpcode(At->getOpcode()))
+        return At->mayLoad();
+      FoundUnused |= At->isImplicitDef() && isUnused(*At);
+      Steps += !At->isDebugInstr();
+    }
+    return false;
+  };
+  return LeadsToLoad([](auto *At) { return At->getPrevNode(); }) &&
+         LeadsToLoad([](auto *At) { return At->getNextNode(); }) && FoundUnused;
+}
+
+bool Stage::needsReaders(Register Reg) const {
+  if (!HasUnusedImplicitDef || !Reg.isVirtual())
+    return false;
+  const MachineOperand *Def = MF.getRegInfo().getOneDef(Reg);
+  return Def && partsLoads(*Def->getParent());
+}
+
 bool Stage::isPinned(const MachineInstr &MI) const {
-  return PerLane.touches(MI) ||
+  return PerLane.touches(MI) || partsLoads(MI) ||
          (mayOptimizeSsa() && leadsToUndefinedCopy(MI, MF.getRegInfo()));
 }
 

@@ -42,6 +42,8 @@ public:
 
   /// Whether the instruction must stay as it is, and where it is.
   bool isPinned(const MachineInstr &MI) const;
+  /// Whether the register must keep the readers that it has.
+  bool needsReaders(Register Reg) const;
   /// Whether the register may be given new readers.
   bool mayRead(Register Reg) const { return !PerLane.contains(Reg); }
 
@@ -64,11 +66,14 @@ public:
   }
 
 private:
+  bool partsLoads(const MachineInstr &MI) const;
+
   const MachineFunction &MF;
   ArrayRef<std::string> NamedPasses;
   PerLaneRegisters PerLane;
   BranchRange Branches;
-  bool LoweredControlFlow = false, HasSecondEntry = false;
+  bool LoweredControlFlow = false, HasSecondEntry = false,
+       HasUnusedImplicitDef = false;
   mutable std::optional<bool> AllocatesSgprs;
 };
 

@@ -85,7 +85,8 @@ bool Change::rename(Register From, Register To) {
            (!User.isCopy() || mayCopy(User.getOperand(0).getReg(), To, R.MRI));
   };
   assert(R.defs().isAssignedOnce(From) && R.defs().isAssignedOnce(To));
-  if (!R.stage().mayRead(To) || !all_of(R.MRI.use_instructions(From), Accepts))
+  if (!R.stage().mayRead(To) || R.stage().needsReaders(From) ||
+      !all_of(R.MRI.use_instructions(From), Accepts))
     return false;
   Planned.Renames.insert({From, To});
   if (traps().isSetForReadersOf(From) ||
@@ -162,7 +163,11 @@ bool Change::touchesProtected() {
 
 bool Change::isPermitted() {
   auto IsPinned = [&](Point P) { return R.stage().isPinned(R.at(P)); };
-  return none_of(Planned.Erased, IsPinned) && !touchesProtected() &&
+  auto SetsTrap = [&](auto Edge) {
+    return traps().isSetByLosingEdgeTo(*Edge.second);
+  };
+  return none_of(Planned.Erased, IsPinned) &&
+         none_of(Planned.Edges, SetsTrap) && !touchesProtected() &&
          !mayDisconnectValues(Planned, *R.Known) && R.G.permits(R.Pass, Anchor);
 }
 

@@ -11,6 +11,7 @@ public:
         MRI(Facts.MF.getRegInfo()) {}
 
   bool readsPerLaneRegister() const;
+  bool dropsNeededRead() const;
   bool turnsRealIntoPseudo() const;
   bool mayPutBranchOutOfRange() const;
   bool putsLiteralBesideFrameIndex() const;
@@ -44,6 +45,15 @@ private:
 bool Replacement::readsPerLaneRegister() const {
   return any_of(New.Operands, [&](const MachineOperand &MO) {
     return MO.isReg() && !Facts.Pipeline.mayRead(MO.getReg());
+  });
+}
+
+bool Replacement::dropsNeededRead() const {
+  return any_of(Old.all_uses(), [&](const MachineOperand &Was) {
+    return Facts.Pipeline.needsReaders(Was.getReg()) &&
+           none_of(New.Operands, [&](const MachineOperand &MO) {
+             return MO.isReg() && MO.getReg() == Was.getReg();
+           });
   });
 }
 
@@ -156,11 +166,12 @@ bool Replacement::copiesUndefined() const {
 bool suitsLaterPasses(const Draft &D, Point P, Analyses &Facts) {
   Replacement R(D, P, Facts);
   return !Facts.Pipeline.isPinned(*Facts.Order.at(P)) &&
-         !R.readsPerLaneRegister() && !R.turnsRealIntoPseudo() &&
-         !R.mayPutBranchOutOfRange() && !R.putsLiteralBesideFrameIndex() &&
-         !R.putsImmediateBesideExec() && !R.startsExecSequence() &&
-         !R.exposesSnapshot() && !R.movesHalvesThatMayOverlap() &&
-         !R.copiesBetweenAgprs() && !R.copiesUndefined();
+         !R.readsPerLaneRegister() && !R.dropsNeededRead() &&
+         !R.turnsRealIntoPseudo() && !R.mayPutBranchOutOfRange() &&
+         !R.putsLiteralBesideFrameIndex() && !R.putsImmediateBesideExec() &&
+         !R.startsExecSequence() && !R.exposesSnapshot() &&
+         !R.movesHalvesThatMayOverlap() && !R.copiesBetweenAgprs() &&
+         !R.copiesUndefined();
 }
 
 } // namespace mirfix

@@ -117,6 +117,23 @@ bool TrapFinder::killsOnConstant(InstrView User, const Plan &In) const {
   return Source && movesImmediate(*Source);
 }
 
+bool TrapFinder::feedsFloatKill(Register Reg, unsigned Depth) const {
+  return Reg.isVirtual() &&
+         any_of(MRI.use_nodbg_instructions(Reg), [&](const MachineInstr &User) {
+           return traitsOf(User).Steers == Control::KillFloat ||
+                  ((User.isCopy() || User.isPHI()) && Depth < MaxCopies &&
+                   feedsFloatKill(User.getOperand(0).getReg(), Depth + 1));
+         });
+}
+
+/// The input that is left may be a constant.
+bool TrapFinder::isSetByLosingEdgeTo(const MachineBasicBlock &MBB) const {
+  return Pipeline.mayOptimizeSsa() &&
+         any_of(MBB.phis(), [&](const MachineInstr &Phi) {
+           return feedsFloatKill(Phi.getOperand(0).getReg());
+         });
+}
+
 bool TrapFinder::isTrap(const MachineInstr &User, const Plan &In) const {
   InstrView View = In.view(User);
   switch (View.Opcode) {

@@ -22,7 +22,11 @@ public:
   /// Whether it makes one of a reader of the register.
   bool isSetForReadersOf(Register Reg, unsigned Depth = 0) const;
 
+  /// Whether a PHI of the block would make one if it lost an input.
+  bool isSetByLosingEdgeTo(const MachineBasicBlock &MBB) const;
+
 private:
+  bool feedsFloatKill(Register Reg, unsigned Depth = 0) const;
   bool isSetAt(const MachineInstr &User) const;
   bool isTrap(const MachineInstr &User, const Plan &In) const;
   bool isFragileMultiplyAdd(InstrView User, const Plan &In) const;

@@ -388,3 +388,41 @@ TEST(Stage, MakesNoMoveOfARegisterToExec) {
   + %0:sreg_64 = COPY $exec
     S_ENDPGM 0, implicit %0)"));
 }
+
+TEST(Stage, KeepsLoadsApartAroundAnUnusedImplicitDef) {
+  auto Between = [](const std::string &Middle) {
+    std::string Load = " = S_LOAD_DWORDX2_IMM %m, 0, 0 :: (load (s64))\n";
+    return "%0:sreg_64_xexec" + Load + "%2:sreg_32 = IMPLICIT_DEF\n" + Middle +
+           "%4:sreg_64_xexec" + Load;
+  };
+  const PassCheck CopyProp{"copy-prop"};
+  EXPECT_TRUE(CopyProp(Between("%1:sreg_32 = COPY %0.sub0\n") +
+                       "S_CMP_EQ_U32 %1, 1, implicit-def $scc"));
+  EXPECT_TRUE(CopyProp(Between("-%1:sreg_32 = COPY %0.sub0\n") +
+                       "S_NOP 0, implicit %2\n"
+                       "-S_CMP_EQ_U32 %1, 1, implicit-def $scc\n"
+                       "+S_CMP_EQ_U32 %0.sub0, 1, implicit-def $scc"));
+}
+
+TEST(Stage, LeavesNoFloatKillWithOnlyAConstant) {
+  auto Body = [](const std::string &Reader, bool Folds) {
+    std::string Old = Folds ? "-" : "";
+    return R"(
+    bb.0:
+      %0:vgpr_32 = V_MOV_B32_e32 0, ^
+        )" +
+           Old + "S_CMP_EQ_U32 1, 0, implicit-def $scc\n" + Old +
+           R"(S_CBRANCH_SCC1 %bb.2, implicit $scc
+    bb.1:
+      S_SLEEP 1
+    bb.2:
+    )" + Old +
+           "%1:vgpr_32 = PHI %a, %bb.0, %0, %bb.1\n" +
+           (Folds ? "+%1:vgpr_32 = PHI %0, %bb.1\n" : "") + Reader +
+           "\nS_ENDPGM 0";
+  };
+  const PassCheck FoldBranch{"fold-branch"};
+  EXPECT_TRUE(FoldBranch(Body("S_NOP 0, implicit %1", true)));
+  EXPECT_TRUE(FoldBranch(Body(
+      "SI_KILL_F32_COND_IMM_PSEUDO %1, 0, 3, implicit-def $vcc, ^", false)));
+}
