@@ -20,7 +20,7 @@ static bool mayRedirect(const Rewriter &R, const MachineInstr &MI) {
     return T.Pure && hasOnlyDeclaredOperands(MI) && !isRealSelfMove(MI);
   if (T.Pure)
     return hasOnlyDeclaredOperands(MI) && !isRealSelfMove(MI);
-  return !T.WidensLanes && !hasFormat(MI.getDesc(), SPILL) &&
+  return !widensLanes(MI) && !hasFormat(MI.getDesc(), SPILL) &&
          (T.ReadsOwnLanes || MI.isReturn() || MI.isCall() ||
           hasFormat(MI.getDesc(), DS | DPP));
 }
@@ -84,6 +84,9 @@ static bool suits(Rewriter &R, const MachineOperand &Use,
   const MCInstrDesc &Desc = MI.getDesc();
   if (Index >= Desc.getNumOperands() || Desc.operands()[Index].RegClass < 0)
     return suitsClasslessOperand(R, Use, New, At);
+  // The verifier lets DPP read an SGPR, which few GPUs can do.
+  if (hasFormat(Desc, DPP))
+    return R.bankOf(New) == R.bankOf(Use);
   // llc lowers the control-flow pseudos without regard to subregisters.
   return traitsOf(MI).Steers == Control::None ||
          (!New.getSubReg() && R.bankOf(New) == R.bankOf(Use));

@@ -153,7 +153,8 @@ static void visit(Rewriter &R, Point P) {
   // Changing a load's operands could outdate the waits around it.
   bool Accepts = T.RealAlu || (!R.stage().isLate() &&
                                hasFormat(MI.getDesc(), MUBUF | MTBUF));
-  if (!(Accepts || (T.Move && T.Pure)) || !hasOnlyDeclaredOperands(MI))
+  if (!(Accepts || (T.Move && T.Pure)) || !hasOnlyDeclaredOperands(MI) ||
+      misreadsImmediates(MI.getOpcode()))
     return;
   Site Read = R.lanes().siteAt(P);
   if (T.Move)

@@ -118,6 +118,15 @@ static bool isNeededCopy(Rewriter &R, const MachineInstr &MI) {
          all_of(R.MRI.use_nodbg_operands(Copy), classOfOperand);
 }
 
+/// An operand of 16 bits takes a whole SGPR, but only half a VGPR, or only one
+/// of the first 128.
+static bool takesAnyVgpr(Rewriter &R, const MachineOperand &Use,
+                         const TargetRegisterClass &Class) {
+  WordRange Words = R.defs().wordsOf(Use);
+  return !Words.Half && Words.Count <= 2 &&
+         Class.contains(physicalRegister({word::Agpr0 - 2, Words.Count}));
+}
+
 static void moveToVector(Rewriter &R, Point P, Register Reg, uint64_t Bits) {
   SmallVector<Point> Copies;
   bool ReadDirectly = false, CanBeShared = true;
@@ -128,7 +137,7 @@ static void moveToVector(Rewriter &R, Point P, Register Reg, uint64_t Bits) {
     if (isNeededCopy(R, User)) {
       Copies.push_back(At);
       CanBeShared &= R.defs().isAssignedOnce(User.getOperand(0).getReg());
-    } else if (Class && bankOf(*Class) != Bank::Scalar && At != NoPoint &&
+    } else if (Class && takesAnyVgpr(R, Use, *Class) && At != NoPoint &&
                traitsOf(User).RealAlu && traitsOf(User).ReadsOwnLanes) {
       ReadDirectly = true;
     } else {

@@ -36,7 +36,8 @@ static unsigned mostBytes(const MachineInstr &MI, const TargetInstrInfo &TII) {
   bool MayBeLonger =
       Desc.isBranch() ||
       countLiterals(Desc, {MI.operands_begin(), MI.operands_end()}) > 0;
-  return hasFormat(Desc, MIMG) ? 20 : Desc.getSize() + (MayBeLonger ? 4 : 0);
+  return hasFormat(Desc, AnyImage) ? 20
+                                   : Desc.getSize() + (MayBeLonger ? 4 : 0);
 }
 
 BranchRange measureBranchRange(const MachineFunction &MF) {

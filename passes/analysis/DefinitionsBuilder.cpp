@@ -1,6 +1,8 @@
 #include "passes/analysis/DefinitionsBuilder.h"
 
+#include "passes/isa/Gpu.h"
 #include "passes/isa/Instructions.h"
+#include "passes/isa/Opcodes.h"
 
 #include <bitset>
 
@@ -116,6 +118,13 @@ void DefinitionsBuilder::addWrites(const MachineInstr &MI, Point P) {
     addUndeclaredWrites(MI, P);
 }
 
+/// si-fix-sgpr-copies may put the lane's number in $m0.
+static bool mayWriteLaneThroughM0(const MachineInstr &MI) {
+  return MI.getOpcode() == commonOpcodes().WriteLane &&
+         MI.getOperand(2).isReg() && MI.getOperand(2).getReg().isVirtual() &&
+         Gpu(MI.getMF()->getSubtarget()).writesLanesThroughM0();
+}
+
 void DefinitionsBuilder::addUndeclaredWrites(const MachineInstr &MI, Point P) {
   if (traitsOf(MI).Steers == Control::KillFloat) {
     add(ExecWords, P, Def::Result);
@@ -128,7 +137,7 @@ void DefinitionsBuilder::addUndeclaredWrites(const MachineInstr &MI, Point P) {
       (MI.getDesc().isPreISelOpcode() && MI.hasUnmodeledSideEffects()))
     add(SpecialWords, P, Def::Clobber);
   // Any other may become indexing or interpolation.
-  else if (MI.getDesc().isPreISelOpcode())
+  else if (MI.getDesc().isPreISelOpcode() || mayWriteLaneThroughM0(MI))
     add({word::M0, 1}, P, Def::Clobber);
 
   const auto *Mask = find_if(

@@ -19,7 +19,7 @@ Lanes::Lanes(const ProgramOrder &Order, const Definitions &Defs, bool Wave32)
     const MachineInstr *MI = Order.at(P);
     if (!MI)
       continue;
-    Hidden |= traitsOf(*MI).WidensLanes;
+    Hidden |= widensLanes(*MI);
     // Liveness sees to the inactive lanes that a caller reads.
     if (traitsOf(*MI).ReadsOwnLanes ||
         (MI->getDesc().isReturn() && !MI->getDesc().isCall()))

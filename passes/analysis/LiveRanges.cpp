@@ -145,9 +145,11 @@ bool LiveRanges::stepBack(MachineInstr &MI, WordRange Words, WordMask &Pending,
       continue;
     if (MO.isKill())
       Fixes.Flags.push_back(&MO);
-    // A tuple may be read although only some of it is defined.
-    if (WordRange Part = Defs.wordsOf(MO);
-        !MO.isUndef() && !MI.isPHI() && (Part.Count == 1 || Part == Words))
+    // A tuple may be read although only some of it is defined, and a read of
+    // half a word says nothing of the other half.
+    if (WordRange Part = Defs.wordsOf(MO); !MO.isUndef() && !MI.isPHI() &&
+                                           !Part.Half &&
+                                           (Part.Count == 1 || Part == Words))
       Read |= maskOf(Part, Words);
   }
   Pending &= ~Read;

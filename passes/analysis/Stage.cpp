@@ -1,5 +1,6 @@
 #include "passes/analysis/Stage.h"
 
+#include "passes/analysis/CountedInstructions.h"
 #include "passes/isa/Instructions.h"
 
 namespace mirfix {
@@ -32,6 +33,8 @@ Stage::Stage(const MachineFunction &MF, ArrayRef<std::string> NamedPasses)
     // else there for known in the code behind it.
     HasSecondEntry |= isPadding(MBB) && any_of(MF.front(), Computes);
   }
+  if (isLate())
+    Counted = findCountedInstructions(MF);
 }
 
 /// Whether the pass runs with the SGPRs allocated and other registers not.
@@ -119,7 +122,7 @@ bool Stage::needsReaders(Register Reg) const {
 }
 
 bool Stage::isPinned(const MachineInstr &MI) const {
-  return PerLane.touches(MI) || partsLoads(MI) ||
+  return PerLane.touches(MI) || partsLoads(MI) || Counted.contains(&MI) ||
          (mayOptimizeSsa() && leadsToUndefinedCopy(MI, MF.getRegInfo()));
 }
 

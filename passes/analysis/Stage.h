@@ -12,6 +12,8 @@
 #include "passes/analysis/BranchRange.h"
 #include "passes/analysis/PerLaneRegisters.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace mirfix {
 
 class Stage {
@@ -71,6 +73,7 @@ private:
   const MachineFunction &MF;
   ArrayRef<std::string> NamedPasses;
   PerLaneRegisters PerLane;
+  DenseSet<const MachineInstr *> Counted;
   BranchRange Branches;
   bool LoweredControlFlow = false, HasSecondEntry = false,
        HasUnusedImplicitDef = false;

@@ -16,7 +16,8 @@ static AMDGPU::IsaVersion versionOf(StringRef CPU) {
 }
 
 static bool isRewritable(AMDGPU::IsaVersion Version) {
-  return Version.Major == 9 || Version.Major == 10;
+  return Version.Major >= 6 &&
+         std::pair(Version.Major, Version.Minor) <= std::pair(12U, 0U);
 }
 
 bool Gpu::exists(StringRef CPU) {
@@ -78,9 +79,9 @@ Gpu::Gpu(const TargetSubtargetInfo &Subtarget) {
   AMDGPU::IsaVersion Version = versionOf(Subtarget.getCPU());
   Generation = Version.Major;
   Wave32 = usesWave32(Subtarget);
-  Rewritable = isRewritable(Version);
   // gfx1250 has 64-bit literals, banks of VGPRs and scaled offsets.
   Executable = Generation != 0 && !has(WideLiterals) && !has(HighVgprs);
+  Rewritable = Executable && isRewritable(Version);
 }
 
 static bool isWideShift(unsigned Opcode) {

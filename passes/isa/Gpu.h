@@ -73,6 +73,16 @@ public:
   /// Whether $mode has the bits `ieee` and `dx10-clamp`.
   bool hasIeeeModeBits() const { return Generation < 12; }
 
+  /// Whether an SGPR that a vector instruction has read needs waits that
+  /// LLVM's hazard recognizer does not know of.
+  bool hasSgprReadHazards() const { return Generation == 12; }
+  /// Whether the code can take over waiting for vector results.
+  bool hasSchedulingModes() const { return Generation >= 12; }
+  /// Whether LLVM's hazard recognizer may insert a wait that is there already.
+  bool getsRepeatedWaits() const { return Generation >= 11; }
+  /// Whether V_WRITELANE_B32 needs $m0 to read a second scalar.
+  bool writesLanesThroughM0() const { return Generation < 10; }
+
   /// Whether min and max flush denormals as the mode says. Older ones never do.
   bool minMaxFlushDenormals() const { return Generation >= 9; }
   /// Whether DPP moves src1 of this opcode between lanes, and not src0.

@@ -62,13 +62,21 @@ bool isRealSelfMove(const MachineInstr &MI) {
 }
 
 bool isPlainLoad(const MachineInstr &MI) {
-  return hasFormat(MI.getDesc(), MUBUF | MTBUF | SMEM | MIMG | FLAT | DS) &&
-         MI.mayLoad() && !MI.mayStore() && !MI.hasUnmodeledSideEffects() &&
-         MI.getNumExplicitDefs() > 0 && !MI.memoperands_empty() &&
+  return hasFormat(MI.getDesc(), AnyMemory) && MI.mayLoad() && !MI.mayStore() &&
+         !MI.hasUnmodeledSideEffects() && MI.getNumExplicitDefs() > 0 &&
+         !MI.memoperands_empty() &&
          none_of(MI.memoperands(), [](const MachineMemOperand *Access) {
            return Access->isVolatile() || Access->isAtomic() ||
                   Access->isStore();
          });
+}
+
+bool widensLanes(const MachineInstr &MI) {
+  // The two colours of a dual-source blend are exchanged between lanes.
+  constexpr int64_t BlendSources[] = {21, 22};
+  return traitsOf(MI).WidensLanes ||
+         (hasFormat(MI.getDesc(), EXPORT) && MI.getOperand(0).isImm() &&
+          is_contained(BlendSources, MI.getOperand(0).getImm()));
 }
 
 bool isDirectBranch(const MachineInstr &MI) {

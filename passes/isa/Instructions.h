@@ -43,6 +43,9 @@ bool isRealSelfMove(const MachineInstr &MI);
 /// Whether MI is a load that nothing outside can see.
 bool isPlainLoad(const MachineInstr &MI);
 
+/// Whether si-wqm will run what feeds MI with more lanes than EXEC shows.
+bool widensLanes(const MachineInstr &MI);
+
 /// Whether MI is the `_term` form of a scalar operation.
 bool isLaneMaskTerminator(const MachineInstr &MI);
 

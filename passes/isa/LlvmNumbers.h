@@ -33,17 +33,24 @@ enum Format : uint64_t {
   VOP3P = 1ULL << 12,
   SDWA = 1ULL << 14,
   DPP = 1ULL << 15,
+  TRANS = 1ULL << 16,
   MUBUF = 1ULL << 17,
   MTBUF = 1ULL << 18,
   SMEM = 1ULL << 19,
   MIMG = 1ULL << 20,
+  VIMAGE = 1ULL << 21,
+  VSAMPLE = 1ULL << 22,
   EXPORT = 1ULL << 23,
   FLAT = 1ULL << 24,
   DS = 1ULL << 25,
   SPILL = 1ULL << 26,
+  LDSDIR = 1ULL << 28,
   NeedsWholeQuads = 1ULL << 35,
   HasClamp = 3ULL << 47,
   MatrixUnit = 1ULL << 54,
+
+  AnyImage = MIMG | VIMAGE | VSAMPLE,
+  AnyMemory = MUBUF | MTBUF | SMEM | AnyImage | FLAT | DS,
 };
 
 /// Bits of TargetRegisterClass::TSFlags.

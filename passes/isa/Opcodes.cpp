@@ -9,7 +9,8 @@ namespace mirfix {
 const CommonOpcodes &commonOpcodes() {
   static const CommonOpcodes Opcodes = {
       opcodeNamed("S_BRANCH"), opcodeNamed("S_NOP"),
-      opcodeNamed("V_READFIRSTLANE_B32"), opcodeNamed("S_MOV_B64_IMM_PSEUDO")};
+      opcodeNamed("V_READFIRSTLANE_B32"), opcodeNamed("V_WRITELANE_B32"),
+      opcodeNamed("S_MOV_B64_IMM_PSEUDO")};
   return Opcodes;
 }
 

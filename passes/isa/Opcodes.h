@@ -8,7 +8,7 @@
 namespace mirfix {
 
 struct CommonOpcodes {
-  unsigned Branch, Nop, ReadFirstLane;
+  unsigned Branch, Nop, ReadFirstLane, WriteLane;
   /// The pseudo that moves any 64-bit constant into two SGPRs.
   unsigned WideScalarMove;
 };

@@ -38,10 +38,10 @@ static Control controlOf(StringRef Name) {
 
 /// ALU opcodes that read or do more than their descriptions say.
 static bool hasHiddenEffect(StringRef Name) {
-  return startsWithAny(Name,
-                       {"S_CBRANCH", "S_CMOV", "S_GET", "S_MOVREL", "S_RFE",
-                        "S_SET", "V_CLREXCP", "V_INTERP", "V_MOVREL", "V_NOP",
-                        "V_PIPEFLUSH", "V_PRNG", "V_SCREEN", "V_SWAP"});
+  return startsWithAny(Name, {"S_CBRANCH", "S_CMOV", "S_GET", "S_MOVREL",
+                              "S_RFE", "S_SET", "V_CLREXCP", "V_CVT_PKACCUM",
+                              "V_INTERP", "V_PK_FMAC", "V_MOVREL", "V_NOP",
+                              "V_PIPEFLUSH", "V_PRNG", "V_SCREEN", "V_SWAP"});
 }
 
 static bool isMove(StringRef Name) {
@@ -96,7 +96,8 @@ Traits findTraits(unsigned Opcode) {
   // MAI covers the plain moves to and from AGPRs as well as the matrix ops.
   bool CrossesLanes = (Desc.isConvergent() && !hasFormat(Desc, VOPC)) ||
                       hasFormat(Desc, DPP | NeedsWholeQuads) ||
-                      (hasFormat(Desc, MatrixUnit) && !isMove(Name));
+                      (hasFormat(Desc, MatrixUnit) && !isMove(Name)) ||
+                      startsWithAny(Name, {"V_WMMA", "V_SWMMAC"});
 
   Traits T;
   T.Steers = controlOf(Name);
@@ -111,14 +112,14 @@ Traits findTraits(unsigned Opcode) {
       hasFormat(Desc, DPP);
   T.Pure = !Acts && !WritesOtherLanes && (Alu || T.Move || PurePseudo);
   T.RealAlu = T.Pure && Alu && !Name.contains("PSEUDO");
-  bool Memory = hasFormat(Desc, MUBUF | MTBUF | SMEM | MIMG | FLAT | DS);
+  bool Memory = hasFormat(Desc, AnyMemory);
   // Tests keep values alive with implicit operands on S_NOP and S_ENDPGM.
   T.ReadsOwnLanes =
       !CrossesLanes &&
       (T.Pure || Memory || hasFormat(Desc, EXPORT) ||
        (T.Steers != Control::None && T.Steers != Control::MoveIndexed) ||
        Name == "S_NOP");
-  // On gfx10 a 16-bit result leaves the other half of its register alone.
+  // From gfx10 on, a 16-bit result leaves the other half of its register alone.
   T.KeepsPartOfResult = hasFormat(Desc, SDWA) || Name.contains("D16") ||
                         (hasFormat(Desc, VALU) && Name.contains("16"));
   T.WidensLanes =
@@ -140,18 +141,32 @@ static bool isInlineInteger(int64_t Value) {
   return Value >= -16 && Value <= 64;
 }
 
+constexpr uint32_t InversePi32 = 0x3e22f983;
+constexpr uint64_t InversePi64 = 0x3fc45f306dc9c882;
+
+bool isInversePi(int64_t Imm) {
+  return Imm == InversePi32 || Imm == InversePi64;
+}
+
 bool isInlineConstant32(uint32_t Bits) {
-  constexpr uint32_t HalfOverPi = 0x3e22f983;
   float Magnitude = std::abs(bit_cast<float>(Bits));
-  return isInlineInteger(int32_t(Bits)) || Bits == HalfOverPi ||
+  return isInlineInteger(int32_t(Bits)) || Bits == InversePi32 ||
          is_contained({0.5F, 1.0F, 2.0F, 4.0F}, Magnitude);
 }
 
 bool isInlineConstant64(uint64_t Bits) {
-  constexpr uint64_t HalfOverPi = 0x3fc45f306dc9c882;
   double Magnitude = std::abs(bit_cast<double>(Bits));
-  return isInlineInteger(int64_t(Bits)) || Bits == HalfOverPi ||
+  return isInlineInteger(int64_t(Bits)) || Bits == InversePi64 ||
          is_contained({0.5, 1.0, 2.0, 4.0}, Magnitude);
+}
+
+static bool findMisreadsImmediates(unsigned Opcode) {
+  StringRef Name = opcodeTable().getName(Opcode);
+  return Name.starts_with("V_S_") && Name.contains("_F16");
+}
+
+bool misreadsImmediates(unsigned Opcode) {
+  return remembered<findMisreadsImmediates>(Opcode);
 }
 
 bool isPackedPair(const MCInstrDesc &Desc, unsigned Operand) {

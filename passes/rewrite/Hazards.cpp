@@ -1,14 +1,10 @@
 #include "passes/rewrite/Hazards.h"
 
-#include "passes/rewrite/FunctionCopy.h"
+#include "passes/isa/AluWaits.h"
+#include "passes/rewrite/HazardFinders.h"
 #include "passes/rewrite/PassRunner.h"
 
-#include "llvm/CodeGen/ScheduleHazardRecognizer.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-
 namespace mirfix {
-
-using InstructionSet = DenseSet<const MachineInstr *>;
 
 namespace {
 /// The caller's gate, which also keeps the pinned instructions as they are.
@@ -56,38 +52,7 @@ struct TrialGate : Gate {
   InstructionSet Rewritten;
 };
 
-struct InsertionWatcher : MachineFunction::Delegate {
-  void MF_HandleInsertion(MachineInstr &) override { Inserted = true; }
-  void MF_HandleRemoval(MachineInstr &) override {}
-  bool Inserted = false;
-};
 } // namespace
-
-/// The originals of the instructions in Scratch that need a wait, up to Limit.
-/// LLVM mends some hazards as it meets them, which spoils the copy.
-static InstructionSet findHazards(MachineFunction &Scratch,
-                                  const FunctionCopy &Copy, size_t Limit) {
-  std::unique_ptr<ScheduleHazardRecognizer> Recognizer(
-      Scratch.getSubtarget().getInstrInfo()->CreateTargetPostRAHazardRecognizer(
-          Scratch));
-  InsertionWatcher Watcher;
-  Scratch.setDelegate(&Watcher);
-  InstructionSet Hazards;
-  for (MachineBasicBlock &MBB : Scratch)
-    for (MachineInstr &MI : MBB) {
-      if (Hazards.size() == Limit)
-        break;
-      unsigned Waits = Recognizer->PreEmitNoops(&MI);
-      Recognizer->EmitNoops(Waits);
-      Recognizer->EmitInstruction(&MI);
-      if (Recognizer->atIssueLimit())
-        Recognizer->AdvanceCycle();
-      if (std::exchange(Watcher.Inserted, false) || Waits)
-        Hazards.insert(Copy.originalOf(MI));
-    }
-  Scratch.resetDelegate(&Watcher);
-  return Hazards;
-}
 
 /// Pins the Reach rewrites that come last before each hazard.
 static void pinSuspects(const MachineFunction &MF,
@@ -106,23 +71,44 @@ static void pinSuspects(const MachineFunction &MF,
     }
 }
 
+static bool anyInstruction(const MachineFunction &MF,
+                           bool (*Is)(const MachineInstr &)) {
+  return any_of(MF, [&](const MachineBasicBlock &MBB) {
+    return any_of(MBB.instrs(), Is);
+  });
+}
+
 /// Pins instructions until the pass adds no hazard to a copy. Returns how many
 /// rewrites it then makes.
 static unsigned pinUntilSafe(FunctionCopy &Copy, const MachineFunction &MF,
                              const RewritePass &Pass, PinningGate &Pins,
                              const RewriteContext &Context) {
+  Gpu Model(MF.getSubtarget());
+  SmallVector<HazardFinder, 2> OriginalSatisfies;
   for (unsigned Reach : {1, 1, 1, 2, 4, 16, 256}) {
     MachineFunction &Scratch = Copy.refresh();
     TrialGate Trial(Pins, Copy);
     unsigned Rewrites = PassRunner(Scratch, Trial, Context).run(Pass);
     if (Rewrites == 0)
       return 0;
-    // One hazard is enough to show that the original must be looked at too.
-    bool IsFirst = Pins.Pinned.empty();
-    InstructionSet Hazards = findHazards(Scratch, Copy, IsFirst ? 1 : SIZE_MAX);
-    // A function that has a hazard already has yet to get its waits.
-    if (Hazards.empty() ||
-        (IsFirst && !findHazards(Copy.refresh(), Copy, 1).empty()))
+
+    InstructionSet Hazards;
+    for (HazardFinder Find : hazardFindersFor(Model)) {
+      // One hazard is enough to show that the original must be looked at too.
+      bool IsFirst = !is_contained(OriginalSatisfies, Find);
+      Hazards = Find(Scratch, Copy, IsFirst ? 1 : SIZE_MAX);
+      if (Hazards.empty())
+        continue;
+      // A function that has a hazard already has yet to get its waits. But if
+      // it has some, we cannot tell our hazards from those that LLVM imagines.
+      if (IsFirst && !Find(Copy.refresh(), Copy, 1).empty())
+        return Model.getsRepeatedWaits() && anyInstruction(MF, isAluWait)
+                   ? 0
+                   : Rewrites;
+      OriginalSatisfies.push_back(Find);
+      break;
+    }
+    if (Hazards.empty())
       return Rewrites;
     pinSuspects(MF, Hazards, Trial.Rewritten, Reach, Pins.Pinned);
     if (Pins.Pinned.empty())
@@ -133,6 +119,9 @@ static unsigned pinUntilSafe(FunctionCopy &Copy, const MachineFunction &MF,
 
 bool runWithoutNewHazards(MachineFunction &MF, const RewritePass &Pass, Gate &G,
                           const RewriteContext &Context) {
+  if (Gpu(MF.getSubtarget()).hasSchedulingModes() &&
+      anyInstruction(MF, setsSchedulingMode))
+    return false;
   // After some rewrites others may have become safe, and a second `cleanup`
   // must find none.
   FunctionCopy Copy(MF);

@@ -193,12 +193,24 @@ static bool hasLiteralInTwoSizes(const Draft &D) {
   return Wide && Narrow;
 }
 
+/// Before gfx8 that constant is a literal. It does not fit a 64-bit operand
+/// then, and the other checks would not count it.
+static bool addsInversePi(const Draft &D, const MachineInstr &Old) {
+  auto Holds = [](const MachineOperand &MO) {
+    return MO.isImm() && isInversePi(MO.getImm());
+  };
+  return count_if(D.Operands, Holds) > count_if(Old.operands(), Holds);
+}
+
 bool Legality::allows(const Draft &D, Point P, Analyses &Facts,
                       ClassTrial &Classes) const {
   MachineInstr &Old = *Facts.Order.at(P);
   auto HasOpcode = [&](const Gpu &G) { return G.mayCreate(D.Opcode); };
   if ((D.Opcode != Old.getOpcode() && !all_of(Gpus, HasOpcode)) ||
       !suitsLaterPasses(D, P, Facts))
+    return false;
+  if (!all_of(Gpus, std::mem_fn(&Gpu::hasInlineInversePi)) &&
+      addsInversePi(D, Old))
     return false;
   auto IsTied = [](const MachineOperand &MO) {
     return MO.isReg() && MO.isTied();

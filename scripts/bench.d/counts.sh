@@ -4,7 +4,7 @@
 # shellcheck source=scripts/bench.d/common.bash
 source "$(dirname "$0")/common.bash"
 
-gpus=(gfx900 gfx1030)
+read -ra gpus <<<"${GPUS:-gfx900 gfx1030 gfx1100 gfx1200}"
 routines=('sin|cos|tan|atan2|sincos' 'pow|rootn|exp10|log1p|cbrt|hypot'
   'lgamma|erfc|remquo|fmod|nextafter' 'mad_sat|mul_hi|rotate|clz|abs_diff|upsample')
 

@@ -55,7 +55,12 @@ private:
   ProgressLine Progress;
   ExitCode Code = ExitCode::Done;
   /// Files for unsupported targets, with the target.
-  std::vector<std::pair<StringRef, std::string>> Skipped;
+  struct SkippedFile {
+    StringRef Name;
+    /// As in PipelineResult.
+    std::string Unsupported, OtherGpu;
+  };
+  std::vector<SkippedFile> Skipped;
   /// Regression tests that --rewrite-tests would change, and how.
   std::vector<StringRef> HeldBackFiles;
   std::set<std::string> HeldBackPasses;
@@ -84,7 +89,7 @@ void Batch::take(const FileJob &Job, Expected<FileReport> Result) {
     Diff.add(Job.Input.RealPath, std::move(Said.Hunks));
 
   if (!Said.Unsupported.empty())
-    Skipped.emplace_back(Name, Said.Unsupported);
+    Skipped.push_back({Name, Said.Unsupported, Said.OtherGpu});
   if (!Said.HeldBack.empty())
     HeldBackFiles.push_back(Name);
   for (const PassCount &Count : Said.HeldBack) {
@@ -103,15 +108,24 @@ void Batch::take(const FileJob &Job, Expected<FileReport> Result) {
 }
 
 void Batch::noteSkipped() const {
-  StringRef Remedy = "; -mcpu picks one GPU of gfx9 or gfx10";
-  if (Skipped.size() == 1)
-    Out.diagnose(noteIn(Skipped.front().first,
-                        "skipped what is for the unsupported target '" +
-                            Skipped.front().second + "'" + Remedy));
-  else if (!Skipped.empty())
-    Out.diagnose(noteIn("", "skipped " + Twine(Skipped.size()) +
-                                " files that are for unsupported targets" +
-                                Remedy));
+  if (Skipped.empty())
+    return;
+  bool IsOne = Skipped.size() == 1;
+  std::string Text =
+      IsOne ? "skipped what is for the unsupported target '"
+            : formatv("skipped {0} files that are for unsupported targets, "
+                      "such as '",
+                      Skipped.size())
+                  .str();
+  Text += Skipped.front().Unsupported + "'; ";
+  auto Mixed = find_if(
+      Skipped, [](const SkippedFile &File) { return !File.OtherGpu.empty(); });
+  if (Mixed == Skipped.end())
+    Text += "the rewriting passes are for gfx6 to gfx12.0";
+  else
+    Text += formatv("-mcpu={0} rewrites {1} for that GPU alone",
+                    Mixed->OtherGpu, IsOne ? "it" : Mixed->Name);
+  Out.diagnose(noteIn(IsOne ? Skipped.front().Name : "", Text));
 }
 
 void Batch::noteHeldBack() const {

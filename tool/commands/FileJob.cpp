@@ -79,6 +79,7 @@ Error JobRun::holdBack(Pipeline &Passes, PipelineOptions Options) {
     return Result.takeError();
   Said.HeldBack = countRewrites(Result->Rewrites);
   Said.Unsupported = Result->Unsupported;
+  Said.OtherGpu = Result->OtherGpu;
   return Error::success();
 }
 
@@ -209,8 +210,10 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
   for (const Rewrite &Note : Proposed.Notes)
     if (Noted.insert(Note.What).second)
       Said.Text.addDiagnostic(describe(Severity::Note, Note));
-  if (!Proposed.Unsupported.empty())
+  if (!Proposed.Unsupported.empty()) {
     Said.Unsupported = Proposed.Unsupported;
+    Said.OtherGpu = Proposed.OtherGpu;
+  }
   if (Result->Validated)
     reportValidation(*Result->Validated);
   return deliver(*Result);

@@ -47,7 +47,7 @@ struct FileReport {
   /// For --diff.
   std::string Hunks;
   /// As in PipelineResult.
-  std::string Unsupported;
+  std::string Unsupported, OtherGpu;
   /// The rewrites that were made, for -stats, and those that only
   /// --rewrite-tests would make.
   std::vector<PassCount> Stats, HeldBack;
@@ -58,8 +58,8 @@ struct FileReport {
   size_t Bisected = 0;
 
   auto fields() {
-    return std::tie(Code, Text, Hunks, Unsupported, Stats, HeldBack, Verdicts,
-                    Unmatched, Bisected);
+    return std::tie(Code, Text, Hunks, Unsupported, OtherGpu, Stats, HeldBack,
+                    Verdicts, Unmatched, Bisected);
   }
 };
 

@@ -128,7 +128,7 @@ Error RewriteCommand::checkPasses(const Pipeline &Groups) const {
       }))
     return usageError(
         "-mcpu=" + Target.CPU +
-        " is not supported: the rewriting passes are for gfx9 and gfx10");
+        " is not supported: the rewriting passes are for gfx6 to gfx12.0");
   return Error::success();
 }
 

@@ -41,6 +41,15 @@ static std::string printOutcome(Expected<ParserRun::Pointer> Run) {
   for (Function &F : (*Run)->module())
     if (MachineFunction *MF = (*Run)->find(F.getName()))
       printMIR(OS, (*Run)->moduleInfo(), *MF);
+  // `machineMetadataNodes` is printed in the order of the nodes' addresses.
+  SmallVector<StringRef> Lines(split(Text, '\n'));
+  auto IsNode = [](StringRef Line) { return Line.starts_with("  - '!"); };
+  for (auto *Begin = Lines.begin(); Begin != Lines.end();) {
+    auto *End = std::find_if_not(Begin, Lines.end(), IsNode);
+    sort(Begin, End);
+    Begin = std::find_if(End, Lines.end(), IsNode);
+  }
+  Text = join(Lines, "\n");
   // Metadata that has no number is printed as its address, whose length also
   // decides where a YAML line is broken.
   std::string Kept;

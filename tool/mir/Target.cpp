@@ -32,6 +32,13 @@ std::optional<StringRef> findUnknownFeature(StringRef Features) {
 
 bool isSupportedGpu(StringRef CPU) { return Gpu::canRewriteFor(CPU); }
 
+std::string firstSupportedGpu(ArrayRef<GpuTarget> Targets) {
+  for (const GpuTarget &Target : Targets)
+    if (Target.isAmdgcn() && isSupportedGpu(Target.CPU))
+      return Target.CPU.empty() ? "generic" : Target.CPU;
+  return "";
+}
+
 /// Moves a GPU that the triple names to CPU, unless that names one too.
 static GpuTarget withLinkedTriple(const GpuTarget &Target) {
   auto [Triple, CPU] = splitGpuTriple(Target.Triple);

@@ -41,8 +41,11 @@ bool isKnownGpu(StringRef CPU);
 /// The first item in a value of -mattr that LLVM would ignore, if any.
 std::optional<StringRef> findUnknownFeature(StringRef Features);
 
-/// Whether the rewriting passes support the GPU: gfx9 and gfx10.
+/// Whether the rewriting passes support the GPU: gfx6 to gfx12.0.
 bool isSupportedGpu(StringRef CPU);
+
+/// The name of the first GPU among these that they support, or else nothing.
+std::string firstSupportedGpu(ArrayRef<GpuTarget> Targets);
 
 /// The machine for an amdgcn target. It is made once and never freed.
 TargetMachine &targetMachine(const GpuTarget &Target);

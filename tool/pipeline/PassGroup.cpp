@@ -35,8 +35,10 @@ void append(PipelineResult &To, PipelineResult More) {
   moveAppend(To.Rewrites, std::move(More.Rewrites));
   moveAppend(To.Notes, std::move(More.Notes));
   To.Log += More.Log;
-  if (To.Unsupported.empty())
+  if (To.Unsupported.empty()) {
     To.Unsupported = std::move(More.Unsupported);
+    To.OtherGpu = std::move(More.OtherGpu);
+  }
 }
 
 const FunctionText *functionEditedBy(const MirFile &File,

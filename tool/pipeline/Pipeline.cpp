@@ -207,7 +207,8 @@ Expected<PipelineResult> runPipeline(const MirFile &File,
   std::vector<GpuTarget> Targets = findTargets(File, Options.Target);
   for (const GpuTarget &Target : Targets)
     if (!Target.isAmdgcn())
-      return PipelineResult{.Unsupported = Target.Triple};
+      return PipelineResult{.Unsupported = Target.Triple,
+                            .OtherGpu = firstSupportedGpu(Targets)};
 
   PipelineResult Result;
   if (Error E = withValidTarget(File, Targets, [&](auto Order) {

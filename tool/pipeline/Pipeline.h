@@ -76,8 +76,12 @@ struct PipelineResult {
   std::string Log;
   /// The GPU or architecture for whose sake passes were skipped, if any.
   std::string Unsupported;
+  /// A value of -mcpu under which they would run, if the file names one.
+  std::string OtherGpu;
 
-  auto fields() { return std::tie(Edits, Rewrites, Notes, Log, Unsupported); }
+  auto fields() {
+    return std::tie(Edits, Rewrites, Notes, Log, Unsupported, OtherGpu);
+  }
 };
 
 /// Each function stays valid for every target that it was valid for. Fatal

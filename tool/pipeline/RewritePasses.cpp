@@ -209,7 +209,7 @@ static std::optional<StringRef> unsupportedGpu(const GroupInput &In,
                                                const MachineFunction &MF) {
   for (const TargetSubtargetInfo *Gpu : subtargetsOf(MF, In.Targets))
     if (!isSupportedGpu(Gpu->getCPU()))
-      return Gpu->getCPU().empty() ? "generic" : Gpu->getCPU();
+      return Gpu->getCPU();
   return std::nullopt;
 }
 
@@ -268,8 +268,8 @@ runRewritePasses(const GroupInput &In, ArrayRef<const RewritePass *> Passes) {
   for (const GpuTarget &Target : In.Targets)
     if (!isSupportedGpu(Target.CPU) &&
         !In.File.ir().contains("\"target-cpu\"=\"" + Target.CPU))
-      return PipelineResult{.Unsupported =
-                                Target.CPU.empty() ? "generic" : Target.CPU};
+      return PipelineResult{.Unsupported = Target.CPU,
+                            .OtherGpu = firstSupportedGpu(In.Targets)};
 
   RewritePlan Plan = {Passes, passesNamedIn(In.File)};
   return forEachPart(

@@ -17,8 +17,11 @@ Error MiscompileTest::requireDifference(StringRef Text) const {
     return toError({.Message = "the passes fail, which --crash can reduce:",
                     .Details = toString(Result.takeError())});
   if (!Result->Unsupported.empty())
-    return usageError("the passes do not support " + Result->Unsupported +
-                      "; -mcpu picks one GPU");
+    return usageError(
+        "the passes do not support " + Result->Unsupported +
+        (Result->OtherGpu.empty()
+             ? ""
+             : "; -mcpu=" + Result->OtherGpu + " picks one that they do"));
   if (Result->Edits.empty())
     return toError(
         {.Message = "the passes change nothing",

@@ -76,7 +76,7 @@ TEST_P(Opcodes, ThatPassesCreateAssemble) {
       Body += exampleOf(Opcode, TII);
       ++Listed;
     }
-  EXPECT_GT(Listed, Model.canRewrite() ? 200U : 190U);
+  EXPECT_GT(Listed, is_contained({9U, 10U}, Model.generation()) ? 200U : 189U);
   EXPECT_TRUE(assembles(Body + "S_ENDPGM 0", CPU, "postrapseudos"));
 
   // The rest are lowered earlier.
@@ -96,7 +96,8 @@ INSTANTIATE_TEST_SUITE_P(Gpu, Opcodes,
                          testing::Values("gfx900", "gfx906", "gfx908", "gfx90a",
                                          "gfx942", "gfx950", "gfx1010",
                                          "gfx1030", "gfx600", "gfx803",
-                                         "gfx1100", "gfx1200"));
+                                         "gfx1100", "gfx1200", "generic",
+                                         "gfx700", "gfx1150"));
 
 static Gpu modelOf(StringRef CPU, StringRef Features = "") {
   return Gpu(
@@ -112,11 +113,15 @@ TEST(Gpu, AnOpcodeThatTheTableLeavesOutDoesNotAssemble) {
 }
 
 TEST(Gpu, IsKnownByItsWholeName) {
-  for (StringRef CPU : {"gfx900", "gfx90c", "gfx9-4-generic", "gfx1036"})
+  for (StringRef CPU :
+       {"gfx900", "gfx90c", "gfx9-4-generic", "gfx1036", "generic", "tahiti",
+        "gfx803", "gfx1100", "gfx1153", "gfx12-generic"})
     EXPECT_TRUE(Gpu::exists(CPU) && Gpu::canRewriteFor(CPU)) << CPU.str();
-  for (StringRef CPU : {"generic", "tahiti", "gfx803", "gfx1100", "gfx1250"})
+  for (StringRef CPU : {"gfx1250", "gfx1251"})
     EXPECT_TRUE(Gpu::exists(CPU) && !Gpu::canRewriteFor(CPU)) << CPU.str();
-  for (StringRef CPU : {"", "gfx90z", "gfx9000", "cypress"})
+  // No name at all stands for the generic GPU.
+  EXPECT_TRUE(!Gpu::exists("") && Gpu::canRewriteFor(""));
+  for (StringRef CPU : {"gfx90z", "gfx9000", "cypress"})
     EXPECT_FALSE(Gpu::exists(CPU) || Gpu::canRewriteFor(CPU)) << CPU.str();
 }
 

@@ -54,10 +54,11 @@ TEST(Target, TheFlagPicksOneGpuAndKeepsItsWaveSize) {
   EXPECT_EQ(targets(Runs, {{"", "gfx900"}}), "[amdgcn gfx900 ]");
 }
 
-TEST(Target, OnlyGfx9AndGfx10AreSupported) {
+TEST(Target, Gfx6ToGfx12AreSupported) {
   for (StringRef CPU :
-       {"gfx900", "gfx90a", "gfx950", "gfx1036", "gfx10-3-generic"})
+       {"gfx900", "gfx90a", "gfx950", "gfx1036", "gfx10-3-generic", "",
+        "generic", "fiji", "gfx1100", "gfx1201"})
     EXPECT_TRUE(isSupportedGpu(CPU)) << CPU.str();
-  for (StringRef CPU : {"", "generic", "fiji", "gfx1100", "gfx9"})
+  for (StringRef CPU : {"gfx1250", "gfx1251", "gfx9"})
     EXPECT_FALSE(isSupportedGpu(CPU)) << CPU.str();
 }

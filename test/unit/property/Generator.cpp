@@ -40,7 +40,8 @@ private:
   Form F;
   /// Whether divergent control flow is still SI_IF and its kin.
   bool IsStructured;
-  bool IsGfx10;
+  /// Whether V_CMPX writes nothing but EXEC.
+  bool ComparesIntoExecAlone;
   Builder B;
   /// Each pattern that suits the function, as often as its weight says.
   std::vector<StringRef> Choices;
@@ -75,17 +76,28 @@ static bool mayRead(StringRef Pattern, StringRef Letters) {
   });
 }
 
+static unsigned needsMetBy(const TestGpu &Target) {
+  unsigned Generation = Target.Model.generation();
+  unsigned Has = (Generation < 8 ? BeforeGfx8 : FromGfx8) |
+                 (Generation < 9 ? BeforeGfx9 : FromGfx9) |
+                 (Generation < 10 ? BeforeGfx10 : FromGfx10) |
+                 (Generation < 11 ? BeforeGfx11 : FromGfx11) |
+                 (Generation < 12 ? BeforeGfx12 : FromGfx12);
+  Has |= Generation < 11 ? 0U : Target.UsesTrue16 ? True16 : Fake16;
+  Has |= Target.Model.waveSize() == 64 ? unsigned(Wave64) : 0;
+  return Has | (Target.Model.numAgprs() > 0 ? unsigned(Agprs) : 0);
+}
+
 FunctionGenerator::FunctionGenerator(const TestGpu &Target, const Recipe &R)
     : Rng(R.first), Steps(R.second),
       F(Rng.pick({Form::SSA, Form::NonSSA, Form::Allocated})),
       IsStructured(F != Form::Allocated && !Rng.oneIn(3)),
-      IsGfx10(Target.Model.generation() == 10), B(Target, F, Rng) {
-  unsigned Has = (F == Form::Allocated ? Allocated : Virtual) |
-                 (Target.Model.generation() == 10 ? Gfx10 : Gfx9);
+      ComparesIntoExecAlone(Target.Model.generation() >= 10),
+      B(Target, F, Rng) {
+  unsigned Has =
+      (F == Form::Allocated ? Allocated : Virtual) | needsMetBy(Target);
   Has |= F == Form::SSA ? unsigned(SSA) : 0;
   Has |= F == Form::NonSSA ? unsigned(NotSSA) : 0;
-  Has |= Target.Model.waveSize() == 64 ? unsigned(Wave64) : 0;
-  Has |= Target.Model.numAgprs() > 0 ? unsigned(Agprs) : 0;
   Has |= B.excludesM0() ? unsigned(ClassWithoutM0) : 0;
   Has |= Rng.oneIn(8) ? unsigned(Undefined) : 0;
   Has |= Rng.oneIn(8) ? unsigned(WholeWave) : 0;
@@ -205,10 +217,11 @@ void FunctionGenerator::emitRawExecWrite() {
     emit("{E} = S_<OR_SAVEEXEC_B# -1|XOR_SAVEEXEC_B# {m}>, "
          "implicit-def $exec!c!e");
   else if (Rng.oneIn(4))
-    emit(IsGfx10 ? "{E} = COPY $exec#\n"
-                   "V_CMPX_LT_U32_nosdst_e32 {si}, {v}, implicit-def $exec!e"
-                 : "{E} = COPY $exec#\nV_CMPX_LT_U32_e32 {si}, {v}, "
-                   "implicit-def {Y}, implicit-def $exec!e");
+    emit(ComparesIntoExecAlone
+             ? "{E} = COPY $exec#\n"
+               "V_CMPX_LT_U32_nosdst_e32 {si}, {v}, implicit-def $exec!e"
+             : "{E} = COPY $exec#\nV_CMPX_LT_U32_e32 {si}, {v}, "
+               "implicit-def {Y}, implicit-def $exec!e");
   else
     emit("<{E} = S_AND_SAVEEXEC_B# {m}, implicit-def $exec!c!e|"
          "{E} = COPY $exec#\n$exec# = S_<AND|ANDN2>_B# $exec#, {m}!c>");
@@ -317,19 +330,20 @@ std::string FunctionGenerator::generate(StringRef Name) {
       .str();
 }
 
-static Gpu modelOf(StringRef Name, unsigned WaveSize) {
-  std::string Features = WaveSize ? "+wavefrontsize" + utostr(WaveSize) : "";
+static const TargetSubtargetInfo &subtargetOf(StringRef Name,
+                                              StringRef Features) {
   LLVMContext Context;
   Module Empty("", Context);
   Function *F =
       Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
                        Function::ExternalLinkage, "f", Empty);
-  return Gpu(
-      *targetMachine({"amdgcn", Name.str(), Features}).getSubtargetImpl(*F));
+  return *targetMachine({"amdgcn", Name.str(), Features.str()})
+              .getSubtargetImpl(*F);
 }
 
-TestGpu::TestGpu(StringRef Name, unsigned WaveSize)
-    : Name(Name), Model(modelOf(Name, WaveSize)) {}
+TestGpu::TestGpu(StringRef Name, StringRef Features)
+    : Name(Name), Features(Features), Model(subtargetOf(Name, Features)),
+      UsesTrue16(subtargetOf(Name, Features).checkFeatures("+real-true16")) {}
 
 std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes) {
   std::string IR = "  declare void @callee()\n", Functions;
@@ -340,7 +354,7 @@ std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes) {
     Functions += FunctionGenerator(Target, R).generate(Name);
   }
   return "# RUN: llc -mtriple=amdgcn -mcpu=" + Target.Name.str() +
-         " -mattr=+wavefrontsize" + utostr(Target.Model.waveSize()) +
+         (Target.Features.empty() ? "" : " -mattr=") + Target.Features.str() +
          " -run-pass=none -o - %s\n--- |\n" + IR + "...\n" + Functions;
 }
 

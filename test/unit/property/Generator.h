@@ -15,11 +15,11 @@
 namespace mirfix::property {
 
 struct TestGpu {
-  /// A wave size of 0 stands for the GPU's default.
-  TestGpu(StringRef Name, unsigned WaveSize = 0);
+  TestGpu(StringRef Name, StringRef Features = "");
 
-  StringRef Name;
+  StringRef Name, Features;
   Gpu Model;
+  bool UsesTrue16;
 };
 
 enum class Form { SSA, NonSSA, Allocated };

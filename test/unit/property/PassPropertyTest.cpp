@@ -30,9 +30,22 @@ constexpr size_t MostSteps = 80;
 /// Left to itself, the validator keeps trying to reach code that cannot run.
 constexpr unsigned RunsEach = 24;
 
-constexpr std::pair<StringRef, unsigned> Gpus[] = {
-    {"gfx900", 64},  {"gfx908", 64},  {"gfx90a", 64},  {"gfx942", 64},
-    {"gfx1010", 32}, {"gfx1010", 64}, {"gfx1030", 32}, {"gfx1030", 64}};
+/// Names and features.
+constexpr std::pair<StringRef, StringRef> Gpus[] = {
+    {"gfx600", ""},
+    {"gfx803", ""},
+    {"gfx900", ""},
+    {"gfx908", ""},
+    {"gfx90a", ""},
+    {"gfx942", ""},
+    {"gfx1010", ""},
+    {"gfx1010", "+wavefrontsize64"},
+    {"gfx1030", ""},
+    {"gfx1030", "+wavefrontsize64"},
+    {"gfx1100", "+real-true16"},
+    {"gfx1100", "-real-true16,+wavefrontsize64"},
+    {"gfx1200", "-real-true16"},
+    {"gfx1200", "+real-true16,+wavefrontsize64"}};
 
 /// What a round has seen.
 struct Tally {
@@ -78,9 +91,8 @@ std::string rewrite(const std::string &Text, StringRef Passes, Tally &Seen) {
 /// Reading the new text also runs the machine verifier on it.
 void requireSameBehaviour(const TestGpu &Target, const std::string &Old,
                           const std::string &New, Tally &Seen) {
-  std::string Features = "+wavefrontsize" + utostr(Target.Model.waveSize());
-  ParsedMir Before(Old, Target.Name, Features);
-  ParsedMir After(New, Target.Name, Features);
+  ParsedMir Before(Old, Target.Name, Target.Features);
+  ParsedMir After(New, Target.Name, Target.Features);
   for (auto [B, A] :
        zip_equal(Before.Parsed.functions(), After.Parsed.functions())) {
     Verdict Result =
@@ -92,9 +104,9 @@ void requireSameBehaviour(const TestGpu &Target, const std::string &Old,
 }
 
 void checkOneFile(Tally &Seen) {
-  auto [Name, WaveSize] = Gpus[*rc::gen::noShrink(rc::gen::resize(
+  auto [Name, Features] = Gpus[*rc::gen::noShrink(rc::gen::resize(
       rc::kNominalSize, rc::gen::inRange<size_t>(0, std::size(Gpus))))];
-  TestGpu Target(Name, WaveSize);
+  TestGpu Target(Name, Features);
   std::string Input =
       generateFile(Target, *upTo(MostFunctionsInFile, anyRecipe()));
   std::vector<std::string> Passes = *anyPasses();
@@ -118,7 +130,7 @@ TEST(PassProperty, RandomOrdersVerifyAgreeAndSettle) {
   rc::detail::TestParams Round;
   Round.seed = fromEnvironment("MIRFIX_SEED", 1);
   Round.maxSuccess =
-      fromEnvironment("MIRFIX_FUNCTIONS", 600) / (MostFunctionsInFile / 2);
+      fromEnvironment("MIRFIX_FUNCTIONS", 900) / (MostFunctionsInFile / 2);
   Tally Seen;
   rc::detail::TestResult Result = rc::detail::checkTestable(
       [&] { checkOneFile(Seen); }, rc::detail::TestMetadata(), Round);

@@ -16,8 +16,8 @@ enum Need : unsigned {
   SSA = 1,
   Virtual = 2,
   Allocated = 4,
-  Gfx9 = 8,
-  Gfx10 = 16,
+  BeforeGfx10 = 8,
+  FromGfx10 = 16,
   Agprs = 32,
   ClassWithoutM0 = 64,
   /// Virtual registers, with several definitions.
@@ -26,6 +26,16 @@ enum Need : unsigned {
   /// Only a few functions have these, as they blunt the validator.
   Undefined = 512,
   WholeWave = 1024,
+  BeforeGfx8 = 1 << 11,
+  FromGfx8 = 1 << 12,
+  BeforeGfx9 = 1 << 13,
+  FromGfx9 = 1 << 14,
+  BeforeGfx11 = 1 << 15,
+  FromGfx11 = 1 << 16,
+  BeforeGfx12 = 1 << 17,
+  FromGfx12 = 1 << 18,
+  True16 = 1 << 19,
+  Fake16 = 1 << 20,
 };
 
 struct Pattern {
