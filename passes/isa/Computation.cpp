@@ -2,6 +2,7 @@
 
 #include "passes/isa/Gpu.h"
 #include "passes/isa/Operations.h"
+#include "passes/isa/Traits.h"
 
 #include "llvm/CodeGen/MachineInstr.h"
 
@@ -205,6 +206,9 @@ std::optional<Modifiers> modifiersOf(const MachineInstr &MI, const Semantics &S,
       WritesHigh = Bits & modifier::ResultOpSel;
       Bits &= ~modifier::ResultOpSel;
     }
+    // Only VOP3P can take a half from the other end of its register.
+    if (S.IsPacked && !hasFormat(MI.getDesc(), VOP3P))
+      Bits |= modifier::OpSelHi;
     With.OfSource[I] = Bits;
     With.SourceSelectors[I] = Immediate(Source.Selector, Modifiers::Whole);
     if (Bits & ~allowedModifiers(S, I) ||

@@ -16,7 +16,7 @@ class Gpu;
 /// The fields of $mode that take part in arithmetic.
 class FloatMode {
 public:
-  enum Field : uint16_t {
+  enum Field : uint32_t {
     /// Two bits for 32-bit floats, then two for those of 16 and 64 bits.
     RoundingFields = 0xf,
     KeepsF32Inputs = 1 << 4,
@@ -25,11 +25,15 @@ public:
     KeepsOtherResults = 1 << 7,
     Dx10Clamp = 1 << 8,
     Ieee = 1 << 9,
+    /// FP16_OVFL: a result of 16 bits or fewer that overflows is the greatest
+    /// number, and no infinity.
+    LimitsOverflow = 1 << 23,
     /// That of a compute kernel.
     Default = 0x3f0,
   };
 
-  explicit FloatMode(uint32_t Mode = Default) : Fields(Mode & 0x3ff) {}
+  explicit FloatMode(uint32_t Mode = Default)
+      : Fields(Mode & (0x3ff | LimitsOverflow)) {}
 
   Rounding rounding(ValueType T) const {
     return Rounding(Fields >> (isSingle(T) ? 0 : 2) & 3);
@@ -50,7 +54,7 @@ private:
   static bool isSingle(ValueType T) {
     return T == ValueType::F32 || T == ValueType::BF16;
   }
-  uint16_t Fields;
+  uint32_t Fields;
 };
 
 /// What an instruction's immediates and its GPU add to its operation.

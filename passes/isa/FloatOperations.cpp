@@ -1,6 +1,7 @@
 // The operations that read or write a float, with omod and clamp.
 
 #include "passes/isa/FloatTerms.h"
+#include "passes/isa/SmallFloats.h"
 
 #include "llvm/Support/ErrorHandling.h"
 
@@ -20,6 +21,12 @@ FloatMode modeOf(const OperationInputs &In) {
     return In.Mode.with(0, KeepsDenormals);
   if (S.has(RoundsTowardZero))
     return In.Mode.with(FloatMode::RoundingFields);
+  if (S.has(RoundsToNearest))
+    return In.Mode.with(0, FloatMode::RoundingFields);
+  if (S.has(RoundsAsTold))
+    return In.Mode.with((In.With.Table & 3) * 0b101, FloatMode::RoundingFields);
+  if (S.Op == Widen || S.Op == Narrow)
+    return In.Mode.with(KeepsDenormals, FloatMode::RoundingFields);
   bool IsMinMax = S.Op >= Min && S.Op <= MaxMin;
   if (IsMinMax && In.With.GpuTraits & Modifiers::MinMaxKeepDenormals)
     return In.Mode.with(KeepsDenormals);
@@ -49,7 +56,12 @@ private:
   Term dot() const;
   Term normalized(Term X) const;
   Term cube() const;
+  Term lighting() const;
+  Term scaled(Term Double) const;
   Term value() const;
+  Term withoutInfinity(Term X) const;
+  Term isInfinityExact() const;
+  Term withinRange(Term X, Term IsExact) const;
   Term withOutputModifiers(Term X) const;
 
   const OperationInputs &In;
@@ -80,9 +92,16 @@ Term FloatOperation::dot() const {
   FloatTerms Single(F.Builder, ValueType::F32, F.Mode);
   Term Sum = FloatTerms(F.Builder, S.Sources[2].Type, F.Mode)
                  .convert(C, ValueType::F32);
-  for (unsigned Offset : {0, 16})
-    Sum = Single.apply(Fn::Fma, F.convert(A >> Offset, ValueType::F32),
-                       F.convert(B >> Offset, ValueType::F32), Sum);
+  auto Element = [&](Term Bits, uint8_t Format) {
+    return isFloat(F.Type)
+               ? F.convert(Bits, ValueType::F32)
+               : FloatTerms(F.Builder, ValueType::F64, FloatMode())
+                     .convert(widenSmallFloat(SmallFloat(Format), Bits),
+                              ValueType::F32);
+  };
+  for (unsigned Offset = 0; Offset < 32; Offset += bitWidth(F.Type))
+    Sum = Single.apply(Fn::Fma, Element(A >> Offset, S.Parameter & 15),
+                       Element(B >> Offset, S.Parameter >> 4), Sum);
   return Single.convert(Sum, S.Result);
 }
 
@@ -124,6 +143,21 @@ Term FloatOperation::cube() const {
   }
 }
 
+Term FloatOperation::lighting() const {
+  Term Least = F.negated(F.bits(infinityBits(F.Type) - 1));
+  return choose(F.related(B, Greater, Least) & F.related(C, Greater, F.zero()),
+                product(), Least);
+}
+
+/// Only the exponent of the scale B counts, and the greatest stands for a NaN.
+Term FloatOperation::scaled(Term Double) const {
+  FloatTerms D(F.Builder, ValueType::F64, F.Mode);
+  Term Biased = FloatTerms(F.Builder, ValueType::F32, F.Mode).exponent(B);
+  Term Power = Biased - exponentBias(ValueType::F32);
+  return choose(equals(Biased, 255), D.nan(),
+                D.apply(Fn::Ldexp, Double, S.Op == Widen ? Power : -Power));
+}
+
 Term FloatOperation::value() const {
   // clang-format off
   switch (S.Op) {
@@ -149,11 +183,22 @@ Term FloatOperation::value() const {
   case Normalized:      return normalized(A);
   case NormalizedPair:  return packHalves(normalized(A), normalized(B));
   case Cube:            return cube();
+  case Lighting:        return lighting();
   case DivFixup:        return divisionFixup(F, A, B, C);
   case TrigPreop:       return twoOverPiSegment(F, A, B);
   // clang-format on
   case DivFmas:
     return divisionFma(F, A, B, C, F.Builder.input(input::Flag));
+  case Widen:
+    return FloatTerms(F.Builder, ValueType::F64, F.Mode)
+        .convert(scaled(widenSmallFloat(SmallFloat(S.Parameter), A)), S.Result);
+  case Narrow: {
+    // Arithmetic would lose the sign of a NaN.
+    Term Size = scaled(F.convert(F.magnitude(A), ValueType::F64));
+    Term Sign = extendFrom(ValueType::U1, A >> (bitWidth(F.Type) - 1), true);
+    return narrowToSmallFloat(SmallFloat(S.Parameter), Size | Sign << 63, C,
+                              F.Mode);
+  }
   case ConvertPair:
     return packHalves(F.convert(A, S.Result), F.convert(B, S.Result));
   case Med3:
@@ -185,6 +230,39 @@ Term FloatOperation::value() const {
   }
 }
 
+Term FloatOperation::withoutInfinity(Term X) const {
+  // The logarithm of infinity stays.
+  bool IsLogarithm = S.Op == Function && S.Parameter == Fn::Log2;
+  Term Goes = IsLogarithm ? equals(X, signBit(F.Type) | infinityBits(F.Type))
+                          : F.isInfinite(X);
+  return choose(Goes, S.has(InfinityIsZero) ? X & signBit(F.Type) : X - 1, X);
+}
+
+/// Whether an infinite result would come from an infinite source or a pole.
+Term FloatOperation::isInfinityExact() const {
+  if (S.Op == Widen)
+    return FloatTerms(F.Builder, ValueType::F64, F.Mode)
+        .isInfinite(widenSmallFloat(SmallFloat(S.Parameter), A));
+  Term Exact = F.Builder.constant(0);
+  for (unsigned I = 0; I < S.NumSources; ++I) {
+    FloatTerms Source(F.Builder, S.Sources[I].Type, F.Mode);
+    // The first source of a fix-up is a quotient that may have overflowed.
+    if (!isFloat(Source.Type) || (S.Op == DivFixup && I == 0))
+      continue;
+    Exact = Exact | Source.isInfinite(In.Sources[I]);
+    if (S.Op == Dot && I < 2)
+      Exact = Exact | Source.isInfinite(In.Sources[I] >> 16);
+  }
+  if (S.Op == Div || S.Op == DivFixup)
+    return Exact | F.isZero(B);
+  return S.Op == Reciprocal || S.Op == Function ? Exact | F.isZero(A) : Exact;
+}
+
+Term FloatOperation::withinRange(Term X, Term IsExact) const {
+  FloatTerms To(F.Builder, S.Result, F.Mode);
+  return choose(To.isInfinite(X) & !IsExact, X - 1, X);
+}
+
 Term FloatOperation::withOutputModifiers(Term X) const {
   FloatTerms To(F.Builder, S.Result, In.Mode.with(KeepsDenormals));
   if (In.With.Omod && !In.Mode.has(FloatMode::Ieee) &&
@@ -211,11 +289,22 @@ OperationResult FloatOperation::build() const {
   if (S.has(MixedPrecision) && S.Result != F.Type)
     Result.Value =
         FloatTerms(F.Builder, F.Type, In.Mode).convert(Result.Value, S.Result);
-  if (isFloat(S.Result) && S.Op == ConvertPair)
-    Result.Value = packHalves(withOutputModifiers(Result.Value),
-                              withOutputModifiers(Result.Value >> 16));
-  else if (isFloat(S.Result))
-    Result.Value = withOutputModifiers(Result.Value);
+  if (!isFloat(S.Result))
+    return Result;
+  if (S.has(InfinityIsGreatest) || S.has(InfinityIsZero))
+    Result.Value = withoutInfinity(Result.Value);
+  bool Limits =
+      bitWidth(S.Result) == 16 && In.Mode.has(FloatMode::LimitsOverflow);
+  auto Finish = [&](Term X, Term OnlySource) {
+    X = withOutputModifiers(X);
+    if (!Limits)
+      return X;
+    return withinRange(X, OnlySource.exists() ? F.isInfinite(OnlySource)
+                                              : isInfinityExact());
+  };
+  Result.Value = S.Op == ConvertPair ? packHalves(Finish(Result.Value, A),
+                                                  Finish(Result.Value >> 16, B))
+                                     : Finish(Result.Value, {});
   return Result;
 }
 

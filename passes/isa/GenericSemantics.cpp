@@ -2,6 +2,7 @@
 
 #include "passes/isa/Instructions.h"
 #include "passes/isa/Names.h"
+#include "passes/isa/SmallFloats.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -21,9 +22,9 @@ struct GenericRow {
   Operation Op;
   /// The result, then the arguments in their order. With the register's width:
   /// u, i and f for unsigned, signed and float, and - for a flag alone. With a
-  /// width of their own: b, s and S (16 bits), t and T (24 bits), h (half), n
-  /// and N (4 bits) and B, of which capitals are signed. c is the incoming
-  /// flag.
+  /// width of their own: b, s and S (16 bits), t and T (24 bits), h (half), g
+  /// (bfloat), n and N (4 bits) and B, of which capitals are signed. c is the
+  /// incoming flag, and a dot is an argument that is no source.
   StringLiteral Types;
   uint16_t Quirks = 0;
   uint8_t Parameter = 0;
@@ -50,8 +51,8 @@ constexpr GenericRow Rows[] = {
     {"SMULH", MulHi, "iii"},
     {"AMDGPU_MAD_U64_U32", Mad, "uuuu"},
     {"AMDGPU_MAD_I64_I32", Mad, "iiii"},
-    {"UDIV", Div, "uuu"},
-    {"SDIV", Div, "iii"},
+    {"UDIV UDIVREM", Div, "uuu"},
+    {"SDIV SDIVREM", Div, "iii"},
     {"UREM", Remainder, "uuu"},
     {"SREM", Remainder, "iii"},
     {"ABS", Abs, "ii"},
@@ -84,6 +85,14 @@ constexpr GenericRow Rows[] = {
     {"ZEXT ANYEXT TRUNC INTTOPTR PTRTOINT", Convert, "uu"},
     {"SEXT SEXT_INREG", Convert, "ii"},
     {"ICMP", Compare, "-uuu", 0, 0, "12"},
+    {"icmp", Compare, "-uu"},
+    {"bitop3", TruthTable, "uuuu"},
+    {"s.bitreplicate", DoubleBits, "uu"},
+    {"s.quadmask", QuadMask, "uu"},
+    {"s.wqm", WholeQuads, "uu"},
+    {"prng.b32", NextRandom, "uu"},
+    {"ashr.pk.i8.i32", ShiftPair, "Biiu"},
+    {"ashr.pk.u8.i32", ShiftPair, "biiu"},
     {"AMDGPU_CVT_PK_I16_I32 cvt.pk.i16", ConvertPair, "Sii"},
     {"cvt.pk.u16", ConvertPair, "suu"},
     {"mul.u24", Mul, "utt"},
@@ -103,6 +112,8 @@ constexpr GenericRow Rows[] = {
     {"sdot4", Dot, "iBBi"},
     {"udot8", Dot, "unnu"},
     {"sdot8", Dot, "iNNi"},
+    {"sudot4", Dot, "i.b.bi", NegMeansSigned, 0, "134"},
+    {"sudot8", Dot, "i.n.ni", NegMeansSigned, 0, "134"},
 
     {"FADD STRICT_FADD", Add, "fff"},
     {"FSUB STRICT_FSUB", Sub, "fff"},
@@ -113,8 +124,15 @@ constexpr GenericRow Rows[] = {
     {"FMAD", Mad, "ffff"},
     {"fmad.ftz", Mad, "ffff", AlwaysFlushes},
     {"fdot2", Dot, "fhhf", Approximate},
-    {"FDIV fdiv.fast", Div, "fff"},
-    {"FREM", Remainder, "fff"},
+    {"fdot2.f16.f16", Dot, "hhhh", Approximate},
+    {"fdot2.f32.bf16 fdot2c.f32.bf16", Dot, "fggf", Approximate},
+    {"fdot2.bf16.bf16", Dot, "gggg", Approximate},
+    {"dot4.f32.fp8.fp8", Dot, "fbbf", Approximate, factors(Fp8, Fp8)},
+    {"dot4.f32.fp8.bf8", Dot, "fbbf", Approximate, factors(Fp8, Bf8)},
+    {"dot4.f32.bf8.fp8", Dot, "fbbf", Approximate, factors(Bf8, Fp8)},
+    {"dot4.f32.bf8.bf8", Dot, "fbbf", Approximate, factors(Bf8, Bf8)},
+    {"FDIV STRICT_FDIV fdiv.fast", Div, "fff"},
+    {"FREM STRICT_FREM", Remainder, "fff"},
     {"FNEG FABS", Mov, "ff"},
     {"FCOPYSIGN", CopySign, "fff"},
     {"FMINNUM FMINIMUMNUM", Min, "fff", NumberWins},
@@ -127,6 +145,9 @@ constexpr GenericRow Rows[] = {
     {"AMDGPU_FMAX_LEGACY", MaxLegacy, "fff"},
     {"AMDGPU_FMED3 fmed3", Med3, "ffff"},
     {"FCMP", Compare, "-fff", 0, 0, "12"},
+    {"fcmp", Compare, "-ff"},
+    {"INTRINSIC_FPTRUNC_ROUND", Convert, "ff", RoundsAsTold},
+    {"cvt.off.f32.i4", Sixteenths, "fN"},
     {"IS_FPCLASS class", Class, "-fs"},
     {"FPEXT FPTRUNC FCANONICALIZE AMDGPU_CLAMP", Convert, "ff"},
     {"UITOFP", Convert, "fu"},
@@ -150,7 +171,7 @@ constexpr GenericRow Rows[] = {
     {"FLDEXP STRICT_FLDEXP", Ldexp, "ffi"},
     {"FFREXP frexp.mant", Function, "ff", 0, Fn::Mantissa},
     {"frexp.exp", Function, "if", 0, Fn::Exponent},
-    {"FSQRT", Function, "ff", 0, Fn::Sqrt},
+    {"FSQRT STRICT_FSQRT", Function, "ff", 0, Fn::Sqrt},
     {"FEXP2", Function, "ff", 0, Fn::Exp2},
     {"FEXP", Function, "ff", 0, Fn::Exp},
     {"FEXP10", Function, "ff", 0, Fn::Exp10},
@@ -163,6 +184,10 @@ constexpr GenericRow Rows[] = {
     {"rcp AMDGPU_RCP_IFLAG", Reciprocal, "ff", AlwaysFlushes},
     {"sqrt", Function, "ff", AlwaysFlushes, Fn::Sqrt},
     {"rsq", Function, "ff", AlwaysFlushes, Fn::Rsq},
+    {"rcp.legacy", Reciprocal, "ff", AlwaysFlushes | InfinityIsZero},
+    {"rsq.legacy", Function, "ff", AlwaysFlushes | InfinityIsZero, Fn::Rsq},
+    {"rsq.clamp", Function, "ff", AlwaysFlushes | InfinityIsGreatest, Fn::Rsq},
+    {"log.clamp", Function, "ff", AlwaysFlushes | InfinityIsGreatest, Fn::Log2},
     {"exp2", Function, "ff", AlwaysFlushes, Fn::Exp2},
     {"log", Function, "ff", AlwaysFlushes, Fn::Log2},
     {"sin", Function, "ff", 0, Fn::SinOfTurns},
@@ -197,13 +222,13 @@ const GenericRow *rowOfIntrinsic(unsigned ID) {
 /// None if no operation takes such a type.
 ValueType typeFor(char Letter, unsigned Width) {
   using enum ValueType;
-  constexpr StringLiteral Letters = "bBsStThnN";
-  constexpr ValueType Fixed[] = {U8, I8, U16, I16, U24, I24, F16, U4, I4};
+  constexpr StringLiteral Letters = "bBsStThgnN";
+  constexpr ValueType Fixed[] = {U8, I8, U16, I16, U24, I24, F16, BF16, U4, I4};
   if (size_t At = Letters.find(Letter); At != StringRef::npos)
     return Fixed[At];
   if (Letter == 'f')
     return Width == 16 ? F16 : Width == 32 ? F32 : Width == 64 ? F64 : None;
-  return Width && Width <= 64 ? integerType(Width, Letter == 'i') : None;
+  return Width ? integerType(std::min(Width, 64U), Letter == 'i') : None;
 }
 
 uint8_t relationsOf(CmpInst::Predicate P) {
@@ -232,12 +257,22 @@ void refine(GenericOperation &G, const MachineInstr &MI) {
       (Does.Op == Dot && Last.isImm() && Last.getImm());
   if (Opcode == G_FNEG || Opcode == G_FABS)
     G.With.OfSource[0] = Opcode == G_FNEG ? modifier::Neg : modifier::Abs;
-  if (Opcode == G_SEXT_INREG)
+  if (Opcode == G_SEXT_INREG && !G.IsWide)
     Does.Sources[0] = integerType(Last.getImm(), true);
+  if (Does.Op == TruthTable)
+    G.With.Table = Last.getImm();
+  // The operand is an llvm::RoundingMode.
+  if (Does.Quirks & RoundsAsTold)
+    G.With.Table = (Last.getImm() + 3) % 4;
+  if (Does.Quirks & NegMeansSigned)
+    for (unsigned I : {0, 1})
+      if (MI.getOperand(G.Sources[I] - 1).getImm())
+        G.With.OfSource[I] = modifier::Neg;
   if (Does.Op == DivScale && Last.getImm())
     G.Sources[0] = G.Sources[2];
   if (Does.Op == Compare) {
-    auto P = CmpInst::Predicate(MI.getOperand(1).getPredicate());
+    auto P = CmpInst::Predicate(Last.isImm() ? Last.getImm()
+                                             : MI.getOperand(1).getPredicate());
     Does.Parameter = relationsOf(P);
     if (CmpInst::isSigned(P))
       Does.Sources[0] = Does.Sources[1] =
@@ -289,34 +324,88 @@ Control steeringOf(const MachineInstr &MI) {
     return Control::Loop;
   case Intrinsic::amdgcn_end_cf:
     return Control::EndCf;
+  case Intrinsic::amdgcn_kill:
+    return Control::KillMask;
+  case Intrinsic::amdgcn_wqm_demote:
+    return Control::Demote;
   default:
     return traitsOf(MI).Steers;
   }
 }
 
+Role roleOf(const MachineInstr &MI) {
+  using namespace Intrinsic;
+  switch (intrinsicOf(MI)) {
+  case amdgcn_wwm:
+  case amdgcn_strict_wwm:
+    return Role::StrictWholeWave;
+  case amdgcn_strict_wqm:
+    return Role::StrictWholeQuads;
+  case amdgcn_softwqm:
+    return Role::SoftWholeQuads;
+  case amdgcn_wqm:
+    return Role::WholeQuads;
+  case amdgcn_set_inactive:
+  case amdgcn_set_inactive_chain_arg:
+    return Role::SetInactive;
+  case amdgcn_ps_live:
+  case amdgcn_live_mask:
+    return Role::LiveMask;
+  default:
+    return roleOf(MI.getOpcode());
+  }
+}
+
+std::string opcodeNameFor(const MachineInstr &MI) {
+  if (!intrinsicOf(MI))
+    return opcodeStem(MI.getOpcode()).str();
+  StringRef Name = Intrinsic::getBaseName(intrinsicOf(MI));
+  if (!Name.consume_front("llvm.amdgcn."))
+    return "";
+  std::string Stem = "V_" + Name.upper();
+  replace(Stem, '.', '_');
+  return Stem;
+}
+
+/// For the opcodes whose second result is a value, and not a flag.
+static const GenericRow *rowOfSecondResult(unsigned Opcode) {
+  switch (Opcode) {
+  case TargetOpcode::G_FFREXP:
+    return remembered<rowOfIntrinsic>(Intrinsic::amdgcn_frexp_exp);
+  case TargetOpcode::G_UDIVREM:
+    return remembered<rowOfOpcode>(TargetOpcode::G_UREM);
+  case TargetOpcode::G_SDIVREM:
+    return remembered<rowOfOpcode>(TargetOpcode::G_SREM);
+  default:
+    return nullptr;
+  }
+}
+
 std::optional<GenericOperation> genericOperationOf(const MachineInstr &MI,
                                                    unsigned Result) {
-  const GenericRow *Row = isa<GIntrinsic>(MI)
+  const GenericRow *Second = rowOfSecondResult(MI.getOpcode());
+  const GenericRow *Row = Result == 1 ? Second
+                          : isa<GIntrinsic>(MI)
                               ? remembered<rowOfIntrinsic>(intrinsicOf(MI))
                               : remembered<rowOfOpcode>(MI.getOpcode());
-  bool IsFrexp = MI.getOpcode() == TargetOpcode::G_FFREXP;
-  if (IsFrexp && Result == 1)
-    Row = remembered<rowOfIntrinsic>(Intrinsic::amdgcn_frexp_exp);
-  else if (!Row || Result != 0)
+  if (!Row)
     return std::nullopt;
 
-  auto TypeOf = [&](char Letter, unsigned Operand) {
-    const MachineOperand &MO = MI.getOperand(Operand);
-    return typeFor(Letter, MO.isReg() ? MI.getMF()
-                                            ->getRegInfo()
-                                            .getType(MO.getReg())
-                                            .getScalarSizeInBits()
-                                      : 32);
-  };
   GenericOperation G{
       {Row->Op, ValueType::None, {}, Row->Parameter, Row->Quirks}};
-  G.Does.GivesFlag = MI.getNumExplicitDefs() == 2 && !IsFrexp;
-  G.IsWhole = is_contained({Dot, ConvertPair, NormalizedPair}, Row->Op);
+  auto TypeOf = [&](char Letter, unsigned Operand) {
+    const MachineOperand &MO = MI.getOperand(Operand);
+    unsigned Width = MO.isReg() ? MI.getMF()
+                                      ->getRegInfo()
+                                      .getType(MO.getReg())
+                                      .getScalarSizeInBits()
+                                : 32;
+    G.IsWide |= Width > 64;
+    return typeFor(Letter, Width);
+  };
+  G.Does.GivesFlag = MI.getNumExplicitDefs() == 2 && !Second;
+  G.IsWhole =
+      is_contained({Dot, ConvertPair, NormalizedPair, ShiftPair}, Row->Op);
   if (Row->Types[0] != '-') {
     G.Does.Result = TypeOf(Row->Types[0], Result);
     if (G.Does.Result == ValueType::None)
@@ -336,7 +425,8 @@ std::optional<GenericOperation> genericOperationOf(const MachineInstr &MI,
     if (G.Does.Sources[I] == ValueType::None)
       return std::nullopt;
   }
-  if (Row->Op == Ldexp && bitWidth(G.Does.Sources[1]) > 32)
+  if ((Row->Op == Ldexp && bitWidth(G.Does.Sources[1]) > 32) ||
+      (G.IsWide && (Second || Row->Types.contains('f'))))
     return std::nullopt;
   refine(G, MI);
   return G;
@@ -368,7 +458,7 @@ std::optional<Signature> genericAtomicOf(unsigned Opcode, LLT Type) {
                           .Case("G_AMDGPU_ATOMIC_CMPXCHG", {CompareSwap, 'u'})
                           .Default({Mov, 0});
   // Nothing in a type says whether a pair holds halves or bfloats.
-  if (!Letter || Type.isVector())
+  if (!Letter || Type.isVector() || Type.getSizeInBits() > 64)
     return std::nullopt;
   ValueType T = typeFor(Letter, Type.getScalarSizeInBits());
   if (T == ValueType::None)

@@ -5,6 +5,7 @@
 #define MIRFIX_PASSES_ISA_GENERICSEMANTICS_H
 
 #include "passes/isa/Computation.h"
+#include "passes/isa/Roles.h"
 #include "passes/isa/Traits.h"
 
 #include "llvm/CodeGenTypes/LowLevelType.h"
@@ -25,6 +26,13 @@ unsigned firstArgumentOf(const MachineInstr &MI);
 /// Traits::Steers, but also for the intrinsics that become SI_IF and its kin.
 Control steeringOf(const MachineInstr &MI);
 
+/// roleOf(), but also for the intrinsics that become STRICT_WWM and its kin.
+Role roleOf(const MachineInstr &MI);
+
+/// The stem of MI's opcode. For an amdgcn intrinsic, it is that of the vector
+/// opcode of the same name, which need not exist.
+std::string opcodeNameFor(const MachineInstr &MI);
+
 /// What a generic instruction computes for each element.
 struct GenericOperation {
   Signature Does;
@@ -34,11 +42,13 @@ struct GenericOperation {
   int8_t FlagIn = NoOperand;
   /// It takes its vector operands whole, as a dot product does.
   bool IsWhole = false;
+  /// An element is an integer of more than 64 bits. Its type then says only
+  /// whether it is signed.
+  bool IsWide = false;
 };
 
 /// For result number Result. A flag that the operation gives is the second
-/// result, or the only one of a compare. Nothing if MI is no such operation or
-/// has an element of more than 64 bits.
+/// result, or the only one of a compare. Nothing if MI is no such operation.
 std::optional<GenericOperation> genericOperationOf(const MachineInstr &MI,
                                                    unsigned Result = 0);
 

@@ -62,6 +62,7 @@ Gpu::Gpu(const TargetSubtargetInfo &Subtarget) {
         {FlatScratch, "enable-flat-scratch"},
         {Fmac, "dl-insts"},
         {Gfx940Opcodes, "gfx940-insts"},
+        {Gfx950Opcodes, "gfx950-insts"},
         {HighVgprs, "1024-addressable-vgprs"},
         {InlineInversePi, "inv-2pi-inline-imm"},
         {MadMac, "mad-mac-f32-insts"},

@@ -83,6 +83,10 @@ public:
   /// Whether V_WRITELANE_B32 needs $m0 to read a second scalar.
   bool writesLanesThroughM0() const { return Generation < 10; }
 
+  /// Whether its floats of eight bits are those of gfx942, and not OCP's.
+  bool hasFnuzFloats() const {
+    return has(Gfx940Opcodes) && !has(Gfx950Opcodes);
+  }
   /// Whether min and max flush denormals as the mode says. Older ones never do.
   bool minMaxFlushDenormals() const { return Generation >= 9; }
   /// Whether DPP moves src1 of this opcode between lanes, and not src0.
@@ -117,6 +121,7 @@ private:
     FlatScratch,
     Fmac,
     Gfx940Opcodes,
+    Gfx950Opcodes,
     HighVgprs,
     InlineInversePi,
     MadMac,
@@ -127,7 +132,7 @@ private:
   };
   bool has(Feature F) const { return Features >> F & 1; }
 
-  uint16_t Features = 0;
+  uint32_t Features = 0;
   uint8_t Generation;
   bool Wave32, Rewritable, Executable;
 };

@@ -311,6 +311,7 @@ Term IntegerOperation::value() const {
   case SubIfAtLeast: return choose(less(A, B), A, A - B);
   case SubOrZero:    return max(A, B) - B;
   case CompareSwap:  return choose(equals(A, C), B, A);
+  case NextRandom:   return A << 1 ^ (shiftRightSigned(A, 31) & 197);
   // clang-format on
   case MoveIf: {
     Term Old = Builder.input(input::OldLow);

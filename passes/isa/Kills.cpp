@@ -22,6 +22,9 @@ static KillCondition floatCondition(int64_t Code) {
 }
 
 KillCondition killConditionOf(const MachineInstr &MI) {
+  // The intrinsics keep the lanes in which their argument holds.
+  if (MI.isPreISelOpcode())
+    return {KillCondition::WhereClear};
   assert(isKill(MI));
   if (traitsOf(MI).Steers == Control::KillFloat)
     return floatCondition(MI.getOperand(2).getImm());

@@ -71,6 +71,7 @@ static Role findRole(unsigned Opcode) {
              SwapRows)
       .Cases({"V_PERMLANE32_SWAP_B32_e32", "V_PERMLANE32_SWAP_B32_e64"},
              SwapHalves)
+      .StartsWith("WAVE_REDUCE_", Reduce)
       .StartsWith("SI_INDIRECT_SRC", IndexedRead)
       .StartsWith("SI_INDIRECT_DST", IndexedWrite)
       .StartsWith("V_INDIRECT_REG_READ", IndexedReadPseudo)
@@ -124,6 +125,53 @@ std::array<unsigned, 2> dualHalves(unsigned Opcode) {
                     .rsplit('_')
                     .first.split("_X_");
   return {opcodeNamed(("V_" + X).str()), opcodeNamed(("V_" + Y).str())};
+}
+
+std::optional<Reduction> reductionNamed(StringRef Name, unsigned Width) {
+  using enum Operation;
+  if (Width != 32 && Width != 64)
+    return std::nullopt;
+  ValueType U = integerType(Width), I = integerType(Width, true),
+            F = Width == 32 ? ValueType::F32 : ValueType::F64;
+  auto Of = [](Operation Op, ValueType Type, uint64_t Start) {
+    return Reduction{{Op, Type, {Type, Type}}, Start};
+  };
+  return StringSwitch<std::optional<Reduction>>(Name)
+      .Case("ADD", Of(Add, U, 0))
+      .Case("SUB", Of(Sub, U, 0))
+      .Case("AND", Of(And, U, bitMask(U)))
+      .Case("OR", Of(Or, U, 0))
+      .Case("XOR", Of(Xor, U, 0))
+      .Case("UMIN", Of(Min, U, bitMask(U)))
+      .Case("UMAX", Of(Max, U, 0))
+      .Case("MIN", Of(Min, I, signBit(I) - 1))
+      .Case("MAX", Of(Max, I, signBit(I)))
+      .Case("FADD", Of(Add, F, signBit(F)))
+      .Case("FSUB", Of(Sub, F, 0))
+      .Case("FMIN", Of(Min, F, arithmeticNaN(F)))
+      .Case("FMAX", Of(Max, F, arithmeticNaN(F)))
+      .Default(std::nullopt);
+}
+
+Reduction reductionOf(unsigned Opcode) {
+  assert(roleOf(Opcode) == Role::Reduce);
+  StringRef Name = opcodeTable().getName(Opcode);
+  return *reductionNamed(
+      Name.drop_front(strlen("WAVE_REDUCE_")).split('_').first,
+      Name.ends_with("64") ? 64 : 32);
+}
+
+std::optional<QuadSad> quadSadNamed(StringRef Stem) {
+  return StringSwitch<std::optional<QuadSad>>(Stem)
+      .Case("V_QSAD_PK_U16_U8", QuadSad{Operation::Sad, 16})
+      .Case("V_MQSAD_PK_U16_U8", QuadSad{Operation::MaskedSad, 16})
+      .Case("V_MQSAD_U32_U8", QuadSad{Operation::MaskedSad, 32})
+      .Default(std::nullopt);
+}
+
+bool hasByteSelector(unsigned Opcode) {
+  StringRef Name = opcodeTable().getName(Opcode);
+  return Name.contains("_OP_SEL_e64") || Name.contains("_gfx12_e64");
 }
 
 UninterpretedForm uninterpretedFormOf(unsigned Opcode) {

@@ -53,6 +53,8 @@ enum class Role : uint8_t {
   PermuteHalves,
   SwapRows,
   SwapHalves,
+  /// WAVE_REDUCE_*, which reductionOf() describes.
+  Reduce,
   // Registers that an index picks.
   IndexedRead,        ///< The index is an operand; then comes an offset.
   IndexedWrite,       ///< The index and offset come before the value.
@@ -96,6 +98,27 @@ SaveExecForm saveExecFormOf(unsigned Opcode);
 /// The opcodes that a Dual one combines. It has the two results, then the
 /// sources of each half.
 std::array<unsigned, 2> dualHalves(unsigned Opcode);
+
+/// An operation over all active lanes, from the lowest up.
+struct Reduction {
+  Signature Does;
+  uint64_t Start;
+};
+
+/// For a name such as UMIN, and values of 32 or 64 bits.
+std::optional<Reduction> reductionNamed(StringRef Name, unsigned Width);
+Reduction reductionOf(unsigned Opcode);
+
+/// V_QSAD_* and V_MQSAD_*: four sums of this many bits.
+struct QuadSad {
+  Operation Op;
+  unsigned SumWidth;
+};
+
+std::optional<QuadSad> quadSadNamed(StringRef Stem);
+
+/// Whether the opcode's last operand picks a byte, in place of op_sel.
+bool hasByteSelector(unsigned Opcode);
 
 /// What can be told of a pure opcode without a definition, so that its forms
 /// that mean the same can be given the same stand-in.

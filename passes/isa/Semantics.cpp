@@ -104,6 +104,8 @@ void placeControls(Semantics &S, const MCInstrDesc &Desc,
       S.ResultSelector = Controls.consume_back();
     }
   }
+  if (S.has(RoundsAsTold) && !Controls.empty())
+    S.Table = Controls.consume_back();
   if (!Controls.empty() && S.Op == Operation::TruthTable)
     S.Table = Controls.consume_front();
   if (Controls.empty() || !(IsSdwa || hasFormat(Desc, HasClamp)))
@@ -139,6 +141,8 @@ std::optional<Semantics> semanticsFromRow(unsigned Opcode,
   bool IsDpp = hasFormat(Desc, DPP) || Name.ends_with("_DPP_PSEUDO");
   OperandList Operands(Desc,
                        hasFormat(Desc, SOPK) || (S.HasWideImmediate && !IsDpp));
+  if (Row.Traits & SemanticsRow::ReadsResult)
+    Operands.Values.push_back({.Operand = 0});
   if (!placeValues(S, Desc, Operands.Values, IsDpp))
     return std::nullopt;
   placeControls(S, Desc, Operands.Controls, IsDpp);

@@ -109,6 +109,7 @@ enum class Operation : uint8_t {
   SubIfAtLeast, ///< A - B, or A if that is below B.
   SubOrZero,    ///< A - B, or 0 if A is below B.
   CompareSwap,  ///< A == C ? B : A
+  NextRandom,   ///< One step of a linear-feedback shift register.
 
   // For floats only.
   Class, ///< Only a flag: whether mask B holds the class of A.
@@ -126,6 +127,9 @@ enum class Operation : uint8_t {
   MinLegacy,      ///< A < B ? A : B
   MaxLegacy,      ///< A >= B ? A : B
   Cube,           ///< For P from 0: face, S, T and major axis of a cube map.
+  Lighting,       ///< A * B, or the least number if B or C rules that out.
+  Widen,          ///< The SmallFloat P in A, times the power of two in B.
+  Narrow,         ///< Its inverse. C, if there is one, rounds it at random.
   DivScale,
   DivFmas,
   DivFixup,
@@ -153,6 +157,12 @@ enum Quirk : uint16_t {
   NegMeansSigned = 1 << 8,
   /// Only the low three bits of the amount B count.
   ShortShift = 1 << 9,
+  RoundsToNearest = 1 << 10,
+  /// It rounds in the direction of its last operand, a Rounding.
+  RoundsAsTold = 1 << 11,
+  /// An infinite result becomes the greatest number, or zero, of its sign.
+  InfinityIsGreatest = 1 << 12,
+  InfinityIsZero = 1 << 13,
 };
 
 /// The index of an operand that the opcode does not have.
@@ -187,7 +197,9 @@ struct Semantics {
   FlagPlace FlagIn, FlagOut;
   uint8_t Relations = 0, Parameter = 0;
   uint16_t Quirks = 0;
-  int8_t Clamp = NoOperand, Omod = NoOperand, Table = NoOperand;
+  int8_t Clamp = NoOperand, Omod = NoOperand;
+  /// The truth table, or the direction for RoundsAsTold.
+  int8_t Table = NoOperand;
   /// SDWA's dst_sel. The next operand is dst_unused.
   int8_t ResultSelector = NoOperand;
   /// DPP's dpp_ctrl. After it come row_mask, bank_mask and bound_ctrl.

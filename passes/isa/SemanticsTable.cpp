@@ -1,6 +1,6 @@
 #include "passes/isa/SemanticsTable.h"
 
-#include "passes/isa/Formula.h"
+#include "passes/isa/SmallFloats.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -114,11 +114,13 @@ std::optional<uint8_t> relationsNamed(StringRef Name) {
 /// The hundreds of compares are all named FAMILY_CONDITION_TYPE.
 std::optional<SemanticsRow> compareRow(StringRef Stem) {
   uint32_t Traits = 0;
-  if (Stem.consume_front("V_CMPX_"))
+  // The signalling compares of gfx6 and gfx7 differ only in their exceptions.
+  if (Stem.consume_front("V_CMPX_") || Stem.consume_front("V_CMPSX_"))
     Traits = WritesExec | NoFold;
   else if (Stem.consume_front("S_CMPK_"))
     Traits = ShortImmediate;
-  else if (!Stem.consume_front("V_CMP_") && !Stem.consume_front("S_CMP_"))
+  else if (!Stem.consume_front("V_CMP_") && !Stem.consume_front("V_CMPS_") &&
+           !Stem.consume_front("S_CMP_"))
     return std::nullopt;
 
   auto [Condition, TypeName] = Stem.split('_');

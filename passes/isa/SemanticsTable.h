@@ -19,6 +19,8 @@ struct SemanticsRow {
     /// No test compares it with lli, so the folder must not evaluate it.
     NoFold = 1 << 20,
     WritesExec = 1 << 21,
+    /// C is what the destination holds, which LLVM lists as no source.
+    ReadsResult = 1 << 22,
   };
 
   Operation Op;

@@ -41,14 +41,14 @@ DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
   DenseMap<const MachineInstr *, Reach> Widened;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs())
-      if (Role Is = roleOf(MI.getOpcode());
+      if (Role Is = roleOf(MI);
           is_contained(
               {Role::StrictWholeWave, Role::StrictWholeQuads, Role::WholeQuads},
               Is) &&
           !MF.getRegInfo().use_nodbg_empty(MI.getOperand(0).getReg()))
-        Work.emplace_back(&MI.getOperand(1), Is == Role::StrictWholeWave
-                                                 ? Reach::All
-                                                 : Reach::WholeQuads);
+        Work.emplace_back(&MI.getOperand(firstArgumentOf(MI)),
+                          Is == Role::StrictWholeWave ? Reach::All
+                                                      : Reach::WholeQuads);
   while (!Work.empty()) {
     auto [Use, Lanes] = Work.pop_back_val();
     if (!Use->isReg() || !Use->getReg().isVirtual())
@@ -59,8 +59,8 @@ DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
         continue;
       Widened[&Def] = Lanes;
       for (const MachineOperand &Next : Def.all_uses())
-        if (roleOf(Def.getOpcode()) != Role::SetInactive ||
-            Next.getOperandNo() == 4)
+        if (roleOf(Def) != Role::SetInactive ||
+            Next.getOperandNo() == (isGeneric(Def) ? 3U : 4U))
           Work.emplace_back(&Next, Lanes);
     }
   }

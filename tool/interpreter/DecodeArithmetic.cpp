@@ -2,7 +2,7 @@
 // operands, and wraps DPP's moves between lanes around the computation.
 
 #include "passes/isa/Instructions.h"
-#include "passes/isa/LanePatterns.h"
+#include "tool/interpreter/CrossLane.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
 
@@ -94,18 +94,7 @@ SlotPair ArithmeticDecoder::flagIn() {
 /// Returns the lanes that the instruction writes.
 SlotPair ArithmeticDecoder::moveBetweenLanes() {
   auto Control = [&](unsigned I) { return operand(S.DppControl + I).getImm(); };
-  uint64_t HasSource = 0, Enabled = 0;
-  Slot From = B.perLaneConstant([&](unsigned Lane) {
-    std::optional<unsigned> Source = dppSourceLane(Control(0), Lane);
-    HasSource |= uint64_t(Source.has_value()) << Lane;
-    Enabled |= uint64_t(dppWrites(Control(1), Control(2), Lane)) << Lane;
-    return Source.value_or(Lane);
-  });
-  auto Moved = [&](Slot Word) {
-    Slot To = B.temporary(true);
-    B.emit(step::ReadLane{To, Word, From, /*SkipsInactive=*/true});
-    return B.selectLanes(B.constantPair(HasSource), To, slot::Zero);
-  };
+  DppMove Dpp(B, Control(0), Control(1), Control(2), Control(3));
   bool IsReversed =
       S.NumSources > 1 && S.Sources[1].Operand < S.Sources[0].Operand;
   unsigned Source =
@@ -113,12 +102,8 @@ SlotPair ArithmeticDecoder::moveBetweenLanes() {
   for (bool High : {false, true})
     if (Slot &Word = Step.Inputs[input::sourceWord(Source, High)];
         Word != slot::Zero)
-      Word = Moved(Word);
-  // With bound_ctrl, a lane that has no source reads 0. Without, it is skipped.
-  if (Control(3))
-    return B.constantPair(Enabled);
-  return B.onPairs(Operation::And, {B.lanesWhere(Moved(B.constant(1))),
-                                    B.constantPair(Enabled)});
+      Word = Dpp.move(Word);
+  return Dpp.writtenLanes();
 }
 
 void ArithmeticDecoder::compute(bool MayWrite) {
@@ -227,7 +212,7 @@ bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI) {
   std::optional<Modifiers> With =
       S && !readsIndex(MI) ? modifiersOf(MI, *S, B.Target) : std::nullopt;
   if (!With)
-    return false;
+    return !S && decodeElementwise(B, MI);
   ArithmeticDecoder Decoder(B, MI, *S, *With);
   Decoder.compute(/*MayWrite=*/true);
   Decoder.deliver();

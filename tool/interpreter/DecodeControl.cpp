@@ -1,6 +1,7 @@
 // Decodes what steers the wave: branches, kills, and writes to EXEC, M0 and
 // MODE.
 
+#include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Instructions.h"
 #include "passes/isa/Kills.h"
 #include "tool/interpreter/Hash.h"
@@ -81,7 +82,7 @@ SlotPair ControlDecoder::lanesKilled() {
   case KillCondition::Always:
     return saved(B.exec());
   case KillCondition::WhereClear:
-    return without(B.exec(), mask(0));
+    return without(B.exec(), mask(firstArgumentOf(MI)));
   case KillCondition::WhereSet:
     return saved(mask(0));
   case KillCondition::UnlessRelated:
@@ -222,7 +223,7 @@ bool decodeControl(StepBuilder &B, const MachineInstr &MI) {
   if (MI.isCopy() || semanticsOf(MI.getOpcode()))
     return false;
   ControlDecoder Decoder(B, MI);
-  return Decoder.decodeSteering(traitsOf(MI.getOpcode()).Steers) ||
+  return Decoder.decodeSteering(steeringOf(MI)) ||
          Decoder.decodeRole(roleOf(MI.getOpcode()));
 }
 

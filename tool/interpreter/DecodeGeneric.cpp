@@ -47,7 +47,6 @@ private:
   void select();
   void shuffle();
   void indexElement(bool Inserts);
-  bool wideBits();
   void operate(GenericOperation G, unsigned Def);
 
   StepBuilder &B;
@@ -107,30 +106,6 @@ void GenericDecoder::indexElement(bool Inserts) {
     Result.append(Element, Size);
 }
 
-/// The operations on more than 64 bits that need no carry.
-bool GenericDecoder::wideBits() {
-  if (std::max(elementSizeOf(0), elementSizeOf(1)) <= 64)
-    return false;
-  unsigned Opcode = MI.getOpcode(), From = elementSizeOf(1),
-           To = elementSizeOf(0);
-  for (unsigned I = 0; I < countOf(0); ++I) {
-    Slots Words = element(1, I);
-    if (Opcode == G_AND || Opcode == G_OR || Opcode == G_XOR)
-      for (auto [Word, Other] : zip(Words, element(2, I)))
-        Word = B.onWords(Opcode == G_AND  ? Operation::And
-                         : Opcode == G_OR ? Operation::Or
-                                          : Operation::Xor,
-                         {Word, Other});
-    Result.append(Words, std::min(From, To));
-    if (To > From)
-      Result.fill(Opcode == G_SEXT ? B.extract(Words[(From - 1) / 32],
-                                               (From - 1) % 32, 1, true)
-                                   : slot::Zero,
-                  To - From);
-  }
-  return true;
-}
-
 bool GenericDecoder::rearrange() {
   switch (MI.getOpcode()) {
   case G_CONSTANT:
@@ -187,18 +162,6 @@ bool GenericDecoder::rearrange() {
   case G_INSERT_VECTOR_ELT:
     indexElement(MI.getOpcode() == G_INSERT_VECTOR_ELT);
     break;
-  case G_AND:
-  case G_OR:
-  case G_XOR:
-  case G_TRUNC:
-  case G_ZEXT:
-  case G_SEXT:
-  case G_ANYEXT:
-  case G_INTTOPTR:
-  case G_PTRTOINT:
-    if (!wideBits())
-      return false;
-    break;
   default:
     return false;
   }
@@ -212,12 +175,14 @@ void GenericDecoder::operate(GenericOperation G, unsigned Def) {
   const Computation &Does = Computation::get(S, G.With);
   bool GivesValue = S.Result != ValueType::None;
   BitString Values(B), Flags(B);
+  // llvm.amdgcn.icmp and fcmp give a bit for each lane.
+  bool GivesMask = S.Op == Operation::Compare && intrinsicOf(MI);
   for (unsigned I = 0, Count = G.IsWhole ? 1 : countOf(Def); I < Count; ++I) {
     SmallVector<SlotPair, 3> Sources;
     Slot Truth = G.FlagIn == NoOperand
                      ? slot::Zero
                      : B.extract(element(G.FlagIn, I)[0], 0, 1);
-    bool IsPerLane = Truth.IsVector;
+    bool IsPerLane = Truth.IsVector || GivesMask;
     for (int8_t Operand : ArrayRef(G.Sources).take_front(S.NumSources)) {
       Sources.push_back(
           pairOf(G.IsWhole ? value(Operand) : element(Operand, I)));
@@ -229,7 +194,9 @@ void GenericDecoder::operate(GenericOperation G, unsigned Def) {
                                                      : SlotPair{Truth});
     if (GivesValue)
       Values.append(Value, S.resultWidth());
-    if (S.FlagOut || !GivesValue)
+    if (GivesMask)
+      Flags.append(Flag, sizeOf(0));
+    else if (S.FlagOut || !GivesValue)
       Flags.append(SlotPair{IsPerLane
                                 ? B.selectLanes(Flag, B.constant(1), slot::Zero)
                                 : Flag.Lo},
@@ -245,7 +212,10 @@ bool GenericDecoder::compute() {
   std::optional<GenericOperation> G = genericOperationOf(MI);
   if (!G)
     return false;
-  operate(*G, 0);
+  if (!G->IsWide)
+    operate(*G, 0);
+  else if (!decodeWideOperation(B, MI, *G))
+    return false;
   if (std::optional<GenericOperation> Second = genericOperationOf(MI, 1))
     operate(*Second, 1);
   // Poison and the fast-math flags allow other results, and are not modelled.

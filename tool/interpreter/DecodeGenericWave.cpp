@@ -1,10 +1,12 @@
 // Decodes the generic instructions that look at other lanes or at the launch.
 
 #include "passes/isa/GenericSemantics.h"
+#include "passes/isa/Names.h"
 #include "tool/interpreter/CrossLane.h"
 #include "tool/interpreter/launch/AddressMap.h"
 
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/Metadata.h"
 
 namespace mirfix {
 namespace {
@@ -17,6 +19,11 @@ public:
   Slots ofOpcode();
   Slots ofIntrinsic();
   Slots ofLaunch();
+  Slots ofRole();
+  Slots ofLaneMove();
+  /// These two return whether they have decoded the instruction.
+  bool swap();
+  bool writeRegister();
 
 private:
   const MachineOperand &operand(unsigned Argument) const {
@@ -30,6 +37,24 @@ private:
       Word = Move(Word);
     return Words;
   }
+  int64_t immediate(unsigned Argument) const {
+    return operand(Argument).getImm();
+  }
+  /// The same for a move that may leave a lane its old value.
+  Slots movedOver(unsigned Old, unsigned Argument,
+                  function_ref<Slot(Slot Word, Slot Old)> Move) {
+    Slots Words = value(Argument);
+    for (auto [Word, Other] : zip(Words, value(Old)))
+      Word = Move(Word, Other);
+    return Words;
+  }
+  Slots truthsOf(SlotPair Mask) {
+    return {B.selectLanes(Mask, B.constant(1), slot::Zero)};
+  }
+  Slots namedRegister(const MachineOperand &Name);
+  Slots dpp(unsigned Argument);
+  Slots permuteRow(bool Across, bool ChoicesArePerLane);
+  Slots reduce();
   Slots firstLane() {
     return moved([&](Slot Word) { return readFirstLane(B, Word); });
   }
@@ -45,7 +70,37 @@ private:
   const MachineInstr &MI;
 };
 
+/// Empty unless llc knows the register.
+Slots WaveDecoder::namedRegister(const MachineOperand &Name) {
+  std::string Upper =
+      cast<MDString>(Name.getMetadata()->getOperand(0))->getString().upper();
+  StringRef Part = Upper;
+  MCRegister Reg = Part.consume_front("FLAT_SCRATCH")
+                       ? findRegister(("FLAT_SCR" + Part).str())
+                   : Part == "M0" || Part.starts_with("EXEC")
+                       ? findRegister(Part)
+                       : MCRegister();
+  return Reg ? B.slotsOf(Reg) : Slots();
+}
+
+bool WaveDecoder::writeRegister() {
+  Slots To = MI.getOpcode() == TargetOpcode::G_WRITE_REGISTER
+                 ? namedRegister(MI.getOperand(0))
+                 : Slots();
+  if (To.empty())
+    return false;
+  B.copy(To, moved([&](Slot Word) { return readFirstLane(B, Word); }, 1));
+  B.emit(step::Freeze{B.exec()});
+  return true;
+}
+
 Slots WaveDecoder::ofOpcode() {
+  // The bits that llc counts as the float mode.
+  constexpr uint32_t FloatModeBits = 0x7f3ff;
+  if (MI.getOpcode() == TargetOpcode::G_GET_FPMODE)
+    return {B.onWords(Operation::And, {slot::Mode, B.constant(FloatModeBits)})};
+  if (MI.getOpcode() == TargetOpcode::G_READ_REGISTER)
+    return namedRegister(MI.getOperand(1));
   switch (genericRoleOf(MI.getOpcode())) {
   case GenericRole::AnyLane:
     return {B.compareWithZero(Greater, ballot())};
@@ -72,9 +127,10 @@ Slots WaveDecoder::ofIntrinsic() {
   }
   case amdgcn_inverse_ballot: {
     SlotPair Mask = pairOf(value(0));
-    return {B.selectLanes({B.asScalar(Mask.Lo), B.asScalar(Mask.Hi)},
-                          B.constant(1), slot::Zero)};
+    return truthsOf({B.asScalar(Mask.Lo), B.asScalar(Mask.Hi)});
   }
+  case amdgcn_wqm_vote:
+    return truthsOf(B.onPairs(Operation::WholeQuads, ballot()));
   case amdgcn_readfirstlane:
     return firstLane();
   case amdgcn_readlane:
@@ -99,8 +155,96 @@ Slots WaveDecoder::ofIntrinsic() {
       return {*Word};
     return {};
   default:
-    return {};
+    return roleOf(MI) != Role::None ? ofRole() : ofLaneMove();
   }
+}
+
+/// The decoder has widened the lanes of what feeds these.
+Slots WaveDecoder::ofRole() {
+  switch (roleOf(MI)) {
+  case Role::WholeQuads:
+    B.setReach(Reach::WholeQuads);
+    return value(0);
+  case Role::SetInactive:
+    B.setReach(Reach::All);
+    return movedOver(1, 0, [&](Slot Active, Slot Inactive) {
+      return B.selectLanes(B.exec(), Active, Inactive);
+    });
+  case Role::LiveMask:
+    return truthsOf(slot::Live);
+  default:
+    return value(0);
+  }
+}
+
+/// The controls follow the argument, and any old value comes before it.
+Slots WaveDecoder::dpp(unsigned Argument) {
+  DppMove Dpp(B, immediate(Argument + 1), immediate(Argument + 2),
+              immediate(Argument + 3), immediate(Argument + 4));
+  return movedOver(0, Argument, [&](Slot Word, Slot Old) {
+    return B.selectLanes(Dpp.writtenLanes(), Dpp.move(Word), Old);
+  });
+}
+
+Slots WaveDecoder::permuteRow(bool Across, bool ChoicesArePerLane) {
+  unsigned Flags = ChoicesArePerLane ? 3 : 4;
+  RowPermutation How = {
+      {value(2)[0], ChoicesArePerLane ? slot::Zero : value(3)[0]},
+      ChoicesArePerLane,
+      Across,
+      immediate(Flags) != 0,
+      immediate(Flags + 1) != 0};
+  return movedOver(0, 1, [&](Slot Word, Slot Old) {
+    return permuteRows(B, Word, Old, How);
+  });
+}
+
+Slots WaveDecoder::reduce() {
+  std::string Stem = opcodeNameFor(MI);
+  StringRef Name = Stem;
+  if (!Name.consume_front("V_WAVE_REDUCE_"))
+    return {};
+  LLT Type = B.MF.getRegInfo().getType(MI.getOperand(0).getReg());
+  std::optional<Reduction> How = reductionNamed(Name, Type.getSizeInBits());
+  if (!How)
+    return {};
+  SlotPair Total = reduceLanes(B, pairOf(value(0)), *How);
+  return {Total.Lo, Total.Hi};
+}
+
+Slots WaveDecoder::ofLaneMove() {
+  using namespace Intrinsic;
+  switch (ID Which = intrinsicOf(MI)) {
+  case amdgcn_mov_dpp:
+  case amdgcn_update_dpp:
+    return dpp(Which == amdgcn_update_dpp);
+  case amdgcn_mov_dpp8:
+    return moved(
+        [&](Slot Word) { return moveByDpp8(B, Word, immediate(1), false); });
+  case amdgcn_permlane16:
+  case amdgcn_permlanex16:
+    return permuteRow(Which == amdgcn_permlanex16, false);
+  case amdgcn_permlane16_var:
+  case amdgcn_permlanex16_var:
+    return permuteRow(Which == amdgcn_permlanex16_var, true);
+  case amdgcn_permlane64:
+    return moved([&](Slot Word) { return readPartner(B, Word, 32); });
+  default:
+    return reduce();
+  }
+}
+
+bool WaveDecoder::swap() {
+  Intrinsic::ID Which = intrinsicOf(MI);
+  if (Which != Intrinsic::amdgcn_permlane16_swap &&
+      Which != Intrinsic::amdgcn_permlane32_swap)
+    return false;
+  auto [First, Second] =
+      swapLanes(B, value(0)[0], value(1)[0],
+                Which == Intrinsic::amdgcn_permlane16_swap ? 16 : 32);
+  B.write(MI.getOperand(0), First);
+  B.write(MI.getOperand(1), Second);
+  return true;
 }
 
 Slots WaveDecoder::ofLaunch() {
@@ -135,6 +279,8 @@ Slots WaveDecoder::ofLaunch() {
 
 bool decodeGenericWave(StepBuilder &B, const MachineInstr &MI) {
   WaveDecoder Decoder(B, MI);
+  if (Decoder.swap() || Decoder.writeRegister())
+    return true;
   Slots Result = intrinsicOf(MI) ? Decoder.ofIntrinsic() : Decoder.ofOpcode();
   if (Result.empty() && B.Launch)
     Result = Decoder.ofLaunch();

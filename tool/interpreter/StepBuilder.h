@@ -13,6 +13,8 @@
 
 namespace mirfix {
 
+struct GenericOperation;
+
 inline SlotPair pairOf(ArrayRef<Slot> Words) {
   return {Words.empty() ? slot::Zero : Words[0],
           Words.size() < 2 ? slot::Zero : Words[1]};
@@ -180,8 +182,11 @@ bool decodeIndexed(StepBuilder &B, const MachineInstr &MI);
 bool decodeGeneric(StepBuilder &B, const MachineInstr &MI);
 bool decodeGenericMemory(StepBuilder &B, const MachineInstr &MI);
 bool decodeGenericWave(StepBuilder &B, const MachineInstr &MI);
+bool decodeWideOperation(StepBuilder &B, const MachineInstr &MI,
+                         const GenericOperation &G);
 bool decodeControl(StepBuilder &B, const MachineInstr &MI);
 bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI);
+bool decodeElementwise(StepBuilder &B, const MachineInstr &MI);
 bool decodeMemory(StepBuilder &B, const MachineInstr &MI);
 void decodeEvent(StepBuilder &B, const MachineInstr &MI);
 void decodeUninterpreted(StepBuilder &B, const MachineInstr &MI);

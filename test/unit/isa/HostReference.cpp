@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -228,6 +229,7 @@ void defineBits() {
   onBits("QUADMASK", F1(bitByBit(Width<T> / 4, [&](unsigned I) {
            return (A >> I * 4 & 15) != 0;
          })));
+  def<U32, U32>("PRNG_B32", F1(I32(A) < 0 ? 2 * A ^ 0xc5 : 2 * A));
   onBits("BCNT1_I32", F1(std::popcount(A)));
   onBits("BCNT0_I32", F1(std::popcount(T(~A))));
   onBits("BCNT_U32", F2(std::popcount(A) + B));
@@ -383,6 +385,27 @@ float halfDot(U32 A, U32 B, float C, bool IsBrain) {
             : std::fma(float(from<F16>(A >> At)), float(from<F16>(B >> At)), C);
   return C;
 }
+/// OCP's E4M3 and E5M2. The second is the upper byte of a half.
+float byteFloat(U8 Code, bool IsBf8) {
+  if (IsBf8)
+    return from<F16>(Code << 8);
+  return (Code & 127) == 127
+             ? NAN
+             : float(from<F16>((Code & 128) << 8 | (Code & 127) << 7)) * 256;
+}
+/// The greatest value of its type that is not above X.
+template <typename T, typename Wide> T downward(Wide X) {
+  T Near = T(X);
+  if (!(Wide(Near) > X))
+    return Near;
+  return from<T>(bits(Near) + (std::signbit(double(Near)) ? 1 : -1));
+}
+template <typename T> T withoutInfinity(T X, double Instead) {
+  return std::isinf(double(X)) ? T(std::copysign(Instead, double(X))) : X;
+}
+template <typename T> T finite(T X) {
+  return withoutInfinity(X, double(from<T>(bits(T(INFINITY)) - 1)));
+}
 template <typename T> T normalized(double X) {
   return truncated<T>(
       std::nearbyint(std::max(X, -1.0) * std::numeric_limits<T>::max()));
@@ -439,6 +462,22 @@ void defineFloats() {
   def<F16, U32, U32, F16>("DOT2_F16_F16", F3(halfDot(A, B, C, false)));
   def<U16, U32, U32, U16>("DOT2_BF16_BF16",
                           F3(toBrainFloat(halfDot(A, B, brainFloat(C), true))));
+  for (int Formats : {0, 1, 2, 3})
+    def<float, U32, U32, float>(
+        std::string("DOT4_F32") + (Formats & 1 ? "_BF8" : "_FP8") +
+            (Formats & 2 ? "_BF8" : "_FP8"),
+        [=](U32 A, U32 B, float C) {
+          for (unsigned At : {0, 8, 16, 24})
+            C = std::fma(byteFloat(A >> At, Formats & 1),
+                         byteFloat(B >> At, Formats & 2), C);
+          return C;
+        });
+  def<float, float, float, float>(
+      "MULLIT_F32",
+      F3(B == -FLT_MAX || B == -INFINITY || isNaN(B) || C <= 0 || isNaN(C)
+             ? -FLT_MAX
+         : A == 0 || B == 0 ? 0
+                            : A * B));
   onFloats("MIN MIN_NUM", F2(least(A, B)));
   onFloats("MAX MAX_NUM", F2(greatest(A, B)));
   onFloats("MIN3", F3(least(least(A, B), C)));
@@ -480,6 +519,16 @@ void defineFloats() {
            F1(approximate(A, [](double X) { return std::pow(2, X); })));
   onFloats("LOG LOG_LEGACY",
            F1(approximate(A, [](double X) { return std::log(X) / M_LN2; })));
+  auto Rcp = [](double X) { return 1 / X; };
+  auto Rsq = [](double X) { return 1 / std::sqrt(X); };
+  onFloats("RCP_CLAMP", [=](auto A) { return finite(approximate(A, Rcp)); });
+  onFloats("RSQ_CLAMP", [=](auto A) { return finite(approximate(A, Rsq)); });
+  onFloats("RCP_LEGACY",
+           [=](auto A) { return withoutInfinity(approximate(A, Rcp), 0); });
+  onFloats("RSQ_LEGACY",
+           [=](auto A) { return withoutInfinity(approximate(A, Rsq), 0); });
+  def<float, float>("LOG_CLAMP_F32",
+                    F1(flushed(A) == 0 ? -FLT_MAX : std::log2(A)));
   onFloats("SIN", F1(ofTurns(A, 0)));
   onFloats("COS", F1(ofTurns(A, 0.25)));
   onFloats("CMP_CLASS CMPX_CLASS",
@@ -509,6 +558,8 @@ void defineFloats() {
 
 void defineConversions() {
   def<F16, float>("CVT_F16_F32", F1(A));
+  def<F16, float>("FPTRUNC_ROUND_F16_F32_PSEUDO", F1(downward<F16>(A)));
+  def<float, double>("FPTRUNC_ROUND_F32_F64_PSEUDO", F1(downward<float>(A)));
   def<F16, I16>("CVT_F16_I16", F1(A));
   def<F16, U16>("CVT_F16_U16", F1(A));
   def<float, F16>("CVT_F32_F16", F1(A));
@@ -549,7 +600,7 @@ void defineConversions() {
   def<U32, F16, F16>("CVT_PKNORM_U16_F16", Unsigned);
   def<I16, F16>("CVT_NORM_I16_F16", F1(normalized<I16>(A)));
   def<U16, F16>("CVT_NORM_U16_F16", F1(normalized<U16>(A)));
-  def<U32, float, U32, U32>("CVT_PK_U8_F32",
+  def<U32, float, U32, U32>("CVT_PK_U8_F32 CVT_PKACCUM_U8_F32",
                             F3((C & ~(255U << B % 4 * 8)) |
                                U32(truncated<U8>(std::rint(A))) << B % 4 * 8));
 }
@@ -569,7 +620,7 @@ void defineCompares() {
                                   : A > B  ? 2
                                            : 3] == '1'};
     };
-    for (const char *Family : {"CMP_", "CMPX_", "CMPK_"}) {
+    for (const char *Family : {"CMP_", "CMPX_", "CMPK_", "CMPS_", "CMPSX_"}) {
       onIntegers(Family + Each.first, Holds);
       onFloats(Family + Each.first, Holds);
     }

@@ -31,8 +31,9 @@ struct HostResult {
 using HostFunction = std::function<HostResult(const HostInputs &)>;
 
 /// In the mode of a compute kernel. Packed opcodes take both halves as they
-/// come, mixed ones take 32-bit sources, and a truth table is 0xca. It is empty
-/// for a stem that has no reference.
+/// come, mixed ones take 32-bit sources, a truth table is 0xca, and a rounding
+/// that an operand picks is downward. It is empty for a stem that has no
+/// reference.
 HostFunction hostReferenceFor(const std::string &Stem);
 
 } // namespace mirfix

@@ -2,6 +2,7 @@
 // shows that a wrong row would not pass.
 
 #include "passes/isa/SemanticsTable.h"
+#include "passes/isa/SmallFloats.h"
 #include "test/unit/isa/HostReference.h"
 #include "test/unit/isa/Samples.h"
 
@@ -79,18 +80,20 @@ public:
   /// The first way in which S departs from the host or from the opcode's name.
   std::optional<std::string> findFault(const Semantics &S) const {
     StringRef Name = Stem;
-    if (S.WritesExec != Name.starts_with("V_CMPX") ||
+    if (S.WritesExec != containsAny({"V_CMPX", "V_CMPSX"}) ||
         S.HasShortImmediate !=
             (Name.starts_with("S_") && Name.split("K_").first.size() < 7 &&
              Name.contains("K_") && !Name.contains("PACK") &&
              !Name.contains("FMA")) ||
         S.has(WritesHighHalf) != Name.contains("MIXHI") ||
         S.has(MixedPrecision) != Name.contains("_MIX") ||
+        S.has(RoundsToNearest) !=
+            containsAny({"CVT_PK_F16_F", "CVT_PK_BF16_F"}) ||
         S.has(NegMeansSigned) != Name.contains("_IU") ||
         S.has(Approximate) !=
             (containsAny({"_RCP_", "_RSQ_", "_SQRT_", "_SIN_", "_COS_", "_LOG_",
                           "V_EXP_", "S_EXP_"}) ||
-             (Name.contains("DOT") && Name.ends_with("F16"))))
+             (Name.contains("DOT") && containsAny({"F16", "F32"}))))
       return "a trait does not match the name";
     // The immediate of a SOPK is extended as the last letter of its type says.
     if (S.HasShortImmediate && (immediateBits(S, S.NumSources - 1, 0x8000) !=
@@ -201,6 +204,39 @@ TEST(Semantics, EveryRowAgreesWithTheHost) {
         Expectations(Stem, Opcode, 1, NumCases).findFault(*semanticsOf(Opcode)),
         std::nullopt)
         << Stem;
+}
+
+TEST(Semantics, TheModeCanLimitAnOverflowButNoTrueInfinity) {
+  constexpr uint32_t Greatest = 0x7bff, Infinity = 0x7c00, Minus = 0x8000;
+  auto Compute = [](StringRef Name, bool Limits, uint32_t A, uint32_t B = 0) {
+    FloatMode Mode = FloatMode().with(Limits ? FloatMode::LimitsOverflow : 0U);
+    return evaluate(buildFormula(*semanticsOf(opcodeNamed(Name)), {}, Mode),
+                    PerInput<uint32_t>{A, 0, B})[Formula::Low];
+  };
+  EXPECT_EQ(Compute("V_ADD_F16_e32", false, Greatest, Greatest), Infinity);
+  EXPECT_EQ(Compute("V_ADD_F16_e32", true, Greatest, Greatest), Greatest);
+  EXPECT_EQ(Compute("V_MUL_F16_e32", true, Greatest, Minus | Greatest),
+            Minus | Greatest);
+  EXPECT_EQ(Compute("V_ADD_F16_e32", true, Greatest, Infinity), Infinity);
+  EXPECT_EQ(Compute("V_RCP_F16_e32", true, 0), Infinity);
+  EXPECT_EQ(Compute("V_RCP_F16_e32", true, 1), Greatest);
+  EXPECT_EQ(Compute("V_CVT_F16_U16_e32", true, 0xffff), Greatest);
+  EXPECT_EQ(Compute("V_CVT_PK_F16_F32_e64", true, 0x7f800000, 0x7f000000),
+            Greatest << 16 | Infinity);
+  EXPECT_EQ(Compute("V_ADD_F32_e32", true, 0x7f7fffff, 0x7f7fffff),
+            0x7f800000U);
+
+  // A float of eight bits has its infinities limited too.
+  Signature ToBf8 = {
+      Operation::Narrow, ValueType::U8, {ValueType::F32, ValueType::F32}, Bf8};
+  for (uint32_t Large : {0x7f000000, 0x7f800000})
+    for (bool Limits : {false, true})
+      EXPECT_EQ(
+          evaluate(buildFormula(semanticsOf(ToBf8), {},
+                                FloatMode().with(
+                                    Limits ? FloatMode::LimitsOverflow : 0U)),
+                   PerInput<uint32_t>{Large, 0, 0x3f800000})[Formula::Low],
+          Limits ? 0x7bU : 0x7cU);
 }
 
 TEST(Semantics, EveryEncodingFitsItsRow) {

@@ -106,9 +106,7 @@ template <typename T> double ulpsBetween(T Found, Real Exact) {
 }
 
 template <typename T>
-void checkAll(const char *Gpu, ValueType Type, StringRef Name) {
-  CompiledKernels Compiled(buildIR(Name, Name[0]), Gpu,
-                           {"-stop-after=branch-relaxation"});
+void checkAll(const CompiledKernels &Compiled, ValueType Type) {
   std::vector<T> X = makeArguments<T>(1), Y = makeArguments<T>(2), Found(Count);
   for (const MathFunction &F : Functions) {
     SCOPED_TRACE(F.Name);
@@ -131,12 +129,32 @@ void checkAll(const char *Gpu, ValueType Type, StringRef Name) {
   }
 }
 
+const std::vector<std::string> Stages[] = {
+    {"-stop-after=branch-relaxation"},
+    {"-global-isel", "-stop-after=irtranslator"},
+    {"-stop-after=amdgpu-isel"},
+    {"-stop-before=prologepilog"},
+    {"-global-isel", "-stop-before=instruction-select"},
+    {"-O0", "-stop-after=finalize-isel"}};
+
+/// CI takes the last stage and one other, and MIRFIX_ALL_STAGES=1 all.
+template <typename T>
+void checkStages(const char *Gpu, ValueType Type, StringRef Name,
+                 size_t Other) {
+  std::string IR = buildIR(Name, Name[0]);
+  for (auto [Index, Flags] : enumerate(Stages))
+    if (Index == 0 || Index == Other || std::getenv("MIRFIX_ALL_STAGES")) {
+      SCOPED_TRACE(Flags.back());
+      checkAll<T>(CompiledKernels(IR, Gpu, Flags), Type);
+    }
+}
+
 } // namespace
 
 TEST(Libclc, FloatsAreWithinOpenClsBounds) {
-  checkAll<float>("gfx1100", ValueType::F32, "float");
+  checkStages<float>("gfx1100", ValueType::F32, "float", 1);
 }
 
 TEST(Libclc, DoublesAreWithinOpenClsBounds) {
-  checkAll<double>("gfx900", ValueType::F64, "double");
+  checkStages<double>("gfx900", ValueType::F64, "double", 2);
 }

@@ -154,8 +154,8 @@ TEST(ValidateValues, DifferenceThatDependsOnAnInexactOpcodeIsUnknown) {
   EXPECT_UNKNOWN("V_RCP_F32", R"(
     %0:vgpr_32 = {{V_RCP_F32_e32|V_RSQ_F32_e32}} $vgpr0, implicit $mode, implicit $exec
     S_ENDPGM 0, implicit %0)");
-  EXPECT_UNKNOWN("V_MULLIT_F32", R"(
-    %0:vgpr_32 = {{V_MULLIT_F32_e64|V_FMA_F32_e64}} 0, $vgpr0, 0, $vgpr1, 0, $vgpr2, 0, 0, implicit $mode, implicit $exec
+  EXPECT_UNKNOWN("V_SCREEN_PARTITION_4SE_B32", R"(
+    %0:vgpr_32 = {{V_SCREEN_PARTITION_4SE_B32_e32|V_NOT_B32_e32}} $vgpr0, implicit $exec
     S_ENDPGM 0, implicit %0)");
   EXPECT_AGREES(R"(
     %0:vgpr_32 = {{V_RCP_F32_e32|V_RCP_IFLAG_F32_e32}} $vgpr0, implicit $mode, implicit $exec
