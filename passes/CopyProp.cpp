@@ -127,6 +127,44 @@ static bool redirect(Rewriter &R, Point P, const MachineOperand &Use) {
   return false;
 }
 
+/// The analyses know no value for a register of 16 bits, so this looks through
+/// one copy by itself, between registers that are assigned once.
+static bool redirectHalf(Rewriter &R, Point P, const MachineOperand &Use) {
+  const MachineInstr &MI = R.at(P);
+  WordRange Words = R.defs().wordsOf(Use);
+  if (!Words.Half || !traitsOf(MI).RealAlu || Use.isImplicit() ||
+      Use.isTied() || Use.getSubReg() ||
+      !R.defs().isAssignedOnce(Use.getReg()) || !mayRedirect(R, Use))
+    return false;
+  DefId Write = R.defs().reaching(Words.First, P);
+  const MachineInstr *Copy =
+      Write ? R.order().at(R.defs()[Write].at()) : nullptr;
+  if (!Copy || !Copy->isCopy() || !hasOnlyDeclaredOperands(*Copy))
+    return false;
+  const MachineOperand &Source = Copy->getOperand(1);
+  WordRange From = R.defs().wordsOf(Source);
+  if (!From.Half || Source.isUndef() || R.bankOf(Source) != Bank::Vgpr ||
+      !R.defs().isAssignedOnce(Source.getReg()))
+    return false;
+  // A copy must have the source's latest value in the lanes that are read.
+  DefId Origin = R.defs().reaching(From.First, R.defs()[Write].at());
+  LaneSet Wanted = R.lanes().siteAt(P).Lanes;
+  bool IsJustBefore = Copy->getParent() == MI.getParent() &&
+                      !R.lanes().areHidden() &&
+                      R.lanes().activeAt(R.defs()[Write].at()) == Wanted;
+  if (!Origin || !(IsJustBefore || R.lanes().mayForward(Write, Origin, Wanted)))
+    return false;
+
+  MachineOperand New = detached(Source);
+  New.setIsKill(false);
+  Draft D(MI);
+  D.substitute(Use.getOperandNo(), New);
+  if (!R.replace(P, D, "read the source of a copy"))
+    return false;
+  R.noteBypassed(Words, P);
+  return true;
+}
+
 static bool eraseIfRepeated(Rewriter &R, Point P) {
   const MachineInstr &MI = R.at(P);
   const MachineOperand &Result = MI.getOperand(0), &Source = MI.getOperand(1);
@@ -149,7 +187,8 @@ static void visit(Rewriter &R, Point P) {
   if (!mayRedirect(R, MI) || (traitsOf(MI).Move && eraseIfRepeated(R, P)))
     return;
   for (const MachineOperand &Use : MI.all_uses())
-    if ((!Use.isImplicit() || Use.getReg().isVirtual()) && redirect(R, P, Use))
+    if ((!Use.isImplicit() || Use.getReg().isVirtual()) &&
+        (redirect(R, P, Use) || redirectHalf(R, P, Use)))
       return;
 }
 

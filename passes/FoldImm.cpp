@@ -13,6 +13,11 @@ namespace mirfix {
 
 using modifier::OpSel, modifier::OpSelHi;
 
+/// Only an inline constant is written with its sign.
+static int64_t immediate16(int16_t Bits) {
+  return isInlineConstant32(Bits) ? Bits : uint16_t(Bits);
+}
+
 static bool selectsHalf(const MachineInstr &MI, unsigned Index) {
   return hasFormat(MI.getDesc(), SDWA | VOP3P) ||
          (Index > 0 && isSourceModifiers(MI.getDesc().operands()[Index - 1]) &&
@@ -95,8 +100,7 @@ static bool foldSplat(Rewriter &R, Point P, unsigned Index, uint32_t Bits) {
     return false;
   Draft D(MI);
   D.Operands[Index - 1].setImm(Modifiers & ~(OpSel | OpSelHi));
-  D.Operands[Index] =
-      MachineOperand::CreateImm(isInlineConstant32(Low) ? Low : uint16_t(Low));
+  D.Operands[Index] = MachineOperand::CreateImm(immediate16(Low));
   return R.replace(P, D,
                    "fold a constant for both halves into " + opcodeName(MI));
 }
@@ -121,6 +125,10 @@ static bool foldOperand(Rewriter &R, Point P, unsigned Index, Site Read) {
   const MachineInstr &MI = R.at(P);
   const MachineOperand &MO = MI.getOperand(Index);
   std::optional<uint64_t> Bits = R.values().constant(MO, Read);
+  if (std::optional<uint16_t> Half = R.values().halfConstant(MO, Read);
+      Half &&
+      sourceTypeInAnyEncoding(MI.getOpcode(), Index) == SourceType::Bits16)
+    Bits = immediate16(*Half);
   if (!Bits)
     return foldFrameIndex(R, P, Index, Read);
   if (isPackedPair(MI.getDesc(), Index) && foldSplat(R, P, Index, *Bits))

@@ -32,11 +32,13 @@ bool Expressions::describeRegister(const MachineOperand &MO, Point P, Key &K) {
            MRI.getTargetRegisterInfo()->isConstantPhysReg(MO.getReg());
   }
   std::optional<Site> Read = Exec.siteOf(MO, P);
-  if (!Read || MO.isUndef() || Range.Half ||
+  if (!Read || MO.isUndef() || (Range.Half && Range.Count != 1) ||
       (MO.getReg().isVirtual() && bankOf(MO.getReg(), MRI) == Bank::Unknown) ||
       (Exec.areHidden() && isExecUse(MO)))
     return false;
-  K.push_back(Words + (uint64_t(Range.Count) << 8));
+  uint64_t Part =
+      Range.Half ? 1 + isHighHalf(MO, *MRI.getTargetRegisterInfo()) : 0;
+  K.push_back(Words + (Part << 4) + (uint64_t(Range.Count) << 8));
   for (unsigned Word : Range.words()) {
     Value V = Held.heldAt(Word, *Read);
     if (!V.isKnown())

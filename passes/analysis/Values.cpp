@@ -270,6 +270,35 @@ std::optional<uint64_t> Values::constant(const MachineOperand &MO, Site Read) {
   return constant(Defs.wordsOf(MO), Read);
 }
 
+std::optional<uint16_t> Values::halfConstant(const MachineOperand &MO,
+                                             Site Read) {
+  WordRange Words = Defs.wordsOf(MO);
+  if (!Words.Half || Words.Count != 1 || MO.isUndef())
+    return std::nullopt;
+  const MachineFunction &MF = *MO.getParent()->getMF();
+  if (std::optional<uint64_t> Whole = constant({Words.First, 1}, Read))
+    return *Whole >> 16 * isHighHalf(MO, *MF.getSubtarget().getRegisterInfo());
+
+  // Otherwise it must be all of a register that one move writes.
+  DefId D = Defs.reaching(Words.First, Read.At);
+  const MachineInstr *Move =
+      D && !MO.getSubReg() && Defs.isAssignedOnce(MO.getReg())
+          ? Order.at(Defs[D].at())
+          : nullptr;
+  const Semantics *S = Move ? semanticsOf(Move->getOpcode()) : nullptr;
+  if (!S || S->Op != Operation::Mov || !traitsOf(*Move).Pure ||
+      !hasOnlyDeclaredOperands(*Move) || hasFormat(Move->getDesc(), SDWA))
+    return std::nullopt;
+  const MachineOperand &Source = Move->getOperand(S->Sources[0].Operand);
+  auto IsModifier = [&](const MachineOperand &Other) {
+    return &Other != &Source && Other.isImm() && Other.getImm() != 0;
+  };
+  if (!Source.isImm() || any_of(Move->operands(), IsModifier) ||
+      !(isInt<16>(Source.getImm()) || isUInt<16>(Source.getImm())))
+    return std::nullopt;
+  return Source.getImm();
+}
+
 std::optional<uint64_t> Values::source(const Semantics &S, unsigned Index,
                                        Site Read) {
   const MachineOperand &MO =

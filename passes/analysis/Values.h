@@ -35,6 +35,9 @@ public:
   std::optional<uint64_t> constant(const MachineOperand &MO, Site Read);
   std::optional<uint64_t> constant(WordRange Words, Site Read);
 
+  /// The same for a register of 16 bits, or half a register.
+  std::optional<uint16_t> halfConstant(const MachineOperand &MO, Site Read);
+
   /// The same for source number Index of the instruction at Read, which may be
   /// an immediate.
   std::optional<uint64_t> source(const Semantics &S, unsigned Index, Site Read);

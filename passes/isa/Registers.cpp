@@ -65,6 +65,12 @@ bool isHighHalf(MCRegister Reg) {
   return StringRef(registerTable().getName(Reg)).ends_with("HI16");
 }
 
+bool isHighHalf(const MachineOperand &MO, const TargetRegisterInfo &TRI) {
+  if (MO.getReg().isPhysical())
+    return isHighHalf(MO.getReg().asMCReg());
+  return MO.getSubReg() && TRI.getSubRegIdxOffset(MO.getSubReg()) % 32 != 0;
+}
+
 namespace {
 /// Registers that LLVM numbers consecutively, as it does their units.
 struct RegisterFile {

@@ -53,6 +53,9 @@ FixedRegister fixedRegisterKind(MCRegister Reg);
 /// Whether it is the upper 16 bits of a register.
 bool isHighHalf(MCRegister Reg);
 
+/// The same for an operand, which may name the half by a subregister index.
+bool isHighHalf(const MachineOperand &MO, const TargetRegisterInfo &TRI);
+
 const SpecialRegisters &specialRegisters();
 
 /// Numbers the 32-bit pieces of the physical registers that hold plain values.

@@ -85,7 +85,7 @@ void Rewriter::noteBypassed(WordRange Words, Point Reader) {
     return;
   for (unsigned Word : Words.words())
     if (const Def &Write = defs()[defs().reaching(Word, Reader)];
-        Write.Kind == Def::Result)
+        Write.Kind == Def::Result || (Words.Half && Write.Kind == Def::Clobber))
       Orphans.set(Write.at());
 }
 
@@ -105,6 +105,7 @@ void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
     if (std::optional<Site> Read = lanes().siteOf(MO, Reader))
       for (unsigned Word : defs().wordsOf(MO).words())
         if (values().constant({Word, 1}, *Read) ||
+            values().halfConstant(MO, *Read) ||
             MovesSymbol(defs().reaching(Word, Read->At)))
           Work.push_back(defs().reaching(Word, Read->At));
   };

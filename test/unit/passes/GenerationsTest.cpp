@@ -78,6 +78,28 @@ TEST(Generations, AWriteToHalfARegisterKeepsTheOtherHalf) {
     S_ENDPGM 0, implicit $vgpr10)"));
 }
 
+TEST(Generations, HalvesTakeConstants) {
+  EXPECT_TRUE(PassCheck{"fold-imm"}.on("gfx1100")(R"(
+  - %0:vgpr_16 = V_MOV_B16_t16_e64 0, 65535, 0, ^
+  - %1:vgpr_32 = V_MOV_B32_e32 65601537, ^
+  - %2:vgpr_16 = V_SUB_NC_U16_t16_e64 0, %0, 0, %a.lo16, 0, 0, ^
+  + %2:vgpr_16 = V_SUB_NC_U16_t16_e64 0, -1, 0, %a.lo16, 0, 0, ^
+  - %3:vgpr_16 = V_SUB_NC_U16_t16_e64 0, %1.lo16, 0, %1.hi16, 0, 0, ^
+  + %3:vgpr_16 = V_SUB_NC_U16_t16_e64 0, 1, 0, 1001, 0, 0, ^
+    S_ENDPGM 0, implicit %2, implicit %3)"));
+}
+
+TEST(Generations, HalvesAreSeenThroughCopiesAndToldApart) {
+  EXPECT_TRUE(Cleanup.on("gfx1100")(R"(
+  - %0:vgpr_16 = COPY %a.hi16
+  - %1:vgpr_16 = V_NOT_B16_t16_e64 0, %0, 0, ^
+  + %1:vgpr_16 = V_NOT_B16_t16_e64 0, %a.hi16, 0, ^
+  - %2:vgpr_16 = V_NOT_B16_t16_e64 0, %a.hi16, 0, ^
+    %3:vgpr_16 = V_NOT_B16_t16_e64 0, %a.lo16, 0, ^
+  - S_ENDPGM 0, implicit %1, implicit %2, implicit %3
+  + S_ENDPGM 0, implicit %1, implicit %1, implicit %3)"));
+}
+
 TEST(Generations, AConstantForAHalfStaysInItsSgpr) {
   EXPECT_TRUE(PassCheck{"imm-bank"}.on("gfx1200")(R"(
     %0:sreg_32 = S_MOV_B32 1000
