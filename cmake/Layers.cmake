@@ -38,7 +38,8 @@ mirfix_layer(validate    tool/validate    interpreter)
 mirfix_layer(search      tool/search      support)
 mirfix_layer(pipeline    tool/pipeline    passes tidy validate search)
 mirfix_layer(reduce      tool/reduce      pipeline)
-mirfix_layer(commands    tool/commands    reduce)
+mirfix_layer(blame       tool/blame       reduce)
+mirfix_layer(commands    tool/commands    blame)
 
 # LLVM's headers take most of each file's compile time.
 target_precompile_headers(mirfix-isa PRIVATE

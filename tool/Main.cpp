@@ -1,5 +1,6 @@
 // The program's entry point and its table of commands.
 
+#include "tool/commands/BlameCommand.h"
 #include "tool/commands/Command.h"
 #include "tool/commands/ReduceCommand.h"
 #include "tool/commands/RewriteCommand.h"
@@ -23,6 +24,8 @@ static constexpr CommandInfo Commands[] = {
      makeRunCommand},
     {"reduce", "Shrinks a file for as long as it still shows a problem.",
      makeReduceCommand},
+    {"blame", "Finds the pass of llc that breaks a function, and makes a test.",
+     makeBlameCommand},
 };
 
 int main(int Argc, const char **Argv) {

@@ -20,7 +20,7 @@ SortedArguments sortArguments(ArrayRef<const char *> Arguments,
   while (!Arguments.empty()) {
     StringRef Argument = Arguments.consume_front();
     if (Argument == "--") {
-      append_range(Result.Files, Arguments);
+      append_range(Result.Trailing, Arguments);
       break;
     }
     if (!Argument.starts_with("-") || Argument == "-") {

@@ -22,6 +22,8 @@ struct SortedArguments {
   /// Each is spelled as by spellOption, with its value attached.
   std::vector<std::string> Options;
   std::vector<std::string> Files;
+  /// What follows `--`.
+  std::vector<std::string> Trailing;
   /// The value of --output-format, in which bad usage is reported too.
   std::string Format = "text";
   /// The first mistake, if there is one.

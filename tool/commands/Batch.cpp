@@ -1,37 +1,18 @@
 #include "tool/commands/Batch.h"
 
 #include "tool/commands/DiffReport.h"
+#include "tool/commands/ProgressLine.h"
 #include "tool/support/Escape.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Process.h"
 
 #include <map>
 #include <set>
 
 namespace mirfix {
 namespace {
-
-/// One line on a terminal that each update overwrites.
-class ProgressLine {
-public:
-  void show(StringRef Text) {
-    if (!sys::Process::StandardErrIsDisplayed())
-      return;
-    unsigned Width = sys::Process::StandardErrColumns();
-    errs() << ("\r" + Text.take_front(Width ? Width - 1 : 79) + "\033[K").str();
-    IsShown = true;
-  }
-  void clear() {
-    if (std::exchange(IsShown, false))
-      errs() << "\r\033[K";
-  }
-
-private:
-  bool IsShown = false;
-};
 
 class Batch {
 public:

@@ -89,6 +89,11 @@ void Options::positionals(StringRef Meta, std::vector<std::string> &Values,
   Rest = &Values;
 }
 
+void Options::trailing(std::vector<std::string> &Values, StringRef Help) {
+  App.footer(Help.str());
+  Trailing = &Values;
+}
+
 void Options::target(GpuTarget &Flags) {
   value("mtriple", "TRIPLE", Flags.Triple, "The target triple, as for llc");
   value("mcpu", "GPU", Flags.CPU, "The GPU, in place of the RUN lines'");
@@ -185,7 +190,7 @@ static Expected<ExitCode> runCommand(ArrayRef<CommandInfo> Commands,
   Options Declared(App);
   Chosen->addOptions(Declared);
 
-  auto [Words, Files, FormatName, Mistake] =
+  auto [Words, Files, Trailing, FormatName, Mistake] =
       sortArguments(Arguments, [&](StringRef Name) {
         const CLI::Option *Option = App.get_option_no_throw(Name.str());
         if (!Option)
@@ -197,6 +202,7 @@ static Expected<ExitCode> runCommand(ArrayRef<CommandInfo> Commands,
   if (!Format)
     return Format.takeError();
   Out.setFormat(*Format);
+  append_range(Declared.Trailing ? *Declared.Trailing : Files, Trailing);
   if (Info->Name.empty() && !Files.empty())
     if (Error E = checkNotSubcommand(subcommandNames(Commands), Files.front(),
                                      Files.front() == Arguments.front()))

@@ -37,6 +37,8 @@ public:
   /// All the remaining arguments.
   void positionals(StringRef Meta, std::vector<std::string> &Values,
                    StringRef Help);
+  /// The arguments after `--`, which are otherwise positional.
+  void trailing(std::vector<std::string> &Values, StringRef Help);
 
   /// -mtriple, -mcpu and -mattr. A GPU that LLVM does not know is refused.
   void target(GpuTarget &Flags);
@@ -52,7 +54,7 @@ public:
   void outputFormat(StringRef Help);
 
   /// Where the remaining arguments go, if anywhere.
-  std::vector<std::string> *Rest = nullptr;
+  std::vector<std::string> *Rest = nullptr, *Trailing = nullptr;
 
 private:
   CLI::App &App;

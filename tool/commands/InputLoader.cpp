@@ -11,7 +11,8 @@ namespace mirfix {
 namespace fs = sys::fs;
 
 /// Does not follow links to directories, which may form a loop.
-static void listDirectory(StringRef Directory, std::vector<std::string> &Paths,
+static void listDirectory(StringRef Directory, ArrayRef<StringRef> Extensions,
+                          std::vector<std::string> &Paths,
                           function_ref<void(Error)> Failed) {
   std::vector<fs::directory_entry> Entries;
   std::error_code Code;
@@ -24,8 +25,11 @@ static void listDirectory(StringRef Directory, std::vector<std::string> &Paths,
   sort(Entries, [](auto &A, auto &B) { return A.path() < B.path(); });
   for (const fs::directory_entry &Entry : Entries)
     if (Entry.type() == fs::file_type::directory_file)
-      listDirectory(Entry.path(), Paths, Failed);
-    else if (Entry.path().ends_with(".mir") &&
+      listDirectory(Entry.path(), Extensions, Paths, Failed);
+    else if (any_of(Extensions,
+                    [&](StringRef End) {
+                      return StringRef(Entry.path()).ends_with(End);
+                    }) &&
              (Entry.type() == fs::file_type::regular_file ||
               (Entry.type() == fs::file_type::symlink_file &&
                !fs::is_directory(Entry.path()))))
@@ -73,7 +77,7 @@ InputLoader::findAll(ArrayRef<std::string> Arguments,
   std::vector<std::string> Paths;
   for (const std::string &Argument : Arguments)
     if (Argument != "-" && fs::is_directory(Argument))
-      listDirectory(Argument, Paths, Failed);
+      listDirectory(Argument, Extensions, Paths, Failed);
     else
       Paths.push_back(Argument);
 

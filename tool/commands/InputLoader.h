@@ -27,6 +27,8 @@ public:
   GpuTarget Flags;
   /// The file that standard input stands for, if any.
   std::string StdinName;
+  /// How the names of the files in a directory end.
+  std::vector<StringRef> Extensions = {".mir"};
 
   /// The result refers to this loader.
   Expected<ConfiguredInput> configure(StringRef Path);
@@ -34,8 +36,8 @@ public:
   /// Reads a file, or standard input for "-".
   Expected<MirInput> load(StringRef Path);
 
-  /// A directory stands for every *.mir under it, sorted by name. A file that
-  /// is named twice is listed once. Failed gets each fault once.
+  /// A directory stands for every such file under it, sorted by name. A file
+  /// that is named twice is listed once. Failed gets each fault once.
   std::vector<ConfiguredInput> findAll(ArrayRef<std::string> Arguments,
                                        function_ref<void(Error)> Failed);
 

@@ -6,6 +6,7 @@
 #include "tool/commands/InputLoader.h"
 #include "tool/mir/Parts.h"
 #include "tool/mir/Translation.h"
+#include "tool/pipeline/Llc.h"
 #include "tool/reduce/Candidates.h"
 #include "tool/reduce/MiscompileTest.h"
 #include "tool/reduce/Reducer.h"
@@ -15,7 +16,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 
 namespace mirfix {
 namespace {
@@ -130,11 +130,8 @@ ReduceCommand::createTest(const ConfiguredInput &From) const {
                                             From.Request.Target, Validating,
                                             Jobs, Timeout);
   }
-  // As llvm-reduce does: symbolizing a crash takes far longer than the crash.
-  if (!PreserveDebugEnvironment) {
-    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/0);
-    sys::Process::PreventCoreFiles();
-  }
+  if (!PreserveDebugEnvironment)
+    makeCrashesCheap();
   return CrashCommand ? createCrashTest(testCommand())
                       : createSuccessTest(testCommand());
 }

@@ -86,6 +86,14 @@ void Report::addFinding(const Diagnostic &D) {
         .append("\n");
 }
 
+void Report::addVerdict(const Diagnostic &D) {
+  if (Format != OutputFormat::Text)
+    return addFinding(D);
+  Output += escapeLine(D.Message) + "\n";
+  if (!D.Details.empty())
+    Output += escapeLines(D.Details) + "\n";
+}
+
 void Report::addDiagnostic(const Diagnostic &D) {
   Errors += D.text() + "\n";
   if (Format != OutputFormat::Text)

@@ -18,6 +18,8 @@ Expected<OutputFormat> parseOutputFormat(StringRef Name);
 struct Report {
   /// What the user asked to be told. It goes to standard output.
   void addFinding(const Diagnostic &D);
+  /// The same, but as text it has no place or level in front of it.
+  void addVerdict(const Diagnostic &D);
   /// An error, a warning or a note. It goes to standard error, and in the
   /// formats for programs to standard output too.
   void addDiagnostic(const Diagnostic &D);

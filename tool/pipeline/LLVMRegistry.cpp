@@ -48,6 +48,11 @@ std::unique_ptr<MachineFunctionPass> createLLVMPass(StringRef Name) {
                     : nullptr);
 }
 
+bool isLLVMAnalysis(StringRef Name) {
+  const PassInfo *Info = registry().getPassInfo(Name);
+  return Info && Info->isAnalysis();
+}
+
 StringRef llvmPassTitle(StringRef Name) {
   return registry().getPassInfo(Name)->getPassName();
 }

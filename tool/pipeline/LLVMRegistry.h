@@ -15,6 +15,9 @@ std::unique_ptr<MachineFunctionPass> createLLVMPass(StringRef Name);
 /// The names of all of LLVM's passes, sorted. Only some are machine passes.
 std::vector<StringRef> llvmPassNames();
 
+/// Whether LLVM knows the pass, and says that it is an analysis.
+bool isLLVMAnalysis(StringRef Name);
+
 /// LLVM's own title for a pass that exists.
 StringRef llvmPassTitle(StringRef Name);
 

@@ -11,6 +11,8 @@ namespace mirfix {
 
 static StringRef clearLine() { return errs().is_displayed() ? "\r\033[K" : ""; }
 
+ReductionProgress::~ReductionProgress() { errs() << clearLine(); }
+
 void ReductionProgress::setText(StringRef Text) {
   Lines = Text.count('\n') + !Text.ends_with("\n");
   Instructions = 0;
@@ -34,7 +36,8 @@ void ReductionProgress::show(StringRef Step) const {
 }
 
 void ReductionProgress::log(StringRef Step) const {
-  errs() << line(Step) + "\n";
+  if (KeepsLines)
+    errs() << line(Step) + "\n";
 }
 
 } // namespace mirfix

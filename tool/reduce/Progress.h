@@ -11,9 +11,14 @@ namespace mirfix {
 
 class ReductionProgress {
 public:
-  explicit ReductionProgress(const Test &T) : T(T) {}
+  /// Without KeepsLines, nothing that is printed stays.
+  explicit ReductionProgress(const Test &T, bool KeepsLines = true)
+      : T(T), KeepsLines(KeepsLines) {}
+  ReductionProgress(const ReductionProgress &) = delete;
+  ~ReductionProgress();
 
   void setText(StringRef Text);
+  size_t instructions() const { return Instructions; }
 
   /// Overwrites the last line on a terminal, and elsewhere prints nothing.
   void show(StringRef Step) const;
@@ -25,6 +30,7 @@ private:
   std::string line(StringRef Step) const;
 
   const Test &T;
+  bool KeepsLines;
   size_t Lines = 0, Instructions = 0;
   std::chrono::steady_clock::time_point Started =
       std::chrono::steady_clock::now();

@@ -21,7 +21,7 @@ public:
       : Path(File.path()), Target(Target), T(T), Progress(Progress), Save(Save),
         Best(File.text()) {}
 
-  Expected<std::string> run();
+  Expected<std::string> run(ArrayRef<Reduction> Extra);
 
 private:
   Error runRound(ArrayRef<Reduction> Reductions, bool IsFirst);
@@ -78,14 +78,17 @@ Error Reducer::runRound(ArrayRef<Reduction> Reductions, bool IsFirst) {
   return Error::success();
 }
 
-Expected<std::string> Reducer::run() {
+Expected<std::string> Reducer::run(ArrayRef<Reduction> Extra) {
   if (Error Failure = runRound(repeatedReductions(), /*IsFirst=*/true))
     return Failure;
   for (std::string Before; std::exchange(Before, Best) != Best;)
     if (Error Failure = runRound(repeatedReductions(), /*IsFirst=*/false))
       return Failure;
-  if (Error Failure = runRound(finalReductions(), /*IsFirst=*/true))
-    return Failure;
+  // Live-ins may well bring back a text that was the best before.
+  Superseded.clear();
+  for (ArrayRef<Reduction> Once : {Extra, finalReductions()})
+    if (Error Failure = runRound(Once, /*IsFirst=*/true))
+      return Failure;
   return Best;
 }
 
@@ -93,8 +96,8 @@ Expected<std::string> Reducer::run() {
 
 Expected<std::string> reduce(const MirFile &File, const GpuTarget &Target,
                              Test &T, ReductionProgress &Progress,
-                             AcceptCandidate Save) {
-  return Reducer(File, Target, T, Progress, Save).run();
+                             AcceptCandidate Save, ArrayRef<Reduction> Extra) {
+  return Reducer(File, Target, T, Progress, Save).run(Extra);
 }
 
 } // namespace mirfix

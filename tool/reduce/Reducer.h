@@ -5,15 +5,17 @@
 
 #include "tool/mir/Target.h"
 #include "tool/reduce/Progress.h"
-#include "tool/search/Search.h"
+#include "tool/reduce/ReductionTable.h"
 
 namespace mirfix {
 
 /// The file must be valid for the target and pass the test. Save is told of
-/// each text that is better than the last. Returns the best.
+/// each text that is better than the last. Returns the best. Extra runs once,
+/// when nothing more goes.
 Expected<std::string> reduce(const MirFile &File, const GpuTarget &Target,
                              Test &T, ReductionProgress &Progress,
-                             AcceptCandidate Save);
+                             AcceptCandidate Save,
+                             ArrayRef<Reduction> Extra = {});
 
 } // namespace mirfix
 

@@ -45,6 +45,15 @@ ArrayRef<Reduction> repeatedReductions() {
   return Table;
 }
 
+ArrayRef<Reduction> reviewReductions() {
+  static const Reduction Table[] = {
+      {"live-ins", readLiveIns},
+      {"live-ins", shareLiveIns},
+      {"fields", trackLiveness},
+  };
+  return Table;
+}
+
 ArrayRef<Reduction> finalReductions() {
   static const Reduction Table[] = {
       {"numbers", &RenumberPass},

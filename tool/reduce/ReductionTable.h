@@ -23,6 +23,10 @@ struct Reduction {
 /// From coarse to fine. They are repeated until none makes progress.
 ArrayRef<Reduction> repeatedReductions();
 
+/// These make a result that is not as small, but fit to be a test. They run
+/// once, if the caller asks for them.
+ArrayRef<Reduction> reviewReductions();
+
 /// These run once, at the end.
 ArrayRef<Reduction> finalReductions();
 

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -38,7 +39,8 @@ static Expected<Buffer> readStream(fs::file_t File) {
       return Read.takeError();
     Bytes.truncate(Size + *Read);
     // One NUL byte is enough to refuse it.
-    if (*Read == 0 || StringRef(Bytes.data() + Size, *Read).contains('\0'))
+    if (*Read == 0 || (StringRef(Bytes.data() + Size, *Read).contains('\0') &&
+                       !isBitcodeFile({Bytes.data(), Bytes.size()})))
       return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes));
   }
   return tooLarge();
@@ -60,14 +62,29 @@ static Expected<Buffer> readPath(StringRef Path) {
       /*IsVolatile=*/true));
 }
 
-Expected<Buffer> readInput(StringRef Path) {
+bool isBitcodeFile(StringRef Bytes) {
+  return identify_magic(Bytes) == file_magic::bitcode;
+}
+
+static Expected<Buffer> readChecked(StringRef Path,
+                                    function_ref<Error(StringRef)> Check) {
   Expected<Buffer> Contents =
       Path == "-" ? readStream(fs::getStdinHandle()) : readPath(Path);
-  if (Error E = Contents ? checkIsText((*Contents)->getBuffer())
-                         : Contents.takeError())
+  if (Error E =
+          Contents ? Check((*Contents)->getBuffer()) : Contents.takeError())
     return errorIn(Path == "-" ? "<stdin>" : Path,
                    "cannot read: " + causeOf(std::move(E)));
   return Contents;
+}
+
+Expected<Buffer> readInput(StringRef Path) {
+  return readChecked(Path, checkIsText);
+}
+
+Expected<Buffer> readTextOrBitcode(StringRef Path) {
+  return readChecked(Path, [](StringRef Bytes) {
+    return isBitcodeFile(Bytes) ? Error::success() : checkIsText(Bytes);
+  });
 }
 
 std::vector<std::filesystem::path> followLinks(StringRef Path) {

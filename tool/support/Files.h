@@ -19,6 +19,11 @@ constexpr size_t MaxInputBytes = size_t(1) << 30;
 /// changes to the file do not affect.
 Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef Path);
 
+/// The same, for a file that may also be LLVM's bitcode.
+Expected<std::unique_ptr<MemoryBuffer>> readTextOrBitcode(StringRef Path);
+
+bool isBitcodeFile(StringRef Bytes);
+
 /// The path, and then each path that its chain of symbolic links leads to. The
 /// last need not exist.
 std::vector<std::filesystem::path> followLinks(StringRef Path);

@@ -5,6 +5,7 @@
 #include "tool/support/Process.h"
 
 #include "tool/support/Diagnostic.h"
+#include "tool/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -43,8 +45,50 @@ static bool isIgnored(int Signal) {
   return Action.sa_handler == SIG_IGN;
 }
 
+namespace {
+
+/// A file that has no name, and goes away with its last user.
+class MemoryFile {
+public:
+  MemoryFile() = default;
+  MemoryFile(const MemoryFile &) = delete;
+  ~MemoryFile() {
+    if (Descriptor >= 0)
+      close(Descriptor);
+  }
+
+  /// Returns an error number.
+  int create(StringRef Contents) {
+    Descriptor = memfd_create("gcn-mirfix", MFD_CLOEXEC);
+    if (Descriptor < 0)
+      return errno;
+    for (size_t Done = 0; Done < Contents.size();) {
+      ssize_t Written = pwrite(Descriptor, Contents.data() + Done,
+                               Contents.size() - Done, Done);
+      if (Written <= 0)
+        return errno;
+      Done += Written;
+    }
+    return 0;
+  }
+
+  /// What lies past the limit on input could not be read anyway.
+  std::string contents() const {
+    std::string Text(
+        std::clamp<off_t>(lseek(Descriptor, 0, SEEK_END), 0, MaxInputBytes), 0);
+    Text.resize(
+        std::max<ssize_t>(pread(Descriptor, Text.data(), Text.size(), 0), 0));
+    return Text;
+  }
+
+  int Descriptor = -1;
+};
+
+} // namespace
+
 /// Returns an error number, as posix_spawn does.
-static int spawn(const Invocation &Program, int Output, const sigset_t &Mask,
+static int spawn(const Invocation &Program, int Output, const MemoryFile &Input,
+                 const MemoryFile &Product, const sigset_t &Mask,
                  pid_t &Process) {
   posix_spawn_file_actions_t Files;
   posix_spawn_file_actions_init(&Files);
@@ -54,6 +98,10 @@ static int spawn(const Invocation &Program, int Output, const sigset_t &Mask,
   posix_spawn_file_actions_adddup2(
       &Files, Program.KeepsErrors ? STDOUT_FILENO : STDIN_FILENO,
       STDERR_FILENO);
+  if (Program.Input) {
+    posix_spawn_file_actions_adddup2(&Files, Input.Descriptor, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&Files, Product.Descriptor, STDOUT_FILENO);
+  }
 
   sigset_t Restored;
   sigemptyset(&Restored);
@@ -81,7 +129,10 @@ class ProcessRunner::Child {
 public:
   Child() = default;
   Child(const Child &) = delete;
-  ~Child() { finish(); }
+  ~Child() {
+    if (Leader != 0 || Pipe >= 0)
+      finish();
+  }
 
   Error start(const Invocation &Program, const sigset_t &Mask);
   /// Leaves the process unreaped, so that its id can't be given to another.
@@ -101,16 +152,21 @@ private:
   size_t KeptBytes = 0;
   std::string Output;
   bool IsCut = false;
+  MemoryFile Input, Product;
 };
 
 Error ProcessRunner::Child::start(const Invocation &Program,
                                   const sigset_t &Mask) {
   assert(!Program.Words.empty() && "there must be a program");
   KeptBytes = Program.KeptBytes;
-  int Ends[2], Failure = pipe2(Ends, O_CLOEXEC) == 0 ? 0 : errno;
+  int Ends[2], Failure = Program.Input ? Input.create(*Program.Input) : 0;
+  if (!Failure && Program.Input)
+    Failure = Product.create("");
+  if (!Failure && pipe2(Ends, O_CLOEXEC) != 0)
+    Failure = errno;
   if (!Failure) {
     Pipe = Ends[0];
-    Failure = spawn(Program, Ends[1], Mask, Leader);
+    Failure = spawn(Program, Ends[1], Input, Product, Mask, Leader);
     close(Ends[1]);
   }
   if (!Failure)
@@ -168,7 +224,7 @@ ProcessResult ProcessRunner::Child::finish() {
   if (std::exchange(IsCut, false))
     Output.insert(KeptBytes, "\n[...]\n");
   return {Natural.value_or(ExitStatus{ExitStatus::TimedOut}),
-          std::exchange(Output, {})};
+          std::exchange(Output, {}), Product.contents()};
 }
 
 std::string ExitStatus::describe() const {

@@ -26,6 +26,9 @@ struct Invocation {
   bool KeepsErrors = true;
   /// Of a longer output, this many bytes are kept from each end.
   size_t KeptBytes = 1 << 20;
+  /// If set, this is standard input, and standard output is kept whole and
+  /// apart. Both are files in memory, so nothing is left to remove.
+  std::optional<StringRef> Input;
 };
 
 struct ExitStatus {
@@ -40,6 +43,8 @@ struct ExitStatus {
 struct ProcessResult {
   ExitStatus Status;
   std::string Output;
+  /// Standard output, if there was an Input.
+  std::string Product;
 };
 
 /// While a runner exists, Ctrl-C and its kin are held back. They end the

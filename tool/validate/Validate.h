@@ -26,6 +26,8 @@ struct ValidateOptions {
   bool AfterIsOnDisk = false;
   /// Whether a small change gets many more runs than it takes to reach it.
   bool IsThorough = false;
+  /// Whether a version is past si-insert-waitcnts, if the caller knows.
+  std::optional<bool> BeforeHasWaits, AfterHasWaits;
 };
 
 struct Verdict {

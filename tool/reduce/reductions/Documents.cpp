@@ -10,7 +10,7 @@
 namespace mirfix {
 
 /// A declaration has no linkage, and here no attributes either.
-static std::string declarationOf(const IRItem &Definition) {
+std::string declarationOf(const IRItem &Definition) {
   static constexpr StringRef Linkages[] = {"private",
                                            "internal",
                                            "linkonce",
@@ -70,6 +70,24 @@ static TextEdit removeDocument(const MirFile &File, StringRef Document) {
   return File.replace(Document, std::move(Directives));
 }
 
+static EditList removeEach(const MirFile &File,
+                           ArrayRef<const FunctionText *> Functions) {
+  EditList Edits;
+  StringSet<> Gone;
+  for (const FunctionText *Function : Functions) {
+    Gone.insert("@" + Function->Name);
+    Edits.push_back(removeDocument(File, Function->Text));
+  }
+  removeDefinitions(File, Gone, Edits);
+  return Edits;
+}
+
+EditList removeOtherFunctions(const MirFile &File, StringRef Kept) {
+  auto Functions = to_vector(make_pointer_range(File.functions()));
+  erase_if(Functions, [&](const FunctionText *F) { return F->Name == Kept; });
+  return removeEach(File, Functions);
+}
+
 EditList removeFunctions(const MirFile &File, Oracle &O) {
   // The largest go first, so that the smallest that will do is the one left.
   auto Functions = to_vector(make_pointer_range(File.functions()));
@@ -77,14 +95,7 @@ EditList removeFunctions(const MirFile &File, Oracle &O) {
     return A->Body.size() > B->Body.size();
   });
 
-  EditList Edits;
-  StringSet<> Gone;
-  for (const FunctionText *Function : O.choose(Functions)) {
-    Gone.insert("@" + Function->Name);
-    Edits.push_back(removeDocument(File, Function->Text));
-  }
-  removeDefinitions(File, Gone, Edits);
-  return Edits;
+  return removeEach(File, O.choose(Functions));
 }
 
 static bool liesIn(StringRef Part, StringRef Whole) {

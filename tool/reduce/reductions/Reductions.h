@@ -22,6 +22,9 @@ using FunctionReduction = void(MachineFunction &, Oracle &);
 
 // Documents.cpp
 TextReduction removeFunctions, removeComments;
+EditList removeOtherFunctions(const MirFile &File, StringRef Kept);
+/// The declaration that can stand for a function's definition.
+std::string declarationOf(const IRItem &Definition);
 
 // Fields.cpp
 TextReduction inlineRegisterClasses, removeFields, removeNestedFields,
@@ -47,6 +50,10 @@ FunctionReduction forwardOperands, makeConstants, makeImplicitDefs,
 
 // Operands.cpp
 FunctionReduction removeImplicitOperands, removePhiInputs, removeLiveIns;
+
+// LiveIns.cpp
+FunctionReduction readLiveIns, shareLiveIns;
+TextReduction trackLiveness;
 
 } // namespace mirfix
 
