@@ -36,16 +36,18 @@ _gcn_mirfix() {
   elif [[ $option == = ]]; then
     option=${COMP_WORDS[at - 2]}
   fi
-  if [[ ${COMP_WORDS[1]} =~ ^(validate|run|reduce)$ ]]; then
+  if [[ ${COMP_WORDS[1]} =~ ^(validate|run|reduce|blame)$ ]]; then
     command+=("${COMP_WORDS[1]}")
   fi
+  local ending endings=(mir)
+  [[ ${COMP_WORDS[1]} != blame ]] || endings+=(ll bc)
 
   COMPREPLY=()
   case ${option/#--/-} in
     -passes | -explain) words=$(_gcn_mirfix_passes "$1" "$word") ;;
     -output-format) words='text json github' ;;
     -mcpu) words='gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030' ;;
-    -o | -test | -test-arg | -stdin-filename) return ;;
+    -o | -llc | -test | -test-arg | -stdin-filename) return ;;
     *)
       if [[ $word == -* ]]; then
         words=$(_gcn_mirfix_options "${command[@]}")
@@ -53,8 +55,10 @@ _gcn_mirfix() {
         words=$(sed -E 's/^-+(..)/--\1/' <<<"$words"; sed -E 's/^-+/-/' <<<"$words")
       else
         compopt -o filenames -o plusdirs 2>/dev/null
-        mapfile -t COMPREPLY < <(compgen -f -X '!*.mir' -- "$word")
-        ((COMP_CWORD > 1)) || words='validate run reduce'
+        mapfile -t COMPREPLY < <(
+          for ending in "${endings[@]}"; do compgen -f -X "!*.$ending" -- "$word"; done
+        )
+        ((COMP_CWORD > 1)) || words='validate run reduce blame'
       fi
       ;;
   esac

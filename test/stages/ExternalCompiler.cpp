@@ -1,9 +1,7 @@
 #include "test/stages/Compiler.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
+#include "tool/pipeline/Llc.h"
+#include "tool/support/Files.h"
 
 namespace mirfix {
 
@@ -16,80 +14,61 @@ std::vector<std::string> Compilation::flags() const {
 
 namespace {
 
-class ScratchFile {
-public:
-  explicit ScratchFile(StringRef Contents = "") {
-    int Descriptor = 0;
-    cantFail(errorCodeToError(
-        sys::fs::createTemporaryFile("stage-check", "", Descriptor, Path)));
-    raw_fd_ostream(Descriptor, /*shouldClose=*/true) << Contents;
-    Remover.setFile(Path);
-  }
-  StringRef path() const { return Path; }
-  std::string contents() const {
-    return cantFail(errorOrToExpected(MemoryBuffer::getFile(Path)))
-        ->getBuffer()
-        .str();
-  }
-
-private:
-  SmallString<64> Path;
-  FileRemover Remover;
-};
-
 class ExternalCompiler : public Compiler {
 public:
-  explicit ExternalCompiler(Compilation How) : How(std::move(How)) {}
+  explicit ExternalCompiler(const Compilation &How) : Target(How.Target) {
+    std::vector<std::string> Files;
+    Flags = LlcFlags(How.flags(), Files);
+    makeCrashesCheap();
+  }
 
   Expected<std::vector<std::string>> dump(StringRef Path,
                                           ArrayRef<StopPoint> At) override {
+    Expected<std::unique_ptr<MemoryBuffer>> IR = readTextOrBitcode(Path);
+    if (!IR)
+      return IR.takeError();
     std::vector<std::string> Dumps(At.size());
     for (auto [Stop, Dump] : zip(At, Dumps))
-      if (Error E =
-              llc({"-stop-after=" + Stop.Pass, Path.str()}).moveInto(Dump))
+      if (Error E = llc(Flags.with("stop-after", Stop.Pass),
+                        {Path, (*IR)->getBuffer()})
+                        .moveInto(Dump))
         return E;
     return Dumps;
   }
 
   Expected<std::string> compile(StringRef Mir, const StopPoint &From,
                                 CodeGenFileType Output) override {
-    return llc({"-x=mir", "-start-after=" + From.Pass, "-verify-machineinstrs",
-                Output == CodeGenFileType::ObjectFile ? "-filetype=obj"
-                                                      : "-filetype=asm"},
-               Mir);
+    return llc(Flags.with("start-after", From.Pass)
+                   .with("verify-machineinstrs")
+                   .with("filetype",
+                         Output == CodeGenFileType::ObjectFile ? "obj" : "asm"),
+               {"dump.mir", Mir, /*IsMir=*/true});
   }
 
   Error assemble(StringRef Assembly) override {
-    return run("llvm-mc",
-               {"-triple=" + How.Target.Triple, "-mcpu=" + How.Target.CPU,
-                "-filetype=obj"},
-               Assembly)
-        .takeError();
+    Invocation Call = {.Words = {MIRFIX_LLVM_BIN_DIR "/llvm-mc",
+                                 "-triple=" + Target.Triple,
+                                 "-mcpu=" + Target.CPU, "-filetype=obj"},
+                       .Input = Assembly};
+    auto Results = ProcessRunner().run(Call, Program.Timeout);
+    if (!Results || Results->front().Status.succeeded())
+      return Results.takeError();
+    return createStringError("llvm-mc failed: " + Results->front().Output);
   }
 
 private:
-  Expected<std::string> llc(std::vector<std::string> Arguments,
-                            StringRef Input = "") {
-    append_range(Arguments, How.flags());
-    return run("llc", Arguments, Input);
+  Expected<std::string> llc(const LlcFlags &Call, const LlcInput &Input) const {
+    Expected<LlcRun> Run = Program.run(Call, Input);
+    if (!Run)
+      return Run.takeError();
+    if (!Run->succeeded())
+      return createStringError("llc failed: " + Run->Messages);
+    return std::move(Run->Output);
   }
 
-  static Expected<std::string>
-  run(StringRef Tool, ArrayRef<std::string> Arguments, StringRef Input) {
-    std::string Program = (MIRFIX_LLVM_BIN_DIR "/" + Tool).str();
-    SmallVector<StringRef> Words = {Program, "-o", "-"};
-    append_range(Words, Arguments);
-    ScratchFile In(Input), Out, Messages;
-    constexpr unsigned Seconds = 60;
-    int Code = sys::ExecuteAndWait(
-        Program, Words, ArrayRef<StringRef>("LLVM_DISABLE_SYMBOLIZATION=1"),
-        {In.path(), Out.path(), Messages.path()}, Seconds);
-    if (Code != 0)
-      return createStringError(Tool + " failed: " + Messages.contents());
-    return Out.contents();
-  }
-
-  Compilation How;
+  GpuTarget Target;
+  LlcFlags Flags;
+  Llc Program = cantFail(Llc::find(MIRFIX_LLVM_BIN_DIR "/llc"));
 };
 
 } // namespace

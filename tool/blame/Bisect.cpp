@@ -45,6 +45,16 @@ private:
 
 } // namespace
 
+/// Those that lead from one stage to a later one.
+static std::string describePasses(const LlcPipeline &Pipeline, size_t From,
+                                  size_t To) {
+  std::string First = Pipeline.passBefore(From + 1).spelling(),
+              Last = Pipeline.passBefore(To).spelling();
+  if (To - From <= 2)
+    return To - From == 1 ? First : First + " and " + Last;
+  return "the " + utostr(To - From) + " passes from " + First + " to " + Last;
+}
+
 /// Says that the passes from stage Good to stage Bad have this verdict.
 static Finding makeFinding(const Dumps &Stages, const std::string &Function,
                            size_t Good, size_t Bad, const Evidence &Shown) {
@@ -54,15 +64,11 @@ static Finding makeFinding(const Dumps &Stages, const std::string &Function,
                    .Good = Good,
                    .Bad = Bad,
                    .Result = Shown.Result};
-  if (Bad > Good + 1) {
-    std::string Passes = Pipeline.passBefore(Good + 1).spelling();
-    if (Bad > Good + 2)
-      Passes = (Twine(Bad - Good - 1) + " passes, from " + Passes + " to " +
-                Pipeline.passBefore(Bad - 1).spelling())
-                   .str();
-    Found.Remarks = "  stepped over " + Passes + ", which could not be judged" +
+  if (Bad > Good + 1)
+    Found.Remarks = "  stepped over " +
+                    describePasses(Pipeline, Good, Bad - 1) +
+                    ", which could not be judged" +
                     (Shown.differs() ? " and may be at fault instead\n" : "\n");
-  }
   if (!Shown.differs())
     return Found;
   const StageDump &Old = Stages.at(Shown.Before), &New = Stages.at(Shown.After);
@@ -222,8 +228,13 @@ Expected<std::vector<Finding>> StageSearch::run(Evidence Overall) {
     Findings.push_back(
         makeFinding(Stages, Function, Gap.Before, Gap.After, Gap));
   }
-  if (Fault)
-    Findings.push_back(std::move(*Fault));
+  if (Fault) {
+    for (const Finding &Gap : Findings)
+      Remark += "  stepped over " +
+                describePasses(Stages.pipeline(), Gap.Good, Gap.Bad) + ": " +
+                Gap.Result.Summary + "\n";
+    Findings = {std::move(*Fault)};
+  }
   if (Findings.empty())
     Findings.push_back({.Function = Function,
                         .Result = Overall.Result.passes()

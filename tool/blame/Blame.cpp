@@ -165,6 +165,9 @@ Expected<CallFindings> CallJudge::run(const LlcFlags &Flags) {
     if (Error E = judgeFailure(Stages, Whole))
       return E;
   }
+  if (!With.JudgesEachPass)
+    std::stable_partition(Result.Findings.begin(), Result.Findings.end(),
+                          std::mem_fn(&Finding::isFault));
   return std::move(Result);
 }
 

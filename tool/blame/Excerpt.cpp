@@ -27,7 +27,7 @@ struct ListedInstr {
 static void addRegisters(StringRef Operand, SmallVectorImpl<StringRef> &To) {
   if (std::optional<Reference> Virtual = findVirtualRegister(Operand))
     To.push_back(Virtual->Text);
-  else
+  else if (!Operand.starts_with("implicit $exec")) // Nearly all read that.
     leading<isWordChar>(Operand.split('$').second).split(To, '_', -1, false);
 }
 
@@ -93,9 +93,6 @@ static std::string excerpt(ArrayRef<ListedInstr> Own,
   SmallVector<size_t> Shown = to_vector(make_filter_range(Sources, IsChanged));
   if (Shown.empty())
     Shown = to_vector(make_filter_range(seq(Own.size()), IsChanged));
-  // The pass may only have moved them.
-  if (Shown.empty())
-    Shown.assign(Sources.begin(), Sources.begin() + !Sources.empty());
   Shown.truncate(std::min(Shown.size(), MostShown));
   sort(Shown);
   std::string Lines;
@@ -107,8 +104,13 @@ static std::string excerpt(ArrayRef<ListedInstr> Own,
 std::string excerptOf(const ExcerptSide &Before, const ExcerptSide &After) {
   std::vector<ListedInstr> Old = listInstructions(Before),
                            New = listInstructions(After);
-  return excerpt(Old, New, Before.EventLine, "-") +
-         excerpt(New, Old, After.EventLine, "+");
+  std::string Lines = excerpt(Old, New, Before.EventLine, "-") +
+                      excerpt(New, Old, After.EventLine, "+");
+  if (!Lines.empty())
+    return Lines;
+  // The pass only moved instructions, so they all count as changed.
+  return excerpt(Old, {}, Before.EventLine, "-") +
+         excerpt(New, {}, After.EventLine, "+");
 }
 
 } // namespace mirfix

@@ -3,7 +3,7 @@
 #include "tool/blame/FaultTest.h"
 #include "tool/mir/Parts.h"
 #include "tool/reduce/Reducer.h"
-#include "tool/reduce/ReductionTable.h"
+#include "tool/reduce/reductions/Reductions.h"
 #include "tool/support/Escape.h"
 #include "tool/support/Workers.h"
 
@@ -90,7 +90,7 @@ static Expected<Reproducer> reduceMir(const ReproducerRequest &Request,
   Progress.setText(Text);
   Expected<std::string> Best = reduce(
       MirFile(Request.Path, Text), Target, Test, Progress,
-      [](StringRef) { return Error::success(); }, reviewReductions());
+      [](StringRef) { return Error::success(); }, ReductionGoal::Reviewable);
   if (!Best)
     return Best.takeError();
   if (auto Last = expectedToOptional(Test.examine(*Best)); Last && *Last)

@@ -165,6 +165,12 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
     return deliver({});
   PipelineOptions Options = {Job.Input.Request.Target, Jobs,
                              Settings.VerifyEach, Settings.PrintChanged};
+  std::optional<Llc> Compiler = Settings.Compiler;
+  if (Compiler) {
+    Compiler->Timeout =
+        Settings.Timeout.value_or(defaultTimeout(File.text().size()));
+    Options.Compiler = &*Compiler;
+  }
   Expected<SelectedFunctions> Selected = Settings.Functions.apply(File);
   if (!Selected)
     return Selected.takeError();

@@ -6,6 +6,7 @@
 #include "tool/commands/InputLoader.h"
 #include "tool/commands/Reporter.h"
 #include "tool/commands/Selection.h"
+#include "tool/pipeline/Llc.h"
 #include "tool/validate/Validate.h"
 
 namespace mirfix {
@@ -24,6 +25,7 @@ struct JobSettings {
   std::optional<std::string> Test;
   std::vector<std::string> TestArguments;
   std::optional<Seconds> Timeout;
+  std::optional<Llc> Compiler;
 
   bool writesOutputPath() const { return !InPlace && !Check && !Diff; }
 };

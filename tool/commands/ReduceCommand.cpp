@@ -29,18 +29,21 @@ private:
   Error checkUsage() const;
   TestCommand testCommand() const;
   Error adoptTargetOfTest();
-  Expected<std::unique_ptr<Test>> createTest(const ConfiguredInput &From) const;
+  Expected<std::unique_ptr<Test>> createTest(const ConfiguredInput &From);
+  std::string reproducingCommand(const GpuTarget &Target) const;
   Error reduceFile(const MirFile &File, const GpuTarget &Target, Test &T,
                    Reporter &Out) const;
 
   std::string Input, Output;
-  std::optional<std::string> SuccessCommand, CrashCommand, Passes;
+  std::optional<std::string> SuccessCommand, CrashCommand, Passes, LlcName;
   std::vector<std::string> Arguments;
   bool Miscompile = false, PreserveDebugEnvironment = false;
   std::optional<Seconds> Timeout;
   unsigned Jobs = 1;
   InputLoader Loader;
   ValidateOptions Validating;
+  /// The passes of --miscompile.
+  Pipeline Groups;
 };
 
 void ReduceCommand::addOptions(Options &O) {
@@ -56,6 +59,8 @@ void ReduceCommand::addOptions(Options &O) {
          "Keep those whose behaviour is changed by -passes");
   O.value("passes", "A,B", Passes,
           "The passes for --miscompile; llvm:NAME is one of LLVM's");
+  O.value("llc", "PATH", LlcName,
+          "The compiler that runs the llvm: passes. Default: the built-in one");
   O.timeout(Timeout,
             "End CMD after this long (default: 10 times its first run)");
   O.value("j", "N", Jobs, "Test N candidates at once (default: 1)");
@@ -70,6 +75,8 @@ Error ReduceCommand::checkUsage() const {
     return usageError("reduce needs one of --test, --crash and --miscompile");
   if (Passes && !Miscompile)
     return usageError("--miscompile and -passes go together");
+  if (LlcName && !Miscompile)
+    return usageError("--llc needs --miscompile; CMD names its own programs");
   if (Miscompile && !Arguments.empty())
     return usageError("--test-arg needs --test or --crash");
   if (Output.empty())
@@ -119,21 +126,66 @@ Expected<GpuTarget> chooseTarget(const MirInput &Input) {
 }
 
 Expected<std::unique_ptr<Test>>
-ReduceCommand::createTest(const ConfiguredInput &From) const {
+ReduceCommand::createTest(const ConfiguredInput &From) {
+  if (!PreserveDebugEnvironment)
+    makeCrashesCheap();
   if (Miscompile) {
     if (!Passes && !From.Passes)
       return usageError("--miscompile and -passes go together");
-    Expected<Pipeline> Parsed = Passes ? parsePipeline(*Passes) : *From.Passes;
-    if (!Parsed)
-      return Parsed.takeError();
-    return std::make_unique<MiscompileTest>(From.Request.Name, *Parsed,
+    if (!Passes)
+      Groups = *From.Passes;
+    else if (Error E =
+                 parsePipeline(*Passes, LlcName.has_value()).moveInto(Groups))
+      return E;
+    std::optional<Llc> Compiler;
+    if (LlcName) {
+      if (Error E = Llc::find(*LlcName).moveInto(Compiler))
+        return E;
+      Compiler->Timeout = defaultTimeout(From.Size);
+    }
+    return std::make_unique<MiscompileTest>(From.Request.Name, Groups,
                                             From.Request.Target, Validating,
-                                            Jobs, Timeout);
+                                            Jobs, Timeout, Compiler);
   }
-  if (!PreserveDebugEnvironment)
-    makeCrashesCheap();
   return CrashCommand ? createCrashTest(testCommand())
                       : createSuccessTest(testCommand());
+}
+
+/// For a RUN line. It is empty for --test, which says only yes or no.
+std::string ReduceCommand::reproducingCommand(const GpuTarget &Target) const {
+  std::vector<std::string> Words;
+  if (CrashCommand) {
+    Words = cantFail(testCommand().wordsFor("%s"));
+  } else if (Miscompile) {
+    const auto *OnlyLLVMs = Groups.size() == 1
+                                ? std::get_if<LLVMPassList>(&Groups.front())
+                                : nullptr;
+    LlcFlags Flags(Target);
+    Words = {OnlyLLVMs ? "llc" : "gcn-mirfix"};
+    append_range(Words, Flags.words());
+    if (OnlyLLVMs) {
+      append_values(Words, "-run-pass=" + join(*OnlyLLVMs, ","), "-o", "-");
+    } else {
+      append_values(Words, "-passes=" + printPipeline(Groups), "--validate");
+      if (LlcName)
+        Words.push_back("--llc=" + *LlcName);
+      if (Validating.Seed != 0)
+        Words.push_back("--seed=" + utostr(Validating.Seed));
+      if (Validating.Runs != 0)
+        Words.push_back("--runs=" + utostr(Validating.Runs));
+    }
+    Words.emplace_back("%s");
+  }
+  return quoteForLit(Words);
+}
+
+/// Puts the command in the first RUN line, unless the text has that already.
+std::string withRunLine(StringRef Text, StringRef Command) {
+  std::string Line = ("# RUN: " + Command + lineEndingOf(Text)).str();
+  std::string Result = Text.str();
+  if (!Command.empty() && !Text.contains(Line))
+    Result.insert(Text.size() - withoutByteOrderMark(Text).size(), Line);
+  return Result;
 }
 
 Error checkTest(const MirFile &File, Test &T) {
@@ -158,20 +210,28 @@ Error ReduceCommand::reduceFile(const MirFile &File, const GpuTarget &Target,
     return Failure;
   if (std::string Goal = T.describeGoal(); !Goal.empty())
     Out.log("looking for: " + Goal + "\n");
+  // The test sees the new RUN line too, and it is left out if it is in the way.
+  std::string Start = withRunLine(File.text(), reproducingCommand(Target));
+  Expected<bool> AcceptsLine = T.passes(Start);
+  if (!AcceptsLine)
+    return AcceptsLine.takeError();
+  if (!*AcceptsLine)
+    Start = File.text();
   // A stream would get every version, one after another.
   bool SavesEach = !isStream(Output);
   auto Save = [&](StringRef Text) {
     return SavesEach ? writeOutput(Output, Text) : Error::success();
   };
   std::optional<Diagnostic> Links = hardLinkNote(Output);
-  if (Error Failure = Save(File.text()))
+  if (Error Failure = Save(Start))
     return Failure;
   if (Links)
     Out.diagnose(*Links);
   Progress.setText(File.text());
   Progress.log("input");
 
-  Expected<std::string> Best = reduce(File, Target, T, Progress, Save);
+  Expected<std::string> Best =
+      reduce(MirFile(File.path(), Start), Target, T, Progress, Save);
   if (!Best)
     return Best.takeError();
   if (!SavesEach)

@@ -21,7 +21,8 @@ private:
   Expected<std::vector<FileJob>> planJobs(Reporter &Out);
 
   std::vector<std::string> Arguments;
-  std::optional<std::string> PassNames, OutputPath, Explain, BisectLimit;
+  std::optional<std::string> PassNames, OutputPath, Explain, BisectLimit,
+      LlcName;
   std::optional<unsigned> Jobs;
   bool ListPasses = false;
   BatchSettings Batch;
@@ -38,6 +39,8 @@ void RewriteCommand::addOptions(Options &O) {
   O.value("passes", "A,B", PassNames,
           "The passes to run, in order; llvm:NAME is one of LLVM's. Default: "
           "cleanup");
+  O.value("llc", "PATH", LlcName,
+          "The compiler that runs the llvm: passes. Default: the built-in one");
   O.value("o", "FILE", OutputPath,
           "Write the result there, not to standard output");
   O.flag("i", Each.InPlace,
@@ -101,7 +104,14 @@ Error RewriteCommand::checkModes() const {
 Error RewriteCommand::readOptions() {
   if (Arguments.empty() && !Loader.StdinName.empty())
     Arguments = {"-"};
-  if (Error E = parsePipeline(PassNames.value_or("cleanup")).moveInto(Passes))
+  if (LlcName) {
+    if (Error E = Llc::find(*LlcName).moveInto(Each.Compiler))
+      return E;
+    makeCrashesCheap();
+  }
+  if (Error E =
+          parsePipeline(PassNames.value_or("cleanup"), LlcName.has_value())
+              .moveInto(Passes))
     return E;
   if (BisectLimit) {
     Batch.Bisect = {SIZE_MAX};

@@ -144,8 +144,12 @@ Expected<PipelineResult> FunctionRun::run(ArrayRef<std::string> Passes,
                                              " failed on function '" +
                                              Text.Name + "': " + Failed->Cause);
   }
-  if (Error E = Writer.edits().moveInto(Result.Edits))
-    return E;
+  if (Error E = Writer.edits().moveInto(Result.Edits)) {
+    Diagnostic Failure = toDiagnostic(std::move(E));
+    if (Parsed.version().isForeign())
+      Failure.Message += "; --llc names an llc of its own version";
+    return toError(std::move(Failure));
+  }
   if (Result.Edits.empty())
     for (Rewrite &Run : Result.Rewrites)
       Run.What.clear();

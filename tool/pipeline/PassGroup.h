@@ -56,6 +56,10 @@ Expected<PipelineResult> runRewritePasses(const GroupInput &In,
 Expected<PipelineResult> runLLVMPasses(const GroupInput &In,
                                        ArrayRef<std::string> Passes);
 
+/// The same, with the llc of the options.
+Expected<PipelineResult> runExternalPasses(const GroupInput &In,
+                                           ArrayRef<std::string> Passes);
+
 /// Sets WasParsed if the pass had LLVM read the whole text.
 Expected<PipelineResult> runTextPass(const GroupInput &In, const TextPass &Pass,
                                      bool &WasParsed);

@@ -74,10 +74,10 @@ template <typename List> static List &lastGroup(Pipeline &Groups) {
 }
 
 /// Returns whether there is such a pass.
-static bool addPass(Pipeline &Groups, StringRef Name) {
+static bool addPass(Pipeline &Groups, StringRef Name, bool ForOtherLlc) {
   if (Name.consume_front(LLVMPrefix)) {
     lastGroup<LLVMPassList>(Groups).push_back(Name.str());
-    return createLLVMPass(Name) != nullptr;
+    return ForOtherLlc ? !Name.empty() : createLLVMPass(Name) != nullptr;
   }
   auto IsNamed = [&](const auto *Pass) { return Pass->Help.Name == Name; };
   if (const auto *Pass = find_if(rewritePasses(), IsNamed);
@@ -93,7 +93,7 @@ static bool addPass(Pipeline &Groups, StringRef Name) {
   return Name == None.Name;
 }
 
-Expected<Pipeline> parsePipeline(StringRef Passes) {
+Expected<Pipeline> parsePipeline(StringRef Passes, bool ForOtherLlc) {
   SmallVector<StringRef> Names;
   Passes.split(Names, ',');
   Pipeline Groups;
@@ -102,10 +102,24 @@ Expected<Pipeline> parsePipeline(StringRef Passes) {
     if (Name.empty())
       return usageError("a name is missing from the list of passes; 'none' "
                         "runs no pass");
-    if (!addPass(Groups, Name))
+    if (!addPass(Groups, Name, ForOtherLlc))
       return unknownPass(Name);
   }
   return Groups;
+}
+
+std::string printPipeline(const Pipeline &Groups) {
+  std::vector<std::string> Names;
+  for (const PassGroup &Group : Groups)
+    if (const auto *Ours = std::get_if<RewritePassList>(&Group))
+      for (const RewritePass *Pass : *Ours)
+        Names.emplace_back(Pass->Help.Name);
+    else if (const auto *LLVMs = std::get_if<LLVMPassList>(&Group))
+      for (const std::string &Name : *LLVMs)
+        Names.push_back((LLVMPrefix + Name).str());
+    else
+      Names.emplace_back(std::get<const TextPass *>(Group)->Help.Name);
+  return Names.empty() ? std::string(None.Name) : join(Names, ",");
 }
 
 } // namespace mirfix

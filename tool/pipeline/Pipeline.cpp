@@ -87,7 +87,9 @@ Error PipelineRun::runGroup(const PassGroup &Group) {
   const auto *LLVMs = std::get_if<LLVMPassList>(&Group);
   Expected<PipelineResult> Own = Text   ? runTextPass(In, **Text, InputWasRead)
                                  : Ours ? runRewritePasses(In, *Ours)
-                                        : runLLVMPasses(In, *LLVMs);
+                                 : Options.Compiler
+                                     ? runExternalPasses(In, *LLVMs)
+                                     : runLLVMPasses(In, *LLVMs);
   if (!Own)
     return Own.takeError();
   // A file for an unsupported GPU passes through unread.

@@ -11,6 +11,7 @@
 
 namespace mirfix {
 
+class Llc;
 struct PassHelp;
 struct RewritePass;
 struct TextPass;
@@ -24,8 +25,12 @@ using PassGroup = std::variant<RewritePassList, LLVMPassList, const TextPass *>;
 
 using Pipeline = std::vector<PassGroup>;
 
-/// Reads the value of -passes. An unknown name gets a suggestion.
-Expected<Pipeline> parsePipeline(StringRef Passes);
+/// Reads the value of -passes. An unknown name gets a suggestion. Another llc
+/// may have passes that ours lacks, so then any name may follow `llvm:`.
+Expected<Pipeline> parsePipeline(StringRef Passes, bool ForOtherLlc = false);
+
+/// A value of -passes that gives these groups.
+std::string printPipeline(const Pipeline &Groups);
 
 /// Our passes, in the order of --list-passes.
 std::vector<const PassHelp *> allPasses();
@@ -64,6 +69,8 @@ struct PipelineOptions {
   /// If set, only this many rewrites are made. Each run of one of LLVM's passes
   /// then counts as one, and has an empty What if it changed nothing.
   std::optional<size_t> Limit;
+  /// If set, it runs LLVM's passes in place of the LLVM that we link.
+  const Llc *Compiler = nullptr;
 };
 
 struct PipelineResult {

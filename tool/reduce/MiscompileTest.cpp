@@ -12,6 +12,11 @@ namespace mirfix {
 Error MiscompileTest::requireDifference(StringRef Text) const {
   MirFile File(Path, Text);
   PipelineOptions Options = {.Target = Target};
+  std::optional<Llc> Limited = Compiler;
+  if (Limited) {
+    Limited->Timeout = timeout().value_or(Limited->Timeout);
+    Options.Compiler = &*Limited;
+  }
   Expected<PipelineResult> Result = runPipeline(File, Passes, Options);
   if (!Result)
     return toError({.Message = "the passes fail, which --crash can reduce:",

@@ -3,6 +3,7 @@
 #ifndef MIRFIX_TOOL_REDUCE_MISCOMPILETEST_H
 #define MIRFIX_TOOL_REDUCE_MISCOMPILETEST_H
 
+#include "tool/pipeline/Llc.h"
 #include "tool/pipeline/Pipeline.h"
 #include "tool/search/Test.h"
 #include "tool/validate/Validate.h"
@@ -15,9 +16,9 @@ class MiscompileTest : public Test {
 public:
   MiscompileTest(StringRef Path, Pipeline Passes, TargetChoice Target,
                  ValidateOptions With, unsigned Jobs,
-                 std::optional<Seconds> Timeout)
+                 std::optional<Seconds> Timeout, std::optional<Llc> Compiler)
       : Test(Jobs, Timeout), Path(Path), Passes(std::move(Passes)),
-        Target(std::move(Target)), With(With) {}
+        Target(std::move(Target)), With(With), Compiler(std::move(Compiler)) {}
 
 private:
   Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) override;
@@ -27,6 +28,7 @@ private:
   Pipeline Passes;
   TargetChoice Target;
   ValidateOptions With;
+  std::optional<Llc> Compiler;
 };
 
 } // namespace mirfix

@@ -5,17 +5,23 @@
 
 #include "tool/mir/Target.h"
 #include "tool/reduce/Progress.h"
-#include "tool/reduce/ReductionTable.h"
+#include "tool/search/Search.h"
 
 namespace mirfix {
 
+enum class ReductionGoal {
+  Smallest,
+  /// A test for others to read. Its inputs are live-in registers, and it uses
+  /// undefined values only if it would otherwise be long.
+  Reviewable,
+};
+
 /// The file must be valid for the target and pass the test. Save is told of
-/// each text that is better than the last. Returns the best. Extra runs once,
-/// when nothing more goes.
+/// each text that is better than the last. Returns the best.
 Expected<std::string> reduce(const MirFile &File, const GpuTarget &Target,
                              Test &T, ReductionProgress &Progress,
                              AcceptCandidate Save,
-                             ArrayRef<Reduction> Extra = {});
+                             ReductionGoal Goal = ReductionGoal::Smallest);
 
 } // namespace mirfix
 

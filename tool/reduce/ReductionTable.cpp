@@ -49,6 +49,7 @@ ArrayRef<Reduction> reviewReductions() {
   static const Reduction Table[] = {
       {"live-ins", readLiveIns},
       {"live-ins", shareLiveIns},
+      {"stand-ins", defineByStandIns},
       {"fields", trackLiveness},
   };
   return Table;

@@ -24,7 +24,7 @@ struct Reduction {
 ArrayRef<Reduction> repeatedReductions();
 
 /// These make a result that is not as small, but fit to be a test. They run
-/// once, if the caller asks for them.
+/// once.
 ArrayRef<Reduction> reviewReductions();
 
 /// These run once, at the end.

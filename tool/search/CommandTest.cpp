@@ -24,6 +24,17 @@ std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
   return join(split(Text, Old), New);
 }
 
+/// Only the first OwnWords may hold the marker.
+std::vector<std::string> withPath(const std::vector<std::string> &Words,
+                                  size_t OwnWords, StringRef Path) {
+  std::vector<std::string> Result = Words;
+  for (size_t Index = 1; Index < OwnWords; ++Index)
+    Result[Index] = replaceAll(Words[Index], PathMarker, Path);
+  if (Result == Words)
+    Result.push_back(Path.str());
+  return Result;
+}
+
 /// As in llvm-reduce, a bare name may be a script in the current folder.
 Expected<std::string> findProgram(const std::string &Name) {
   if (StringRef(Name).contains('/') || sys::fs::can_execute(Name))
@@ -81,12 +92,7 @@ CommandTest::prepare(StringRef Text, std::deque<TemporaryPath> &Folders) const {
   if (Error Failure = writeOutput(Path, Text))
     return noTemporarySpace(causeOf(std::move(Failure)));
 
-  Invocation Run{Words};
-  for (size_t Index = 1; Index < OwnWords; ++Index)
-    Run.Words[Index] = replaceAll(Words[Index], PathMarker, Path);
-  if (Run.Words == Words)
-    Run.Words.push_back(Path);
-  return Run;
+  return Invocation{withPath(Words, OwnWords, Path)};
 }
 
 bool CommandTest::judgeRun(const ProcessResult &Run,
@@ -158,6 +164,13 @@ Expected<std::vector<std::string>> TestCommand::words() const {
     return usageError("the test command is empty");
   append_range(Words, Arguments);
   return Words;
+}
+
+Expected<std::vector<std::string>> TestCommand::wordsFor(StringRef Path) const {
+  Expected<std::vector<std::string>> Words = words();
+  if (!Words)
+    return Words;
+  return withPath(*Words, Words->size() - Arguments.size(), Path);
 }
 
 Expected<std::unique_ptr<Test>> createSuccessTest(const TestCommand &Command) {

@@ -23,6 +23,8 @@ struct TestCommand {
 
   /// Line, split, followed by Arguments. There is at least a program.
   Expected<std::vector<std::string>> words() const;
+  /// The same, as they are for a candidate with this path.
+  Expected<std::vector<std::string>> wordsFor(StringRef Path) const;
 };
 
 /// A text passes if the command exits with 0.

@@ -158,7 +158,9 @@ EditList removeIRAttributes(const MirFile &File, Oracle &O) {
     StringRef List;
     if (Item.Kind == IRItem::Attributes)
       List = Item.Text.slice(Item.Text.find('{') + 1, Item.Text.rfind('}'));
-    else if (Item.Kind == IRItem::Definition && !Item.signature().empty())
+    else if ((Item.Kind == IRItem::Definition ||
+              Item.Kind == IRItem::Declaration) &&
+             !Item.signature().empty())
       List = between(Item.signature().end(), Item.head().end());
 
     const char *Start = List.begin();

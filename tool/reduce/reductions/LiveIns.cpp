@@ -1,11 +1,13 @@
 // Gives a reduced function real inputs again. A value that comes from nowhere
 // makes a poor test, because a pass may assume anything about it.
 
+#include "passes/isa/Opcodes.h"
 #include "passes/isa/Registers.h"
 #include "tool/reduce/reductions/Reductions.h"
 #include "tool/reduce/reductions/Surgery.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterBank.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -89,12 +91,17 @@ static void readPhysical(MachineBasicBlock &Entry, Oracle &O) {
     if (!Entry.isLiveIn(Reg))
       Entry.addLiveIn(Reg);
   };
+  LiveRegUnits Known(*MRI.getTargetRegisterInfo());
+  for (const auto &LiveIn : Entry.liveins_dbg())
+    Known.addReg(LiveIn.PhysReg);
   for (MachineInstr &MI : make_early_inc_range(Entry)) {
     for (MachineOperand &MO : MI.all_uses())
-      if (IsPlain(MO) && MO.isUndef() && O.agrees()) {
+      if (IsPlain(MO) && (MO.isUndef() || Known.available(MO.getReg())) &&
+          O.agrees()) {
         MO.setIsUndef(false);
         MakeLiveIn(MO.getReg());
       }
+    Known.accumulate(MI);
     if (isStandIn(MI) && MI.all_uses().empty() && !MI.all_defs().empty() &&
         all_of(MI.all_defs(), IsPlain) && O.agrees()) {
       for (const MachineOperand &MO : MI.all_defs())
@@ -110,6 +117,26 @@ void readLiveIns(MachineFunction &MF, Oracle &O) {
   for (unsigned Index : seq(MF.getRegInfo().getNumVirtRegs()))
     readVirtual(MF, Register::index2VirtReg(Index), O);
   readPhysical(MF.front(), O);
+}
+
+/// For a value that no live-in can replace, such as the mask that ends a loop.
+void defineByStandIns(MachineFunction &MF, Oracle &O) {
+  MachineRegisterInfo &MRI = MF.getRegInfo();
+  DenseSet<Register> Asked;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      for (const MachineOperand &MO : MI.all_uses()) {
+        Register Reg = MO.getReg();
+        if (MI.isPHI() || !Reg.isVirtual() || !MRI.def_empty(Reg) ||
+            !Asked.insert(Reg).second || !O.agrees())
+          continue;
+        insertBefore(MBB, MI.isTerminator() ? MBB.getFirstTerminator() : MI,
+                     commonOpcodes().Nop)
+            .addImm(0)
+            .addReg(Reg, RegState::ImplicitDefine);
+        for (MachineOperand &Use : MRI.use_operands(Reg))
+          Use.setIsUndef(false);
+      }
 }
 
 /// One input of each kind is often enough.

@@ -52,7 +52,7 @@ FunctionReduction forwardOperands, makeConstants, makeImplicitDefs,
 FunctionReduction removeImplicitOperands, removePhiInputs, removeLiveIns;
 
 // LiveIns.cpp
-FunctionReduction readLiveIns, shareLiveIns;
+FunctionReduction readLiveIns, defineByStandIns, shareLiveIns;
 TextReduction trackLiveness;
 
 } // namespace mirfix
