@@ -39,7 +39,8 @@ dump() {
     flags+=(-cl-std=CL1.2 -Xclang -mlink-builtin-bitcode -Xclang "$libclc")
   fi
   [[ -s $out ]] ||
-    "$clang" -target amdgcn-amd-amdhsa -mcpu="$gpu" -O2 -w -nogpulib "${flags[@]}" -S "$source" -o "$out"
+    "$clang" -target amdgcn-amd-amdhsa -mcpu="$gpu" -O2 -w -nogpulib -mcode-object-version=5 \
+      "${flags[@]}" -S "$source" -o "$out"
 }
 
 # compiles LLC FILE FLAG...

@@ -60,6 +60,10 @@ void Translator::checkClass(StringRef Class) {
 std::optional<Obstacle> Translator::translate(const FunctionText &Function) {
   Found.reset();
   TypeOfRegister.clear();
+  HasHalfRegisters =
+      any_of(std::array{"vgpr_16", "lo16", "hi16"}, [&](StringRef Sign) {
+        return findText(Function.Body, Sign) != StringRef::npos;
+      });
   translateKeys(Function);
   for (const auto &[Kind, Text] : splitStatements(Function.Body))
     if (Kind == Statement::Instruction)
@@ -73,9 +77,10 @@ void finishTranslation(VersionRange Version, const FunctionText &Text,
   for (const VersionRule &Row : rulesFor(VersionRule::SymbolicWait))
     if (Version.overlaps(Row.Versions))
       encodeWaits(Text, MF);
-  for (const VersionRule &Row : rulesFor(VersionRule::NarrowerClass))
-    if (Version.overlaps(Row.Versions))
-      narrowRegisterClasses(MF, Row.Ours);
+  for (auto Kind : {VersionRule::NarrowerClass, VersionRule::StricterClass})
+    for (const VersionRule &Row : rulesFor(Kind))
+      if (Version.overlaps(Row.Versions))
+        narrowRegisterClasses(MF, Row.Ours);
   for (const VersionRule &Row : rulesFor(VersionRule::UnstripedSgprs))
     if (Version.liesIn(Row.Versions))
       preserveUnstripedSgprs(MF, Row.Theirs);

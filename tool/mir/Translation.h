@@ -57,6 +57,7 @@ private:
   EditList &Edits;
   VersionRange Version;
   std::optional<Obstacle> Found;
+  bool HasHalfRegisters = false;
   /// As the current function's text gives them.
   DenseMap<StringRef, StringRef> TypeOfRegister;
 };

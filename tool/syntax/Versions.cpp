@@ -34,6 +34,13 @@ static constexpr VersionRule Table[] = {
 
     {VersionRule::VitalKey, from(23), "assigned-phys", ""},
 
+    {VersionRule::Opcode, upTo(19), "V_*_t16", "V_*_fake16"},
+    {VersionRule::Opcode, upTo(19), "V_*_t16_e32", "V_*_fake16_e32"},
+    {VersionRule::Opcode, upTo(19), "V_*_t16_e64", "V_*_fake16_e64"},
+    {VersionRule::Opcode, upTo(19), "V_*_t16_dpp", "V_*_fake16_dpp"},
+    {VersionRule::Opcode, upTo(19), "V_*_t16_e64_dpp", "V_*_fake16_e64_dpp"},
+    {VersionRule::Opcode, upTo(19), "V_*_t16_nosdst_e32", "V_*_fake16_nosdst_e32"},
+    {VersionRule::Opcode, upTo(19), "V_*_t16_nosdst_e64", "V_*_fake16_nosdst_e64"},
     {VersionRule::Opcode, upTo(21), "DS_COND_SUB_*_gfx9", "DS_COND_SUB_*"},
     {VersionRule::Opcode, upTo(21), "DS_PK_ADD_*_gfx9", "DS_PK_ADD_*"},
     {VersionRule::Opcode, upTo(21), "DS_SUB_CLAMP_*_gfx9", "DS_SUB_CLAMP_*"},
@@ -41,13 +48,20 @@ static constexpr VersionRule Table[] = {
     {VersionRule::Opcode, from(23), "G_CTTZ_ZERO_POISON", "G_CTTZ_ZERO_UNDEF"},
     {VersionRule::Opcode, from(23), "SI_SPILL_*_CFI_SAVE", "SI_SPILL_*_SAVE"},
 
+    // op_sel.
+    {VersionRule::ExtraOperand, upTo(19), "V_FMAC_F16_*16_e64", "0"},
     // Whether the load is asynchronous.
     {VersionRule::ExtraOperand, from(23), "BUFFER_LOAD_*_LDS_*", "0"},
     {VersionRule::ExtraOperand, from(23), "GLOBAL_LOAD_LDS_*", "0"},
 
+    // The modifiers of the mask.
+    {VersionRule::MissingOperand, upTo(19), "V_CMP*_CLASS_F16_*16_e64", "0", 2},
+    {VersionRule::MissingOperand, upTo(19), "V_CMPX_CLASS_*_nosdst_e64", "0", 2},
     {VersionRule::MissingOperand, from(23), "SUBREG_TO_REG", "0"},
 
     {VersionRule::NarrowerClass, upTo(19), "", "_xnull"},
+
+    {VersionRule::StricterClass, upTo(20), "", "_xm0"},
 
     {VersionRule::UnstripedSgprs, upTo(20), "csr_amdgpu csr_amdgpu_gfx90ainsts", ""},
 

@@ -45,16 +45,18 @@ struct VersionRule {
     /// The same, but a function in which it has a value cannot be represented.
     VitalKey,
     /// They call the opcode Ours by the name Theirs. Either may have one `*`.
+    /// A name that we have too means ours in a function with 16-bit registers.
     Opcode,
     /// Their opcode Theirs has one more operand, at the end. If that is Ours,
-    /// it
-    /// does what ours does.
+    /// it does what ours does.
     ExtraOperand,
-    /// Their opcode Theirs lacks our first source, which is always Ours.
+    /// Their opcode Theirs lacks our operand at Position, which is then Ours.
     MissingOperand,
     /// Where we want a register class whose name ends in Ours, they have and
     /// want only the class without that ending.
     NarrowerClass,
+    /// The same, but they have the narrower class too, so it may be written.
+    StricterClass,
     /// Their register masks Theirs preserve all the SGPRs from $sgpr30 up.
     UnstripedSgprs,
     /// A flag of an instruction or memory operand that is only a hint to llc.
@@ -81,6 +83,8 @@ struct VersionRule {
   KindType Kind;
   VersionRange Versions;
   StringRef Theirs, Ours;
+  /// Counted from the first operand after the opcode.
+  unsigned Position = 0;
 };
 
 ArrayRef<VersionRule> rulesFor(VersionRule::KindType Kind);

@@ -1,4 +1,5 @@
 #include "tool/mir/Translation.h"
+#include "passes/isa/Instructions.h"
 
 #include "test/unit/support/ParsedMir.h"
 #include "tool/syntax/Keys.h"
@@ -119,6 +120,27 @@ TEST(Translation, Llvm19HasWiderClasses) {
   EXPECT_EQ(
       withOperandsOf(Old.Parsed.version(), "%0:sreg_64_xexec_xnull = COPY %2"),
       "%0:sreg_64_xexec = COPY %2");
+}
+
+TEST(Translation, Llvm19CallsWholeRegistersTrue16) {
+  auto OpcodesOf = [](StringRef Body) {
+    ParsedMir Old(mirWithBody(Body, "hasEHCatchret: false\n"), "gfx1100");
+    std::string Names;
+    for (const MachineInstr &MI : Old.mf().front())
+      Names += opcodeName(MI).str() + " ";
+    return Names;
+  };
+  EXPECT_EQ(
+      OpcodesOf(
+          "$vgpr0 = V_MAX_I16_t16_e64 1, $vgpr1, implicit $exec\n"
+          "$sgpr0 = V_CMP_CLASS_F16_t16_e64 0, $vgpr0, 3, implicit $exec"),
+      "V_MAX_I16_fake16_e64 V_CMP_CLASS_F16_fake16_e64 ");
+  EXPECT_EQ(OpcodesOf("$vgpr0_lo16 = V_CEIL_F16_t16_e32 $vgpr0_hi16, implicit "
+                      "$mode, implicit $exec"),
+            "V_CEIL_F16_t16_e32 ");
+  EXPECT_EQ(
+      withOperandsOf({19, 19}, "%1 = V_CMP_CLASS_F16_t16_e64 2, %0, 0, 3"),
+      "%1 = V_CMP_CLASS_F16_t16_e64 2, %0, 3");
 }
 
 TEST(Translation, LeavesOutWhatItWouldHaveToGuess) {

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/TargetOpcodes.h"
+#include "llvm/IR/Intrinsics.h"
 
 namespace mirfix {
 
@@ -36,9 +37,11 @@ void Translator::translateOperands(const InstrText &Parts, StringRef Opcode) {
       Count -=
           apply(*Row, between(Parts.Operands[Count - 2].end(), Last.end()), "");
   } else if (Count + 1 == Desc.getNumOperands()) {
-    if (const VersionRule *Row = findRule(VersionRule::MissingOperand, Opcode))
-      Count +=
-          apply(*Row, Parts.Opcode.take_back(0), (" " + Row->Ours + ",").str());
+    const VersionRule *Row = findRule(VersionRule::MissingOperand, Opcode);
+    if (Row && Parts.NumDefs + Row->Position < Count)
+      Count += apply(
+          *Row, Parts.Operands[Parts.NumDefs + Row->Position].take_front(0),
+          (Row->Ours + ", ").str());
   }
   // A call has a register mask too, and need not list its implicit operands.
   bool Fits = Desc.isVariadic() || Desc.isCall()
@@ -96,6 +99,10 @@ void Translator::translateInstruction(StringRef Text) {
         if (!Suffixes.Type.empty())
           TypeOfRegister[Reg->Id] = Suffixes.Type;
       }
+  for (StringRef Name : Parts.Operands)
+    if (Name.consume_front("intrinsic(@") && Name.consume_back(")") &&
+        Intrinsic::lookupIntrinsicID(Name) == Intrinsic::not_intrinsic)
+      refuse(Name, "has no intrinsic " + Name);
   for (const VersionRule &Row : rulesFor(VersionRule::Hint))
     for (StringRef Rest : {Parts.Flags, Parts.Memory})
       for (size_t At; (At = findText(Rest, Row.Theirs)) != StringRef::npos;
@@ -105,12 +112,13 @@ void Translator::translateInstruction(StringRef Text) {
     translateTypes(Text, Parts);
 
   std::string Opcode = Parts.Opcode.str();
-  if (!findDescription(Opcode)) {
-    const VersionRule *Row = findRule(VersionRule::Opcode, Opcode);
-    Opcode = linkedOpcodeName(Opcode);
-    if (!Row || !findDescription(Opcode) || !apply(*Row, Parts.Opcode, Opcode))
-      return refuse(Parts.Opcode, "has no opcode " + Parts.Opcode);
-  }
+  const VersionRule *Renames = findRule(VersionRule::Opcode, Opcode);
+  if (Renames && !(HasHalfRegisters && findDescription(Opcode)))
+    if (std::string Ours = linkedOpcodeName(Opcode);
+        findDescription(Ours) && apply(*Renames, Parts.Opcode, Ours))
+      Opcode = Ours;
+  if (!findDescription(Opcode))
+    return refuse(Parts.Opcode, "has no opcode " + Parts.Opcode);
   if (Parts.Opcode.starts_with("INLINEASM"))
     return translateAsm(Parts);
   if (Opcode == "CFI_INSTRUCTION" && !Parts.Operands.empty()) {
@@ -141,13 +149,13 @@ std::string withOperandsOf(VersionRange Version, StringRef Instruction) {
     Edits.push_back(replaceIn(Instruction,
                               Parts.Operands[Count - 1].take_back(0),
                               (", " + Row->Ours).str()));
-  } else if (FindRow(VersionRule::MissingOperand)) {
-    assert(Parts.NumDefs + 1 < Count);
-    Edits.push_back(
-        replaceIn(Instruction,
-                  between(Parts.Operands[Parts.NumDefs].begin(),
-                          Parts.Operands[Parts.NumDefs + 1].begin()),
-                  ""));
+  } else if (const VersionRule *Row = FindRow(VersionRule::MissingOperand)) {
+    size_t At = Parts.NumDefs + Row->Position;
+    assert(At + 1 < Count);
+    Edits.push_back(replaceIn(
+        Instruction,
+        between(Parts.Operands[At].begin(), Parts.Operands[At + 1].begin()),
+        ""));
   }
   for (StringRef Operand : Parts.Operands)
     if (std::optional<Reference> Reg = findVirtualRegister(Operand)) {

@@ -87,7 +87,7 @@ void narrowRegisterClasses(MachineFunction &MF, StringRef Suffix) {
       const TargetRegisterClass *Narrow = MI.getRegClassConstraintEffect(
           Op.getOperandNo(), Class, Subtarget.getInstrInfo(), TRI);
       if (Narrow &&
-          StringRef(TRI->getRegClassName(Narrow)).ends_with_insensitive(Suffix))
+          StringRef(TRI->getRegClassName(Narrow)).contains_insensitive(Suffix))
         MRI.setRegClass(Reg, Narrow);
     }
   }
