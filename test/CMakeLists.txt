@@ -36,6 +36,10 @@ target_precompile_headers(mirfix-stage-check REUSE_FROM mirfix-isa)
 target_compile_definitions(mirfix-stage-check PRIVATE
   MIRFIX_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
 
+add_executable(mirfix-generate hunt/Generate.cpp)
+target_link_libraries(mirfix-generate PRIVATE mirfix-generator)
+target_precompile_headers(mirfix-generate REUSE_FROM mirfix-isa)
+
 include(GoogleTest)
 gtest_discover_tests(mirfix-unit-tests DISCOVERY_MODE PRE_TEST)
 
@@ -53,7 +57,8 @@ foreach(suite ${suites})
 endforeach()
 
 if(MIRFIX_SANITIZERS)
-  foreach(program gcn-mirfix mirfix-unit-tests mirfix-stage-check)
+  foreach(program gcn-mirfix mirfix-unit-tests mirfix-stage-check
+                  mirfix-generate)
     target_sources(${program} PRIVATE SanitizerDefaults.cpp)
   endforeach()
 endif()

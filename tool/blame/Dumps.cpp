@@ -88,7 +88,7 @@ static std::string knownObstacle(const StageDump &Dump, StringRef Function) {
     return "llc does not print it";
   if (const Field *Failed = Text->field("failedISel");
       Failed && Failed->asBool() == true)
-    return "GlobalISel cannot translate it";
+    return "GlobalISel gives up on it";
   return Dump.Unreadable.lookup(Function);
 }
 

@@ -4,33 +4,35 @@
 #define MIRFIX_TOOL_BLAME_FAULTTEST_H
 
 #include "tool/blame/Finding.h"
+#include "tool/pipeline/Pipeline.h"
 #include "tool/search/Test.h"
 
 namespace mirfix {
 
-class FaultTest : public Test {
-public:
-  /// Flags run the guilty pass on MIR.
-  FaultTest(const Llc &Compiler, LlcFlags Flags, const Finding &Fault,
-            const ValidateOptions &With, unsigned Jobs)
-      : Test(Jobs), Compiler(Compiler), Flags(std::move(Flags)), Fault(Fault),
-        With(With) {}
+struct FaultCheck {
+  const Llc &Compiler;
+  /// They run the guilty pass on MIR.
+  LlcFlags Flags;
+  const Finding &Fault;
+  ValidateOptions Validator;
+  /// If set, the LLVM that we link runs these passes in place of llc.
+  std::optional<Pipeline> Linked;
+  /// Whether a value that only becomes undefined does not count.
+  bool NeedsWrongValue = false;
 
   /// How the fault shows on this text, if it does.
-  Expected<std::optional<Verdict>> examine(StringRef Text) const;
+  std::optional<Verdict> examine(StringRef Text) const;
+};
 
-  /// From now on, a value that only becomes undefined does not count.
-  void requireWrongValue() { NeedsWrongValue = true; }
+class FaultTest : public Test {
+public:
+  FaultTest(FaultCheck Check, unsigned Jobs)
+      : Test(Jobs), Check(std::move(Check)) {}
 
 private:
   Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) override;
-  Expected<std::optional<Verdict>> examineHere(StringRef Text) const;
 
-  const Llc &Compiler;
-  LlcFlags Flags;
-  const Finding &Fault;
-  ValidateOptions With;
-  bool NeedsWrongValue = false;
+  FaultCheck Check;
 };
 
 /// Whether the difference is that of two defined values, or of two events.

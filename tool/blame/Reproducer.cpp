@@ -81,29 +81,60 @@ static std::string runLine(const LlcFlags &Flags, StringRef Path) {
          (Path.ends_with(".mir") ? "" : " -x mir") + " -o - %s";
 }
 
+/// Checks that are quicker than the real one, and then that one. A run of llc
+/// costs several times as much as a pass of the LLVM that we link, which often
+/// has the same fault.
+static std::vector<FaultCheck> listChecks(const FaultCheck &Real) {
+  constexpr unsigned FewRuns = 32;
+  std::vector<FaultCheck> Checks;
+  if (Real.Fault.Kind == Finding::Compared) {
+    FaultCheck Quick = Real;
+    if (Quick.Validator.Runs == 0)
+      Quick.Validator.Runs = FewRuns;
+    std::vector<std::string> Passes =
+        splitPassList(Real.Flags.value("run-pass"));
+    if (auto Linked = expectedToOptional(
+            parsePipeline("llvm:" + join(Passes, ",llvm:")))) {
+      Checks.push_back(Quick);
+      Checks.back().Linked = std::move(Linked);
+    }
+    Checks.push_back(Quick);
+  }
+  Checks.push_back(Real);
+  return Checks;
+}
+
+static Reproducer finishMir(const Finding &Fault, StringRef Text,
+                            size_t Instructions, const Verdict &Shown) {
+  auto [Run, Rest] = Text.split('\n');
+  StringRef Values = StringRef(Shown.Details).split('\n').first.trim();
+  std::string Comment = "The code " + Fault.claim() + ": " +
+                        (Values.empty() ? Shown.Summary : Values.str());
+  return {(Run + " | FileCheck %s\n\n# " + escapeLine(Comment) + "\n\n" + Rest)
+              .str(),
+          counted(Instructions, "instruction")};
+}
+
+/// Whichever check guides the reducer, the real one must accept the result.
 static Expected<Reproducer> reduceMir(const ReproducerRequest &Request,
                                       StringRef Text, const GpuTarget &Target,
-                                      FaultTest &Test, Verdict Shown) {
-  if (Request.Fault.Kind == Finding::Compared && showsWrongValue(Shown))
-    Test.requireWrongValue();
-  ReductionProgress Progress(Test, /*KeepsLines=*/false);
-  Progress.setText(Text);
-  Expected<std::string> Best = reduce(
-      MirFile(Request.Path, Text), Target, Test, Progress,
-      [](StringRef) { return Error::success(); }, ReductionGoal::Reviewable);
-  if (!Best)
-    return Best.takeError();
-  if (auto Last = expectedToOptional(Test.examine(*Best)); Last && *Last)
-    Shown = **Last;
-
-  auto [Run, Rest] = StringRef(*Best).split('\n');
-  StringRef Values = StringRef(Shown.Details).split('\n').first.trim();
-  std::string Comment = "The code " + Request.Fault.claim() + ": " +
-                        (Values.empty() ? Shown.Summary : Values.str());
-  return Reproducer{
-      (Run + " | FileCheck %s\n\n# " + escapeLine(Comment) + "\n\n" + Rest)
-          .str(),
-      counted(Progress.instructions(), "instruction")};
+                                      const FaultCheck &Real) {
+  for (FaultCheck &Check : listChecks(Real)) {
+    FaultTest Test(std::move(Check), Request.With.Jobs);
+    if (!cantFail(Test.passes(Text)))
+      continue;
+    ReductionProgress Progress(Test, /*KeepsLines=*/false);
+    Progress.setText(Text);
+    Expected<std::string> Best = reduce(
+        MirFile(Request.Path, Text), Target, Test, Progress,
+        [](StringRef) { return Error::success(); }, ReductionGoal::Reviewable);
+    if (!Best)
+      return Best.takeError();
+    if (std::optional<Verdict> Shown = Real.examine(*Best))
+      return finishMir(Real.Fault, *Best, Progress.instructions(), *Shown);
+  }
+  return errorIn(Request.Input.Path,
+                 "cannot make a test: llc shows the fault only at times");
 }
 
 Expected<Reproducer> makeReproducer(const ReproducerRequest &Request) {
@@ -141,9 +172,11 @@ Expected<Reproducer> makeReproducer(const ReproducerRequest &Request) {
           IsList ? std::nullopt : Pipeline.hasWaits(Start);
       Validator.AfterHasWaits =
           IsList ? Own.hasWaits(Own.lastStage()) : Pipeline.hasWaits(Fault.Bad);
-      FaultTest Test(Compiler, Flags, Fault, Validator, With.Jobs);
-      if (auto Shown = expectedToOptional(Test.examine(Text)); Shown && *Shown)
-        return reduceMir(Request, Text, Target, Test, **Shown);
+      FaultCheck Check = {Compiler, Flags, Fault, Validator};
+      if (std::optional<Verdict> Shown = Check.examine(Text)) {
+        Check.NeedsWrongValue = showsWrongValue(*Shown);
+        return reduceMir(Request, Text, Target, Check);
+      }
     }
   }
   if (!Input.IsMir)

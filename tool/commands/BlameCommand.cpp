@@ -154,8 +154,14 @@ Expected<BlamedFile> BlameCommand::blameFile(const ConfiguredInput &From,
       Diagnostic Failure =
           toDiagnostic(inFile(From.Request.Name, Judged.takeError()));
       Failure.Details = "  with " + Call.text();
+      // Such a RUN line is for another version, or for a build with assertions.
+      if (!Flags && StringRef(Failure.Message)
+                        .contains("Unknown command line argument")) {
+        Failure.Level = Severity::Warning;
+        Failure.Message.insert(0, "skipped a RUN line: ");
+      }
       Result.Text.addDiagnostic(Failure);
-      Result.HasFailed = true;
+      Result.HasFailed |= Failure.Level == Severity::Error;
       continue;
     }
     Result.Totals.add(*Judged);

@@ -1,6 +1,7 @@
 #include "tool/pipeline/Llc.h"
 
 #include "tool/mir/Repair.h"
+#include "tool/mir/Verifier.h"
 #include "tool/search/CrashSignature.h"
 #include "tool/syntax/Tokens.h"
 
@@ -140,7 +141,10 @@ Error Llc::failure(const LlcRun &Run, const LlcInput &Input) const {
                     decimalValue(Parts[2]).value_or(0)},
                    Name + " failed: " + Parts[4]);
   StringRef Cause = Run.Messages;
-  if (Cause.contains("error: "))
+  if (StringRef Complaint = firstComplaint(Cause); !Complaint.empty())
+    Cause = Complaint;
+  // The IR verifier's words come first, and say more than the error after them.
+  else if (Cause.contains("error: ") && !Cause.contains("cannot be verified"))
     Cause = Cause.split("error: ").second;
   Cause = Cause.trim().split('\n').first;
   return errorIn(Input.Path,

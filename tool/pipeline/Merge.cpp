@@ -44,6 +44,7 @@ private:
   MergedLines readLlcBody(StringRef Body) const;
   MergedLines readOwnBody(const MergedLines &Before) const;
   void mergeRegisterList();
+  void listUnstatedRegisters(const MergedLines &New);
   void mergeFields();
   void mergeBody(const MergedLines &Old, const MergedLines &New);
   void replaceStretch(ArrayRef<MergedLine> Old, ArrayRef<MergedLine> New,
@@ -60,6 +61,10 @@ private:
   /// Registers by the author's names: those whose class or type has changed,
   /// and those whose class the result states.
   StringSet<> Reclassed, Stated;
+  /// The changes to `registers:`, and llc's entries that it may do without.
+  std::vector<StringRef> Removed;
+  std::vector<std::string> Added;
+  StringMap<std::string> SpareEntries;
 };
 
 } // namespace
@@ -152,8 +157,6 @@ void Merger::mergeRegisterList() {
   StringMap<StringRef> Mine = listedRegisters(Own),
                        Before = listedRegisters(Printed),
                        After = listedRegisters(Changed);
-  std::vector<StringRef> Removed;
-  std::vector<std::string> Added;
   std::map<unsigned, StringRef> InOrder;
   for (const StringMap<StringRef> *List : {&Before, &After})
     for (StringRef Id : List->keys())
@@ -161,20 +164,34 @@ void Merger::mergeRegisterList() {
   for (StringRef Id : make_second_range(InOrder)) {
     std::string Name = Names.id(Reference::VirtualRegister, Id);
     StringRef Entry = After.lookup(Id), Old = Mine.lookup(Name);
-    if (!Old.empty() && !Entry.empty())
-      Stated.insert(Name);
-    if (Entry == Before.lookup(Id))
-      continue;
-    if (!Old.empty())
+    std::string New =
+        "{ id: " + Name + ", " + Names.inFields(Entry.split(',').second.trim());
+    bool IsSame = Entry == Before.lookup(Id);
+    if (!Old.empty() && !IsSame)
       Removed.push_back(Old);
-    // A class alone can stand in the body.
-    if (Entry.empty() || (Old.empty() && !Entry.contains("WWM_REG") &&
-                          entryValue(Entry, "preferred-register").empty()))
+    if (Entry.empty())
       continue;
-    Added.push_back("{ id: " + Name + ", " +
-                    Names.inFields(Entry.split(',').second.trim()));
+    // A class alone can stand in the body.
+    if (Old.empty() &&
+        (IsSame || (!Entry.contains("WWM_REG") &&
+                    entryValue(Entry, "preferred-register").empty()))) {
+      SpareEntries[Name] = New;
+      continue;
+    }
+    Stated.insert(Name);
+    if (!IsSame)
+      Added.push_back(New);
   }
-  Fields.editList("registers", Removed, Added);
+}
+
+/// llc prints no class for a register that only an implicit operand defines.
+void Merger::listUnstatedRegisters(const MergedLines &New) {
+  for (const MergedLine &Line : New)
+    forEachReference(Line.Text, [&](Reference R) {
+      if (R.Kind == Reference::VirtualRegister && SpareEntries.contains(R.Id) &&
+          Stated.insert(R.Id).second)
+        Added.push_back(SpareEntries[R.Id]);
+    });
 }
 
 void Merger::mergeFields() {
@@ -333,9 +350,11 @@ EditList Merger::run() {
     });
   }
   mergeRegisterList();
+  mergeBody(Old, New);
+  listUnstatedRegisters(New);
+  Fields.editList("registers", Removed, Added);
   mergeFields();
   Fields.finish();
-  mergeBody(Old, New);
   erase_if(Edits, [&](const TextEdit &Edit) {
     return File.text().substr(Edit.Offset, Edit.Length) == Edit.Text;
   });

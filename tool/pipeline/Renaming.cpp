@@ -88,6 +88,14 @@ std::string Renaming::rename(StringRef Text, Scanner Scan) const {
   Scan(Text, [&](Reference R) {
     Edits.push_back(replaceIn(Text, R.Id, id(R.Kind, R.Id)));
   });
+  // Metadata that llc has no number for is an address, new in each run.
+  for (StringRef Rest = Text; Rest.contains("<0x");) {
+    Rest = Rest.substr(Rest.find("<0x"));
+    StringRef Address = Rest.take_front(Rest.find('>')).drop_front();
+    Edits.push_back(replaceIn(Text, Address, Unknown.trim("<>").str()));
+    Rest = Rest.drop_front();
+  }
+  sortEdits(Edits);
   return applyEdits(Text, Edits);
 }
 

@@ -6,6 +6,7 @@
 ; RUN: not llc -mtriple=amdgcn -mcpu=gfx1010 < %s
 ; RUN: sed s/a/b/ %s | llc -mtriple=amdgcn -mcpu=gfx1010
 ; RUN: llc -mtriple=amdgcn -mcpu=gfx1030 '-mattr=+$(touch ran)' -O0 < %s
+; RUN: llc -mtriple=amdgcn -mcpu=gfx900 -needs-assertions < %s
 define i32 @f(i32 %x) {
   ret i32 %x
 }
