@@ -44,7 +44,7 @@ dump() {
 }
 
 # compiles LLC FILE FLAG...
-compiles() { ("$1" "$2" "${@:3}" -verify-machineinstrs -filetype=obj -o /dev/null) &>/dev/null; }
+compiles() { ("$1" "$2" "${@:3}" -verify-machineinstrs -filetype=obj -o /dev/null || exit 1) &>/dev/null; }
 
 # measure FILE GPU LLC LLC-FLAG...: prints a line of the table's counts.
 measure() {

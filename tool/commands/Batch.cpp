@@ -101,9 +101,13 @@ void Batch::noteSkipped() const {
   Text += Skipped.front().Unsupported + "'; ";
   auto Mixed = find_if(
       Skipped, [](const SkippedFile &File) { return !File.OtherGpu.empty(); });
-  if (Mixed == Skipped.end())
+  if (StringRef First = Skipped.front().Unsupported;
+      First.starts_with("gfx") && !isKnownGpu(First))
+    Text += formatv("LLVM {0} has no such GPU{1}", LinkedVersion,
+                    Mixed == Skipped.end() ? "" : ", and ");
+  else if (Mixed == Skipped.end())
     Text += "the rewriting passes are for gfx6 to gfx12.0";
-  else
+  if (Mixed != Skipped.end())
     Text += formatv("-mcpu={0} rewrites {1} for that GPU alone",
                     Mixed->OtherGpu, IsOne ? "it" : Mixed->Name);
   Out.diagnose(noteIn(IsOne ? Skipped.front().Name : "", Text));

@@ -15,7 +15,7 @@ bool GpuTarget::isAmdgcn() const {
   return StringRef(splitGpuTriple(Triple).first).split('-').first == "amdgcn";
 }
 
-bool isKnownGpu(StringRef CPU) { return Gpu::exists(CPU); }
+bool isKnownGpu(StringRef CPU) { return Gpu::exists(linkedGpuName(CPU)); }
 
 std::optional<StringRef> findUnknownFeature(StringRef Features) {
   std::unique_ptr<MCSubtargetInfo> Info(
@@ -30,7 +30,9 @@ std::optional<StringRef> findUnknownFeature(StringRef Features) {
   return std::nullopt;
 }
 
-bool isSupportedGpu(StringRef CPU) { return Gpu::canRewriteFor(CPU); }
+bool isSupportedGpu(StringRef CPU) {
+  return Gpu::canRewriteFor(linkedGpuName(CPU));
+}
 
 std::string firstSupportedGpu(ArrayRef<GpuTarget> Targets) {
   for (const GpuTarget &Target : Targets)
@@ -42,7 +44,8 @@ std::string firstSupportedGpu(ArrayRef<GpuTarget> Targets) {
 /// Moves a GPU that the triple names to CPU, unless that names one too.
 static GpuTarget withLinkedTriple(const GpuTarget &Target) {
   auto [Triple, CPU] = splitGpuTriple(Target.Triple);
-  return {Triple, Target.CPU.empty() ? CPU : Target.CPU, Target.Features};
+  return {Triple, Target.CPU.empty() ? CPU : linkedGpuName(Target.CPU).str(),
+          Target.Features};
 }
 
 static GpuTarget targetOf(const LlcCall &Call) {
@@ -101,7 +104,8 @@ std::vector<GpuTarget> findTargets(const MirFile &File,
   std::vector<GpuTarget> Targets = runLineTargets(File.text());
   if (Targets.empty()) {
     StringRef CPU =
-        firstGiven({findStringValue(File.ir(), "\"target-cpu\""), InIR.CPU});
+        firstGiven({linkedGpuName(findStringValue(File.ir(), "\"target-cpu\"")),
+                    InIR.CPU});
     Targets = {{"", firstGiven({CPU, Defaults.CPU, "gfx900"}).str(),
                 CPU.empty() ? Defaults.Features : ""}};
   }

@@ -177,6 +177,12 @@ VersionRange MirFile::version() const {
         (Preamble.contains(Row.Theirs) && any_of(llcCalls(Preamble), IsTheirs)))
       Version->narrowTo(Row.Versions);
   }
+  for (const VersionRule &Row : rulesFor(VersionRule::GpuName))
+    if (Preamble.contains(Row.Theirs) &&
+        any_of(llcCalls(Preamble), [&](const LlcCall &Call) {
+          return Call.value("mcpu") == Row.Theirs;
+        }))
+      Version->narrowTo(Row.Versions);
   for (VersionRange Other : Others)
     Version->narrowTo(Other);
   return *Version;

@@ -89,6 +89,9 @@ static constexpr VersionRule Table[] = {
     {VersionRule::FloatLiteral, from(23), "", ""},
 
     {VersionRule::TripleArch, from(23), "amdgpu", "amdgcn"},
+
+    {VersionRule::GpuName, upTo(20), "gfx940", "gfx942"},
+    {VersionRule::GpuName, upTo(20), "gfx941", "gfx942"},
 };
 // clang-format on
 
@@ -123,6 +126,11 @@ std::string linkedOpcodeName(StringRef Name) {
     return Name.str();
   auto [Prefix, Suffix] = Row->Ours.split('*');
   return (Prefix + *matchPattern(Row->Theirs, Name) + Suffix).str();
+}
+
+StringRef linkedGpuName(StringRef Name) {
+  const VersionRule *Row = findRule(VersionRule::GpuName, Name);
+  return Row ? Row->Ours : Name;
 }
 
 /// `9.0a` is a GPU, while `10.3` and `11` are families.

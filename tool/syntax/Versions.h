@@ -78,6 +78,8 @@ struct VersionRule {
     FloatLiteral,
     /// The triple starts with Theirs, and may go on to name the GPU.
     TripleArch,
+    /// A GPU that we lack, and that has the instructions of Ours.
+    GpuName,
   };
 
   KindType Kind;
@@ -97,6 +99,9 @@ std::optional<StringRef> matchPattern(StringRef Pattern, StringRef Name);
 
 /// Our name for an opcode, which is usually the same.
 std::string linkedOpcodeName(StringRef Name);
+
+/// Our name for a GPU, which is usually the same.
+StringRef linkedGpuName(StringRef Name);
 
 /// A triple as we spell it, and the GPU that it names, if any: `amdgpu9.0a--`
 /// is `amdgcn--` and gfx90a.

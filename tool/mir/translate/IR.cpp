@@ -91,6 +91,15 @@ static bool isFastMathFlag(StringRef Word) {
 }
 
 void Translator::translateIR(StringRef Lines) {
+  for (const VersionRule &Row : rulesFor(VersionRule::GpuName)) {
+    std::string Attribute = ("\"target-cpu\"=\"" + Row.Theirs + "\"").str();
+    for (size_t At = 0; Version.overlaps(Row.Versions) &&
+                        (At = Lines.find(Attribute, At)) != StringRef::npos;
+         At += Attribute.size())
+      apply(Row,
+            Lines.substr(At, Attribute.size() - 1).take_back(Row.Theirs.size()),
+            Row.Ours.str());
+  }
   if (!Version.overlaps({LinkedVersion + 1, VersionRange::Future}))
     return;
   while (!Lines.empty()) {
