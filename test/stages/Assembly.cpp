@@ -14,6 +14,11 @@ namespace mirfix {
 static bool followsFromOrder(StringRef Line) {
   return Line.contains("Folded Spill") || Line.contains("Folded Reload") ||
          Line.contains("Reload Reuse") ||
+         // SGPRs are spilled to lanes.
+         startsWithAny(Line, {"v_readlane", "v_writelane"}) ||
+         // This is dropped if the comparison is near enough.
+         startsWithAny(Line, {"s_and_b64 vcc, exec, vcc",
+                              "s_and_b32 vcc_lo, exec_lo, vcc_lo"}) ||
          startsWithAny(Line, {"s_mov", "v_mov", "v_pk_mov", "v_accvgpr_",
                               "s_waitcnt", "s_nop", "s_clause", "s_delay_alu"});
 }

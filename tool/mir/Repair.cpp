@@ -44,6 +44,13 @@ static StringRef unreadableName(StringRef Line) {
   return Rest.take_front(std::min(Rest.rfind(':'), Rest.find(" (")));
 }
 
+/// Removes an item of an instruction, with what separates it from the last.
+static TextEdit removal(const MirFile &File, StringRef Instruction,
+                        StringRef Item) {
+  StringRef Before = between(Instruction.begin(), Item.begin()).rtrim(", ");
+  return File.replace(between(Before.end(), Item.end()), "");
+}
+
 static void repairInstruction(const MirFile &File, StringRef Instruction,
                               std::vector<Repair> &Repairs) {
   for (TextEdit &Edit : respellVcc(Instruction)) {
@@ -53,15 +60,20 @@ static void repairInstruction(const MirFile &File, StringRef Instruction,
   if (!Instruction.contains("mmra") && !Instruction.contains("<0x"))
     return;
   auto Remove = [&](Repair::KindType Kind, StringRef Item) {
-    StringRef Before = between(Instruction.begin(), Item.begin()).rtrim(", ");
-    Repairs.push_back(
-        {Kind, File.replace(between(Before.end(), Item.end()), "")});
+    Repairs.push_back({Kind, removal(File, Instruction, Item)});
   };
   auto RemoveIfUnnumbered = [&](StringRef Item) {
     if (Item.substr(Item.rfind(' ') + 1).starts_with("<0x"))
       Remove(Repair::UnnumberedMetadata, Item);
   };
   InstrText Parts = splitInstruction(Instruction);
+  if (Parts.Opcode.starts_with("DBG_") &&
+      any_of(Parts.Operands,
+             [](StringRef Operand) { return Operand.starts_with("<0x"); })) {
+    Repairs.push_back(
+        {Repair::UnnumberedVariable, File.replace(Instruction, "KILL")});
+    return;
+  }
   for (StringRef Extra : Parts.Extras) {
     if (Extra.starts_with("mmra"))
       Remove(Repair::Mmra, Extra);
@@ -82,6 +94,62 @@ static void forEachLineWith(StringRef Text, StringRef Needle,
     StringRef Line = wholeLines(Text, Text.substr(At, 1));
     Visit(Line.trim());
     Text = between(Line.end(), Text.end());
+  }
+}
+
+/// The printer gives a type once for each type index, and the parser wants one
+/// on each result.
+static void repairSharedTypes(const MirFile &File, const FunctionText &Function,
+                              std::vector<Repair> &Repairs) {
+  forEachLineWith(Function.Body, " G_", [&](StringRef Line) {
+    if (!Line.starts_with("%") || !Line.split('=').first.contains(','))
+      return;
+    InstrText Parts = splitInstruction(splitStatements(Line).front().Text);
+    if (Parts.NumDefs != 2 ||
+        !is_contained({"G_SDIVREM", "G_UDIVREM", "G_FSINCOS", "G_FMODF"},
+                      Parts.Opcode))
+      return;
+    StringRef First = Parts.Operands[0], Second = Parts.Operands[1];
+    if (First.contains('(') && !Second.contains('('))
+      Repairs.push_back({Repair::SharedType,
+                         File.replace(Second.drop_front(Second.size()),
+                                      First.substr(First.find('(')).str())});
+  });
+}
+
+/// The symbols of a long branch are defined outside the function. Its target is
+/// the only successor of its block.
+static void repairLongBranches(const MirFile &File,
+                               const FunctionText &Function,
+                               std::vector<Repair> &Repairs) {
+  static constexpr StringRef Nameless = "<mcsymbol >";
+  if (findText(Function.Body, Nameless) == StringRef::npos)
+    return;
+  StringRef Target;
+  std::vector<Repair> InBlock;
+  for (const auto &[Kind, Text] : splitStatements(Function.Body)) {
+    if (Kind == Statement::Label) {
+      Target = "";
+      InBlock.clear();
+    }
+    if (Kind == Statement::Successors && !Text.contains(','))
+      Target = Text.split(':').second.split('(').first.trim();
+    if (Kind != Statement::Instruction)
+      continue;
+    InstrText Parts = splitInstruction(Text);
+    for (StringRef Operand : Parts.Operands)
+      if (Operand.ends_with(Nameless))
+        InBlock.push_back({Repair::NamelessSymbol, File.replace(Operand, "0")});
+    for (StringRef Extra : Parts.Extras)
+      if (Extra.ends_with(Nameless))
+        InBlock.push_back({Repair::NamelessSymbol, removal(File, Text, Extra)});
+    if (Parts.Opcode == "S_SETPC_B64" && !Parts.Operands.empty() &&
+        !Target.empty() && !InBlock.empty()) {
+      StringRef Jump = between(Parts.Opcode.begin(), Parts.Operands[0].end());
+      Repairs.push_back({Repair::LongBranch,
+                         File.replace(Jump, ("S_BRANCH " + Target).str())});
+      append_range(Repairs, std::exchange(InBlock, {}));
+    }
   }
 }
 
@@ -141,6 +209,8 @@ std::vector<Repair> findRepairs(const MirFile &File,
   repairScavengeSlot(File, Function, Repairs);
   repairScratchRegister(File, Function, Repairs);
   repairJoinedVariables(File, Function, Repairs);
+  repairSharedTypes(File, Function, Repairs);
+  repairLongBranches(File, Function, Repairs);
   static constexpr StringRef Signs[] = {" $vcc_lo", " mmra ", " <0x"};
   for (auto [I, Sign] : enumerate(Signs))
     forEachLineWith(Function.Body, Sign, [&](StringRef Line) {
@@ -160,6 +230,13 @@ std::vector<Repair> findRepairs(const MirFile &File,
     return A.Edit.Offset < B.Edit.Offset;
   });
   return Repairs;
+}
+
+bool isReadWithStandIns(const MirFile &File, const FunctionText &Function) {
+  return any_of(findRepairs(File, Function), [](const Repair &Needed) {
+    return Needed.Kind == Repair::LongBranch ||
+           Needed.Kind == Repair::UnnumberedVariable;
+  });
 }
 
 } // namespace mirfix

@@ -24,6 +24,14 @@ struct Repair {
     JoinedVariables,
     /// `<0x55d0>` for metadata that the printer had no number for.
     UnnumberedMetadata,
+    /// `%1:_(s32), %2:_ =`, where two results share a type.
+    SharedType,
+    /// A `DBG_VALUE` whose variable is an address. It becomes a `KILL`.
+    UnnumberedVariable,
+    /// `<mcsymbol >`, from which a long branch computes its target.
+    NamelessSymbol,
+    /// The jump of such a branch. It becomes an `S_BRANCH`.
+    LongBranch,
   };
   KindType Kind;
   TextEdit Edit;
@@ -32,6 +40,10 @@ struct Repair {
 /// The repairs that a function needs, sorted by offset in the file.
 std::vector<Repair> findRepairs(const MirFile &File,
                                 const FunctionText &Function);
+
+/// Whether LLVM has other instructions in memory than the text has. A rewrite
+/// of the ones would not fit the others.
+bool isReadWithStandIns(const MirFile &File, const FunctionText &Function);
 
 /// The HalfVcc edits alone for one instruction, with offsets into it.
 EditList respellVcc(StringRef Instruction);

@@ -25,9 +25,11 @@ SourceMap::SourceMap(const MirFile &File, const ParsedFunction &Function)
 bool SourceMap::isTextOf(const MachineInstr &MI, StringRef Text) const {
   StringRef Own = findOpcodeName(Text),
             Name = opcodeTable().getName(MI.getOpcode());
-  // See translate/Instructions.cpp.
+  // See translate/Instructions.cpp and Repair.cpp.
   if (Own != Name && linkedOpcodeName(Own) != Name &&
-      !(Own == "G_BITCAST" && MI.isCopy()))
+      !(Own == "G_BITCAST" && MI.isCopy()) &&
+      !(Own == "S_SETPC_B64" && MI.isUnconditionalBranch()) &&
+      !(Own.starts_with("DBG_") && MI.isKill()))
     return false;
   if (!Text.consume_front("%") || leading<isDigit>(Text).empty())
     return true;

@@ -3,6 +3,7 @@
 #include "passes/PassTable.h"
 #include "passes/analysis/Stage.h"
 #include "tool/mir/FunctionWriter.h"
+#include "tool/mir/Repair.h"
 #include "tool/pipeline/PassGroup.h"
 #include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
@@ -154,7 +155,8 @@ void FunctionRun::verifyResult(const RewritePlan &Plan,
 Expected<PipelineResult> FunctionRun::run(const RewritePlan &Plan) {
   auto AlsoFor = subtargetsOf(Function.MF, In.Targets);
   erase(AlsoFor, &Function.MF.getSubtarget());
-  if (!runPasses(Function.MF, Plan.Passes, *this, AlsoFor, Plan.NamedPasses))
+  if (!runPasses(Function.MF, Plan.Passes, *this, AlsoFor, Plan.NamedPasses) ||
+      isReadWithStandIns(In.File, Function.Text))
     return PipelineResult();
   verifyResult(Plan, AlsoFor);
   if (!Fault.empty())

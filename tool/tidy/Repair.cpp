@@ -22,6 +22,14 @@ static StringRef describe(Repair::KindType Kind) {
     return "keep one of the variables, as the parser wants";
   case Repair::UnnumberedMetadata:
     return "remove the metadata that was printed as an address";
+  case Repair::SharedType:
+    return "give the second result its type, as the parser wants";
+  case Repair::UnnumberedVariable:
+    return "blank the debug value whose variable was printed as an address";
+  case Repair::NamelessSymbol:
+    return "remove the symbol that was printed without a name";
+  case Repair::LongBranch:
+    return "branch to the block, since the long branch has lost its offset";
   }
   llvm_unreachable("unknown repair");
 }
@@ -34,10 +42,12 @@ static StringRef lossOf(Repair::KindType Kind) {
   if (Kind == Repair::JoinedVariables)
     return "repair removed the description of a variable that shares its stack "
            "object with another, which LLVM cannot read back";
-  if (Kind == Repair::UnnumberedMetadata)
+  if (Kind == Repair::UnnumberedMetadata || Kind == Repair::UnnumberedVariable)
     return "repair removed metadata that llc printed as an address, so that "
-           "its "
-           "content is not in the file";
+           "its content is not in the file";
+  if (Kind == Repair::LongBranch)
+    return "repair made a long branch short, because llc prints it without its "
+           "offset; llc must run branch-relaxation on this function again";
   return "";
 }
 

@@ -22,11 +22,12 @@ namespace mirfix {
 
 bool isUniformByValue(const MachineInstr &MI, const MachineMemOperand &Access) {
   const Value *Address = Access.getValue();
-  if (!MI.isPreISelOpcode() || !Address || Access.isStore() ||
-      !AMDGPU::isFlatGlobalAddrSpace(Access.getAddrSpace()))
+  if (!MI.isPreISelOpcode() || !Address || Access.isStore())
     return false;
   if (Access.getAddrSpace() == AMDGPUAS::CONSTANT_ADDRESS_32BIT)
     return true;
+  if (!AMDGPU::isFlatGlobalAddrSpace(Access.getAddrSpace()))
+    return false;
   if (const auto *Computed = dyn_cast<Instruction>(Address))
     return Computed->hasMetadata("amdgpu.uniform");
   if (const auto *Passed = dyn_cast<Argument>(Address))
