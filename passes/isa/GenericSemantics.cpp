@@ -65,7 +65,8 @@ constexpr GenericRow Rows[] = {
     {"AND PTRMASK", And, "uuu"},
     {"OR", Or, "uuu"},
     {"XOR", Xor, "uuu"},
-    {"SHL", Shl, "uuu"},
+    {"SHL USHLSAT", Shl, "uuu"},
+    {"SSHLSAT", Shl, "iiu"},
     {"LSHR", LShr, "uuu"},
     {"ASHR", AShr, "iiu"},
     {"FSHL", FunnelLeft, "uuuu"},
@@ -251,7 +252,10 @@ void refine(GenericOperation &G, const MachineInstr &MI) {
   unsigned Opcode = MI.getOpcode();
   Signature &Does = G.Does;
   const MachineOperand &Last = MI.getOperand(MI.getNumExplicitOperands() - 1);
+  bool IsSaturatingShift = Opcode == G_USHLSAT || Opcode == G_SSHLSAT;
+  G.IsWide |= IsSaturatingShift;
   G.With.Clamp =
+      IsSaturatingShift ||
       is_contained<unsigned>(
           {G_UADDSAT, G_SADDSAT, G_USUBSAT, G_SSUBSAT, Clamp}, Opcode) ||
       (Does.Op == Dot && Last.isImm() && Last.getImm());

@@ -42,8 +42,8 @@ struct GenericOperation {
   int8_t FlagIn = NoOperand;
   /// It takes its vector operands whole, as a dot product does.
   bool IsWhole = false;
-  /// An element is an integer of more than 64 bits. Its type then says only
-  /// whether it is signed.
+  /// An element is an integer of more than 64 bits, or may be before it is
+  /// clamped. Its type then says only whether it is signed.
   bool IsWide = false;
 };
 

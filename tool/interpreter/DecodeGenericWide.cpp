@@ -20,10 +20,10 @@ public:
   WideDecoder(StepBuilder &B, const MachineInstr &MI, const GenericOperation &G)
       : B(B), MI(MI), G(G), Wide(B), Op(G.Does.Op),
         Signed(isSigned(G.Does.Sources[0])), Width(widthOf(G.Sources[0])) {
-    unsigned Room =
-        Op == Mul || Op == MulHi || Op == FunnelLeft || Op == FunnelRight
-            ? 2 * Width
-            : Width;
+    unsigned Room = Op == Mul || Op == MulHi || Op == FunnelLeft ||
+                            Op == FunnelRight || (Op == Shl && G.With.Clamp)
+                        ? 2 * Width
+                        : Width;
     NumWords = divideCeil(std::max(Room, widthOf(0)) + 2, 32);
   }
 

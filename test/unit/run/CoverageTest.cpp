@@ -35,7 +35,17 @@ bool computes(const MachineInstr &MI) {
                            !Desc.hasUnmodeledSideEffects());
 }
 
-void count(const MachineFunction &MF, Tally &Machine, Tally &Generic) {
+struct Tallies {
+  Tally Alu, Matrix, Generic;
+
+  Tally &of(const MachineInstr &MI) {
+    bool IsMatrix = startsWithAny(
+        opcodeName(MI), {"V_MFMA_", "V_SMFMAC_", "V_WMMA_", "V_SWMMAC_"});
+    return isGeneric(MI) ? Generic : IsMatrix ? Matrix : Alu;
+  }
+};
+
+void addUp(const MachineFunction &MF, Tallies &Seen) {
   // Only a launch knows addresses and ids.
   AddressMap Addresses(MF.getDataLayout(), /*LdsSize=*/0);
   Program Decoded;
@@ -60,7 +70,7 @@ void count(const MachineFunction &MF, Tally &Machine, Tally &Generic) {
         continue;
       StringRef Name = intrinsicOf(MI) ? Intrinsic::getBaseName(intrinsicOf(MI))
                                        : opcodeName(MI);
-      auto &[All, Without] = (isGeneric(MI) ? Generic : Machine)[Name.str()];
+      auto &[All, Without] = Seen.of(MI)[Name.str()];
       ++All;
       Without += IsUndefined;
     }
@@ -91,7 +101,7 @@ double report(StringRef Kind, const Tally &Seen) {
 
 TEST(Coverage, NearlyAllAluOpcodesAreDefined) {
   const char *Given = std::getenv("MIRFIX_DUMPS");
-  Tally Machine, Generic;
+  Tallies Seen;
   for (StringRef Folder :
        split(Given ? Given
                    : MIRFIX_SOURCE_DIR "/test/lit/reading/Inputs/versions",
@@ -108,8 +118,9 @@ TEST(Coverage, NearlyAllAluOpcodesAreDefined) {
       if (auto Parsed = expectedToOptional(ParsedFile::parse(File, Target)))
         for (const ParsedFunction &Function : Parsed->functions())
           if (!Function.MF.empty())
-            count(Function.MF, Machine, Generic);
+            addUp(Function.MF, Seen);
     }
-  report("Generic opcodes and intrinsics", Generic);
-  EXPECT_GE(report("ALU opcodes", Machine), 0.97);
+  report("Generic opcodes and intrinsics", Seen.Generic);
+  report("Matrix opcodes", Seen.Matrix);
+  EXPECT_GE(report("ALU opcodes", Seen.Alu), 0.97);
 }

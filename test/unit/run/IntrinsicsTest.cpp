@@ -133,6 +133,26 @@ TEST(Intrinsics, WideIntegersAgreeWithAPInt) {
   check("gfx900", {Generic}, ~0ULL, Cases);
 }
 
+TEST(Intrinsics, SaturatingShiftsAgreeWithAPInt) {
+  std::vector<Case> Cases;
+  for (unsigned Width : {8, 32, 64})
+    for (bool Signed : {false, true}) {
+      std::string Type = "i" + utostr(Width);
+      // Small values and small shifts, so that about half of them fit.
+      std::string Text =
+          formatv("%x = {1}shr {0} %a, 3\n%n = and {0} %b, 7\n"
+                  "%r = call {0} @llvm.{2}shl.sat({0} %x, {0} %n)",
+                  Type, Signed ? "a" : "l", Signed ? "s" : "u");
+      Cases.push_back({Type, Text, [=](ArrayRef<Inputs> In, unsigned Lane) {
+                         APInt A = In[Lane].A.trunc(Width);
+                         unsigned By = In[Lane].B.getRawData()[0] % 8;
+                         return Signed ? A.ashr(3).sshl_sat(By)
+                                       : A.lshr(3).ushl_sat(By);
+                       }});
+    }
+  check("gfx900", {Generic, Final}, ~0ULL, Cases);
+}
+
 TEST(Intrinsics, WideDivisionAgreesWithAPInt) {
   // Without this, llc turns it into a loop before there is any MIR.
   std::vector<std::string> Stage = Generic;
