@@ -123,8 +123,14 @@ std::optional<MemoryForm> findMemoryForm(unsigned Opcode) {
   Parts Words;
   Name.split(Words, '_');
   takeModes(Form, Words);
-  if (Words.size() == 2 && readPlainAccess(Form, Words[0], Words[1]))
+  bool ToLds = Words.size() == 3 && Words[0] == "LOAD" && take(Words, "LDS");
+  if (Words.size() == 2 && readPlainAccess(Form, Words[0], Words[1])) {
+    if (ToLds) {
+      Form.Does = MemoryForm::LoadToLds;
+      Form.NumWords = isDigit(Words[1].back()) ? Words[1].back() - '0' : 1;
+    }
     return Form;
+  }
   bool IsAtomic = take(Words, "ATOMIC") || Form.Through == MemoryForm::Local;
   if (IsAtomic && Form.isPerLane() && readAtomic(Form, Words))
     return Form;
@@ -136,6 +142,19 @@ std::optional<MemoryForm> findMemoryForm(unsigned Opcode) {
 const MemoryForm *memoryFormOf(unsigned Opcode) {
   const std::optional<MemoryForm> &Found = remembered<findMemoryForm>(Opcode);
   return Found ? &*Found : nullptr;
+}
+
+std::optional<Signature> bufferAtomicOf(StringRef Verb, unsigned Width,
+                                        unsigned ElementWidth) {
+  std::string Name = Verb.upper();
+  if (Name == "FADD")
+    Name = (ElementWidth < Width ? "PK_ADD_F" : "ADD_F") + utostr(ElementWidth);
+  else if (Width == 64)
+    Name += "_X2";
+  Parts Words;
+  StringRef(Name).split(Words, '_');
+  MemoryForm Form{MemoryForm::Buffer};
+  return readAtomic(Form, Words) ? std::optional(Form.Update) : std::nullopt;
 }
 
 bool mayWriteLds(unsigned Opcode) {

@@ -28,7 +28,8 @@ struct MemoryForm {
     Scalar,
     ScalarBuffer
   };
-  enum Action : uint8_t { Load, Store, Atomic };
+  /// A load to LDS puts each lane's words there, from the address in M0 on.
+  enum Action : uint8_t { Load, Store, Atomic, LoadToLds };
   /// The part of the data register that a D16 opcode loads or stores.
   enum Part : uint8_t { WholeWord, LowHalf, HighHalf };
   /// What a buffer instruction's vector address holds.
@@ -48,6 +49,8 @@ struct MemoryForm {
   /// An atomic's new value, from the old one (A), the data (B) and the value to
   /// compare with (C).
   Signature Update = {};
+  /// Of a load to LDS, which has no register to tell.
+  uint8_t NumWords = 1;
   /// DS_CMPST has C before B.
   bool ComparesFirst = false;
 
@@ -62,6 +65,11 @@ struct MemoryForm {
 
 /// Null for any other opcode, such as one that converts formats.
 const MemoryForm *memoryFormOf(unsigned Opcode);
+
+/// The same from the part of a name that says what a buffer atomic does, such
+/// as "smin", and the type of its data.
+std::optional<Signature> bufferAtomicOf(StringRef Verb, unsigned Width,
+                                        unsigned ElementWidth);
 
 /// Whether an opcode that stores through a vector memory unit may write LDS.
 bool mayWriteLds(unsigned Opcode);

@@ -7,18 +7,17 @@
 
 namespace mirfix {
 
+static bool isAdvice(StringRef Name) {
+  return startsWithAny(Name, {"BUFFER_WB", "BUFFER_INV", "BUFFER_GL",
+                              "GLOBAL_WB", "GLOBAL_INV", "S_DCACHE", "S_ICACHE",
+                              "S_GL1_INV", "S_SLEEP", "S_SETPRIO",
+                              "S_INCPERFLEVEL", "S_DECPERFLEVEL"});
+}
+
 static bool isHint(StringRef Name) {
-  return startsWithAny(Name, {"BUFFER_WB",      "BUFFER_INV",
-                              "BUFFER_GL",      "GLOBAL_WB",
-                              "GLOBAL_INV",     "S_DCACHE",
-                              "S_ICACHE",       "S_GL1_INV",
-                              "S_PREFETCH",     "S_INST_PREFETCH",
-                              "S_SLEEP",        "S_SETPRIO",
-                              "SCHED_",         "IGLP_OPT",
-                              "WAVE_BARRIER",   "SI_MASKED_UNREACHABLE",
-                              "S_CODE_END",     "S_INCPERFLEVEL",
-                              "S_DECPERFLEVEL", "S_VERSION",
-                              "DS_NOP"});
+  return Name.contains("_PREFETCH") ||
+         startsWithAny(Name, {"SCHED_", "IGLP_OPT", "SI_MASKED_UNREACHABLE",
+                              "S_CODE_END", "S_VERSION", "DS_NOP"});
 }
 
 static Role findRole(unsigned Opcode) {
@@ -26,10 +25,14 @@ static Role findRole(unsigned Opcode) {
   StringRef Name = opcodeTable().getName(Opcode);
   if (Name.contains("_SAVEEXEC_") || Name.contains("_WREXEC_"))
     return opcodeTable().get(Opcode).isPseudo() ? SaveExec : None;
+  if (isAdvice(Name))
+    return Advice;
   if (isHint(Name))
     return Hint;
   return StringSwitch<Role>(Name)
       .Case("SI_INIT_EXEC", InitExec)
+      .Case("SI_INIT_EXEC_FROM_INPUT", InitExecFromInput)
+      .Case("SI_INIT_WHOLE_WAVE", InitWholeWave)
       .Case("ENTER_STRICT_WWM", EnterWholeWave)
       .Case("ENTER_STRICT_WQM", EnterWholeQuads)
       .StartsWith("EXIT_STRICT_", ExitWholeLanes)
@@ -93,7 +96,9 @@ static Role findRole(unsigned Opcode) {
       .Case("SI_RETURN", PlainReturn)
       .Cases({"S_TRAP", "ENDPGM_TRAP", "SIMULATED_TRAP", "G_TRAP"}, Trap)
       .Cases({"S_BARRIER", "S_BARRIER_WAIT"}, Barrier)
-      .StartsWith("S_BARRIER", Fence)
+      .Case("S_BARRIER_SIGNAL_IMM", BarrierSignal)
+      .Case("WAVE_BARRIER", WaveBarrier)
+      .StartsWith("S_BARRIER", NamedBarrier)
       .EndsWith("_FENCE", Name == "ARITH_FENCE" ? None : Fence)
       .StartsWith("S_WAIT", Wait)
       .Cases({"S_CLAUSE", "S_DELAY_ALU"}, Wait)

@@ -14,6 +14,8 @@ enum class Role : uint8_t {
   // EXEC, the mode and branches.
   SaveExec, ///< S_*_SAVEEXEC_* and S_*_WREXEC_*
   InitExec,
+  InitExecFromInput,
+  InitWholeWave,
   EnterWholeWave,
   EnterWholeQuads,
   ExitWholeLanes,
@@ -73,13 +75,19 @@ enum class Role : uint8_t {
   PlainReturn,
   Trap,
   Message,
+  /// S_BARRIER, or the second half of one on gfx12.
   Barrier,
+  BarrierSignal,
+  WaveBarrier,
+  /// Any other instruction for the barriers of gfx12.
+  NamedBarrier,
   Fence,
   /// It only takes time. With implicit operands, a NOP is a use as well.
   Wait,
   Nop,
-  /// It steers a cache, the scheduler or the hardware's resources, and changes
-  /// no value.
+  /// It acts on a cache or on the wave's speed, and changes no value.
+  Advice,
+  /// It only guides the compiler or a prefetch.
   Hint,
 };
 

@@ -39,6 +39,8 @@ struct StopPoint {
 /// Every such place in the pipeline, in order. The passes that the target
 /// inserts behind another have none, since -start-after never reaches them.
 std::vector<StopPoint> findStopPoints(CompileMode Mode);
+/// A place after every pass, those too. Only dump() can make use of them.
+std::vector<StopPoint> findDumpPoints(CompileMode Mode);
 
 class Compiler {
 public:

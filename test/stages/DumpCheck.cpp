@@ -22,6 +22,8 @@ void CheckCounts::operator+=(const CheckCounts &More) {
   Excused += More.Excused;
   Unconfirmed += More.Unconfirmed;
   Uncompilable += More.Uncompilable;
+  Unknown += More.Unknown;
+  Unreadable += More.Unreadable;
 }
 
 namespace {

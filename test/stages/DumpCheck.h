@@ -21,14 +21,23 @@ struct CheckOptions {
   /// Whether to check a dump also where it equals the ones before and after it.
   bool Repeats = false;
   uint64_t Seed = 0;
+  /// For the sweep of verdicts: as in ValidateOptions, and whether it compares
+  /// only the final code, with that of -O2.
+  unsigned Runs = 0;
+  bool Across = false;
 };
 
 struct StageFault {
   std::string After, Passes, Cause;
   /// The dump, with the commands that show the fault.
   std::string Reproducer;
+  /// In the sweep of verdicts, the dump that it was compared with.
+  std::string Earlier;
+  bool Fails = true;
 
-  auto fields() { return std::tie(After, Passes, Cause, Reproducer); }
+  auto fields() {
+    return std::tie(After, Passes, Cause, Reproducer, Earlier, Fails);
+  }
 };
 
 struct CheckCounts {
@@ -43,6 +52,8 @@ struct CheckCounts {
   uint64_t Unconfirmed = 0;
   /// The compilations that fail with no help from us.
   uint64_t Uncompilable = 0;
+  /// Of the functions that a sweep of verdicts has judged, or could not read.
+  uint64_t Unknown = 0, Unreadable = 0;
 
   void operator+=(const CheckCounts &More);
 };

@@ -8,6 +8,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MIRPrinter.h"
+
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -125,27 +126,34 @@ static void addCodeGenPasses(TargetMachine &TM, ObservedPasses &Passes,
   Config->setInitialized();
 }
 
-std::vector<StopPoint> findStopPoints(CompileMode Mode) {
-  auto PassesAfter = [&](StringRef Start) {
-    TargetMachine &TM =
-        configure({{"amdgcn-amd-amdhsa", "gfx900", ""}, Mode}, Start);
-    ObservedPasses Passes;
-    addCodeGenPasses(TM, Passes, new MachineModuleInfoWrapperPass(&TM));
-    return Passes.Names;
-  };
-  std::vector<StringRef> All = PassesAfter("");
+static std::vector<StringRef> passesAfter(CompileMode Mode, StringRef Start) {
+  TargetMachine &TM =
+      configure({{"amdgcn-amd-amdhsa", "gfx900", ""}, Mode}, Start);
+  ObservedPasses Passes;
+  addCodeGenPasses(TM, Passes, new MachineModuleInfoWrapperPass(&TM));
+  return Passes.Names;
+}
+
+std::vector<StopPoint> findDumpPoints(CompileMode Mode) {
   std::vector<StopPoint> Points;
   StringMap<unsigned> Instances;
-  for (auto [Index, Name] : enumerate(All)) {
-    if (Name.empty())
-      continue;
-    unsigned Instance = Instances[Name]++;
-    std::string Pass = Instance ? (Name + "," + Twine(Instance)).str() //
-                                : Name.str();
-    std::vector<StringRef> Rest = PassesAfter(Pass);
-    size_t Left = Rest.size();
-    if (Left > 0 || Index + 1 == All.size())
-      Points.push_back({Pass, unsigned(All.size() - Left),
+  for (auto [Index, Name] : enumerate(passesAfter(Mode, "")))
+    if (!Name.empty()) {
+      unsigned Instance = Instances[Name]++;
+      Points.push_back(
+          {Instance ? (Name + "," + Twine(Instance)).str() : Name.str(),
+           unsigned(Index + 1)});
+    }
+  return Points;
+}
+
+std::vector<StopPoint> findStopPoints(CompileMode Mode) {
+  size_t NumPasses = passesAfter(Mode, "").size();
+  std::vector<StopPoint> Points;
+  for (const StopPoint &Each : findDumpPoints(Mode)) {
+    std::vector<StringRef> Rest = passesAfter(Mode, Each.Pass);
+    if (!Rest.empty() || Each.PassesBefore == NumPasses)
+      Points.push_back({Each.Pass, unsigned(NumPasses - Rest.size()),
                         is_contained(Rest, "phi-node-elimination"),
                         !is_contained(Rest, "virtregrewriter") &&
                             !is_contained(Rest, "regallocfast")});
@@ -223,8 +231,11 @@ LinkedCompiler::dump(StringRef Path, ArrayRef<StopPoint> At) {
       if (Here == At.end())
         return nullptr;
       return new Observer([&, Here](const MachineFunction &MF) {
-        raw_string_ostream OS(Dumps[Here - At.begin()]);
-        printMIR(OS, Functions->getMMI(), MF);
+        // The printer crashes at some stages, on stack objects that are gone.
+        std::string Text;
+        raw_string_ostream OS(Text);
+        if (!runRecoverably([&] { printMIR(OS, Functions->getMMI(), MF); }))
+          Dumps[Here - At.begin()] += Text;
       });
     };
     addCodeGenPasses(TM, Passes, Functions);

@@ -2,7 +2,7 @@
 // requires that llc compiles the result to an object file and to assembly that
 // llvm-mc accepts, wherever it does so for the dump itself.
 
-#include "test/stages/DumpCheck.h"
+#include "test/stages/VerdictSweep.h"
 #include "test/unit/property/Generator.h"
 #include "tool/shortcuts/Install.h"
 #include "tool/support/Workers.h"
@@ -58,6 +58,14 @@ static cl::opt<bool>
 static cl::opt<bool>
     Repeats("repeats", cl::cat(Category),
             cl::desc("Also check a dump that equals both of its neighbours"));
+static cl::opt<bool>
+    Verdicts("verdicts", cl::cat(Category),
+             cl::desc("Apply no pass of ours, but validate each of llc's"));
+static cl::opt<bool> Across(
+    "across", cl::cat(Category),
+    cl::desc("With --verdicts, compare the final code with that of -O2"));
+static cl::opt<unsigned> Runs("runs", cl::cat(Category),
+                              cl::desc("With --verdicts, as for validate"));
 static cl::opt<std::string>
     FaultFolder("faults", cl::value_desc("folder"), cl::cat(Category),
                 cl::desc("Write a reproducer for each fault there"));
@@ -88,7 +96,7 @@ static std::string contentsOf(StringRef Path) {
 static std::vector<Task> chooseTasks() {
   std::map<CompileMode, std::vector<StopPoint>> Points;
   for (CompileMode Mode : Modes)
-    Points[Mode] = findStopPoints(Mode);
+    Points[Mode] = Verdicts ? findDumpPoints(Mode) : findStopPoints(Mode);
   std::vector<Task> Tasks;
   auto Add = [&](Task T) {
     for (const StopPoint &Stop : Points[T.How.Mode])
@@ -128,7 +136,10 @@ static std::string generateFunction(const Task &T) {
 }
 
 static CheckReport check(const Task &T) {
-  CheckOptions Options = {PassLists, External, Validates, Repeats, Seed};
+  CheckOptions Options = {PassLists, External, Validates, Repeats,
+                          Seed,      Runs,     Across};
+  if (Verdicts)
+    return sweepVerdicts(T.Path, T.How, T.At, Options);
   if (T.Path.empty())
     return checkMir(generateFunction(T), T.How, T.At, Options);
   if (T.Path.ends_with(".mir"))
@@ -137,8 +148,8 @@ static CheckReport check(const Task &T) {
 }
 
 static void print(const Task &T, const StageFault &Fault) {
-  std::string Name =
-      join_items(".", T.name(), Fault.After, Fault.Passes, "mir");
+  std::string Name = join_items(".", T.name(), Fault.After,
+                                Fault.Passes.substr(0, 100), "mir");
   // The verifier prints the whole function before its complaint.
   StringRef Cause = Fault.Cause;
   if (size_t At = Cause.find("*** Bad machine code"); At != StringRef::npos)
@@ -146,11 +157,18 @@ static void print(const Task &T, const StageFault &Fault) {
   std::string Line = Cause.take_front(1000).str();
   replace(Line, '\n', ' ');
   outs() << Name << ": " << Line << '\n';
-  if (!FaultFolder.empty())
-    ExitOnError()(writeToOutput(FaultFolder + "/" + Name, [&](raw_ostream &OS) {
-      OS << Fault.Reproducer;
-      return Error::success();
-    }));
+  auto Write = [](const Twine &File, StringRef Text) {
+    if (!FaultFolder.empty() && !Text.empty())
+      ExitOnError()(
+          writeToOutput((FaultFolder + "/" + File).str(), [&](raw_ostream &OS) {
+            OS << Text;
+            return Error::success();
+          }));
+  };
+  if (!Fault.Fails)
+    return;
+  Write(Name, Fault.Reproducer);
+  Write("before." + Name, Fault.Earlier);
 }
 
 int main(int Argc, const char **Argv) {
@@ -171,16 +189,23 @@ int main(int Argc, const char **Argv) {
             Result ? std::move(*Result)
                    : CheckReport{{}, {{.Cause = toString(Result.takeError())}}};
         Total += Report.Counts;
-        NumFaults += Report.Faults.size();
+        NumFaults += count_if(Report.Faults, std::mem_fn(&StageFault::Fails));
         for (const StageFault &Fault : Report.Faults)
           print(Tasks[Index], Fault);
         outs().flush();
       });
-  outs() << formatv("{0} compilations ({1} fail by themselves), {2} dumps ({3} "
-                    "equal to both neighbours), {4} results ({5} fail as "
-                    "their input does, {6} unconfirmed), {7} faults\n",
-                    Tasks.size(), Total.Uncompilable, Total.Dumps,
-                    Total.Repeated, Total.Results, Total.Excused,
-                    Total.Unconfirmed, NumFaults);
+  if (Verdicts)
+    outs() << formatv(
+        "{0} compilations ({1} fail by themselves), {2} changed "
+        "functions ({3} more unreadable), {4} unknown, {5} differ\n",
+        Tasks.size(), Total.Uncompilable, Total.Results, Total.Unreadable,
+        Total.Unknown, NumFaults);
+  else
+    outs() << formatv(
+        "{0} compilations ({1} fail by themselves), {2} dumps ({3} "
+        "equal to both neighbours), {4} results ({5} fail as "
+        "their input does, {6} unconfirmed), {7} faults\n",
+        Tasks.size(), Total.Uncompilable, Total.Dumps, Total.Repeated,
+        Total.Results, Total.Excused, Total.Unconfirmed, NumFaults);
   return NumFaults > 0 || Total.Results == 0;
 }

@@ -60,13 +60,18 @@ void RunCommand::addOptions(Options &O) {
              "Give the kernel its next argument: a value such as f32=2.5, or a "
              "buffer such as 'i32[64]=0..63' or 'u8[16]=@FILE'");
   O.repeated("set", "REG=A,B", Sets,
-             "Give a register these values on entry, repeated over the lanes");
+             "Give a register these values on entry, repeated over the lanes, "
+             "or with *ADDRESS=VALUE a word of memory");
   O.value("seed", "N", Seed, "Vary the other inputs");
   O.value("favour", "A,B", Favourites,
           "Make these values common among the other inputs");
   O.flag("wide-literals", Given.KeepsWideLiterals,
          "Read a 64-bit literal as written, although the hardware has only 32 "
          "bits for it");
+  O.flag("check-waits", With.ChecksWaits,
+         "Note each use of a load's result that no wait covers");
+  O.flag("ignore-fences", With.IgnoresFences,
+         "Let memory stay as it is at a fence");
   O.flag("trace", With.ShowsEachInstruction,
          "Show each instruction with EXEC and its results");
   O.value("max-steps", "N", With.MaxSteps,
@@ -85,9 +90,10 @@ Error RunCommand::readWaveOptions() {
 
 Error RunCommand::readLaunchOptions() {
   if (!Sets.empty() || Seed || Favourites || Given.KeepsWideLiterals ||
-      With.ShowsEachInstruction)
+      With.ShowsEachInstruction || With.ChecksWaits || With.IgnoresFences)
     return usageError(
-        "--set, --seed, --favour, --wide-literals and --trace are for a "
+        "--set, --seed, --favour, --wide-literals, --check-waits, "
+        "--ignore-fences and --trace are for a "
         "single wave, and can't go with --grid, --group or --arg");
   Request.MaxSteps = With.MaxSteps.value_or(Request.MaxSteps);
   if (Error E = Grid ? parseExtent("--grid", *Grid, Request.Dimensions)

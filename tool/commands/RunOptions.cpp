@@ -39,8 +39,21 @@ static WordRange wordsNamed(StringRef Name) {
   return physicalWords(findRegister(Name.upper()));
 }
 
+static Error parseWord(StringRef Where, StringRef Value, Inputs &Into) {
+  std::optional<uint64_t> Address = parseNumber(Where, 64),
+                          Word = parseNumber(Value, 32);
+  if (!Address || *Address % 4 || !Word)
+    return usageError("--set: expected *ADDRESS=VALUE, with an address that is "
+                      "a multiple of 4 and a value of 32 bits, and found '*" +
+                      Where + "=" + Value + "'");
+  Into.Words[*Address] = *Word;
+  return Error::success();
+}
+
 Error parseSetOption(StringRef Text, Inputs &Into) {
   auto [Name, List] = Text.split('=');
+  if (Name.consume_front("*"))
+    return parseWord(Name, List, Into);
   Name.consume_front("$");
   if (Name.empty() || List.empty())
     return usageError("--set: expected REGISTER=VALUES, such as '$vgpr0=1,2,3' "

@@ -29,7 +29,9 @@ static std::string commandFor(const Replay &Run) {
   Add("--favour", formatNumbers(Run.Favourites));
   for (const auto &[Name, Values] : Run.Registers)
     Add("--set", Name + "=" + formatNumbers(Values));
-  return Run.KeepsWideLiterals ? Command + " --wide-literals" : Command;
+  return Command + (Run.KeepsWideLiterals ? " --wide-literals" : "") +
+         (Run.IgnoresFences ? " --ignore-fences" : "") +
+         (Run.ChecksWaits ? " --check-waits" : "");
 }
 
 Diagnostic describeVerdict(StringRef Path, Position Where, StringRef Function,

@@ -1,9 +1,5 @@
 #include "tool/interpreter/Access.h"
 
-#include "tool/interpreter/Hash.h"
-
-#include "llvm/Support/AMDGPUAddrSpace.h"
-
 namespace mirfix {
 
 AccessPlace AccessPlace::plus(StepBuilder &B, SlotPair Offset) const {
@@ -21,19 +17,11 @@ AccessPlace AccessPlace::plus(StepBuilder &B, SlotPair Offset) const {
   return Moved;
 }
 
-static void observe(StepBuilder &B, const AccessPlace &At, unsigned Bytes,
-                    std::optional<Slot> Data) {
-  if (B.Launch)
-    return;
-  step::Event Seen{At.IsPerLane ? step::Event::NeedsLanes : step::Event::Plain,
-                   0,
-                   mix(At.Key, Bytes * 2 + Data.has_value()),
-                   {{"address", {At.Address.Lo}}}};
-  if (At.IsWide || At.Address.Hi != slot::Zero)
-    Seen.Operands[0].Value.push_back(At.Address.Hi);
-  if (Data)
-    Seen.Operands.push_back({"data", {B.extract(*Data, 0, Bytes * 8)}});
-  B.emit(std::move(Seen));
+static uint32_t addRules(StepBuilder &B, const MachineInstr &MI,
+                         const AccessPlace &At, bool IsStore) {
+  B.Out.Accesses.push_back(accessRulesOf(MI, IsStore));
+  B.Out.Accesses.back().Policy = At.Policy;
+  return B.Out.Accesses.size() - 1;
 }
 
 /// A scalar access takes the address that the lanes share.
@@ -47,55 +35,57 @@ static AccessPlace wordAt(StepBuilder &B, const AccessPlace &Start,
 
 Slots loadBytes(StepBuilder &B, const MachineInstr &MI, const AccessPlace &From,
                 unsigned Bytes) {
-  bool IsConstant =
-      From.Space == AddressSpace::Global && readsConstantMemory(MI);
+  uint32_t Rules = addRules(B, MI, From, /*IsStore=*/false);
   Slots Words;
   for (unsigned Offset = 0; Offset < Bytes; Offset += 4) {
     AccessPlace At = wordAt(B, From, Offset);
-    uint8_t Size = std::min(Bytes - Offset, 4U);
-    if (MI.hasOrderedMemoryRef())
-      observe(B, At, Size, std::nullopt);
     Words.push_back(B.temporary(At.IsPerLane));
-    B.emit(step::Access{false, At.IsPerLane,
-                        IsConstant ? AddressSpace::Constant : At.Space, Size,
-                        At.Address, Words.back(), Offset != 0});
+    B.emit(step::Access{false, At.IsPerLane, At.Space,
+                        uint8_t(std::min(Bytes - Offset, 4U)), At.Address,
+                        Words.back(), Rules, Offset != 0});
   }
   return Words;
 }
 
-void storeBytes(StepBuilder &B, const AccessPlace &To, unsigned Bytes,
-                ArrayRef<Slot> Data) {
+void storeBytes(StepBuilder &B, const MachineInstr &MI, const AccessPlace &To,
+                unsigned Bytes, ArrayRef<Slot> Data) {
+  uint32_t Rules = addRules(B, MI, To, /*IsStore=*/true);
   for (unsigned Offset = 0; Offset < Bytes; Offset += 4) {
     AccessPlace At = wordAt(B, To, Offset);
-    uint8_t Size = std::min(Bytes - Offset, 4U);
-    observe(B, At, Size, Data[Offset / 4]);
-    B.emit(step::Access{true, At.IsPerLane, At.Space, Size, At.Address,
-                        Data[Offset / 4]});
+    B.emit(step::Access{true, At.IsPerLane, At.Space,
+                        uint8_t(std::min(Bytes - Offset, 4U)), At.Address,
+                        Data[Offset / 4], Rules, Offset != 0});
   }
 }
 
-SlotPair updateAtomically(StepBuilder &B, const AccessPlace &At,
-                          const Signature &Update, SlotPair Data,
-                          SlotPair Expected) {
-  assert(B.Launch);
+void storeToLds(StepBuilder &B, const MachineInstr &MI, Slot Base,
+                ArrayRef<Slot> Data) {
+  Slot InWave = B.perLaneConstant(
+      [&](unsigned Lane) { return Lane * 4 * PowerOf2Ceil(Data.size()); });
+  storeBytes(B, MI,
+             {AddressSpace::Local,
+              {B.onWords(Operation::Add, {Base, InWave})},
+              true,
+              false},
+             4 * Data.size(), Data);
+}
+
+SlotPair updateAtomically(StepBuilder &B, const MachineInstr &MI,
+                          const AccessPlace &At, const Signature &Update,
+                          SlotPair Data, SlotPair Expected) {
   const Semantics &S = semanticsOf(Update);
   SlotPair Old = B.temporaryPair(true);
+  // The policy of an atomic also says whether it has a result.
+  AccessPlace Bare = At;
+  Bare.Policy &= ~1U;
   B.emit(step::Atomic{{true, true, At.Space,
                        uint8_t(divideCeil(S.resultWidth(), 8)), At.Address,
-                       slot::Zero},
+                       slot::Zero, addRules(B, MI, Bare, /*IsStore=*/true)},
                       &Computation::get(S),
                       Data,
                       Expected,
                       Old});
   return Old;
-}
-
-bool readsConstantMemory(const MachineInstr &MI) {
-  return !MI.memoperands_empty() &&
-         all_of(MI.memoperands(), [](const MachineMemOperand *Memory) {
-           return Memory->isInvariant() ||
-                  AMDGPU::isConstantAddressSpace(Memory->getAddrSpace());
-         });
 }
 
 } // namespace mirfix

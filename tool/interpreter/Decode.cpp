@@ -3,6 +3,7 @@
 
 #include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Names.h"
+#include "tool/interpreter/Describe.h"
 #include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
@@ -12,6 +13,8 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
+
 #include "llvm/Target/TargetMachine.h"
 
 namespace mirfix {
@@ -22,16 +25,17 @@ void addWords(WordSet &Set, MCRegister Reg) {
     Set.set(Word);
 }
 
-bool isWait(const MachineInstr &MI) {
-  Role Is = roleOf(MI.getOpcode());
-  return Is == Role::Wait || (Is == Role::Nop && MI.getNumOperands() == 1);
-}
-
 bool isEvent(const MachineInstr &MI) {
   const MCInstrDesc &Desc = MI.getDesc();
-  return MI.isInlineAsm() || Desc.hasUnmodeledSideEffects() ||
-         Desc.mayStore() || Desc.isCall() || Desc.isTerminator() ||
-         (Desc.mayLoad() && MI.hasOrderedMemoryRef()) || MI.all_defs().empty();
+  if (MI.isInlineAsm())
+    return true;
+  // Until it is selected, an intrinsic that only loads has side effects too.
+  if (isGeneric(MI) && !MI.memoperands_empty() && !MI.hasOrderedMemoryRef() &&
+      none_of(MI.memoperands(), std::mem_fn(&MachineMemOperand::isStore)))
+    return MI.all_defs().empty();
+  return Desc.hasUnmodeledSideEffects() || Desc.mayStore() ||
+         Desc.isTerminator() || (Desc.mayLoad() && MI.hasOrderedMemoryRef()) ||
+         MI.all_defs().empty();
 }
 
 /// Until si-wqm has run, whatever feeds STRICT_WWM, WQM and their kin runs with
@@ -69,10 +73,11 @@ DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
 
 class FunctionDecoder {
 public:
-  FunctionDecoder(const MachineFunction &MF, const DecodeOptions &With,
+  FunctionDecoder(const MachineFunction &MF, const FunctionInfo &Info,
+                  const DecodeOptions &With, AddressMap &Addresses,
                   Program &Out)
-      : MF(MF), With(With), Out(Out), B(MF, With, Out),
-        Widened(findWidened(MF)), Positions(MF.getNumBlockIDs()),
+      : MF(MF), Info(Info), With(With), Out(Out), B(MF, With, Addresses, Out),
+        Describe(B), Widened(findWidened(MF)), Positions(MF.getNumBlockIDs()),
         Ranks(MF.getNumBlockIDs()), Feeds(MF.getNumBlockIDs()) {}
 
   void run();
@@ -96,9 +101,11 @@ private:
   void undefineOtherParts(const MachineInstr &MI);
 
   const MachineFunction &MF;
+  const FunctionInfo &Info;
   const DecodeOptions &With;
   Program &Out;
   StepBuilder B;
+  const Describer Describe;
   const DenseMap<const MachineInstr *, Reach> Widened;
   /// By block number: its place in the layout and in reverse post-order.
   std::vector<unsigned> Positions, Ranks;
@@ -181,8 +188,8 @@ void FunctionDecoder::decodeBlock(const MachineBasicBlock &MBB) {
   addToListing(Out, MBB, Position);
 
   B.begin(Label);
-  if (B.Launch && MBB.isEntryBlock())
-    decodeEntry(B);
+  if (MBB.isEntryBlock())
+    decodeEntry(B, Info);
 
   bool Joins = joinsLanes(MBB), Fed = false, IsPastPhis = false;
   for (const MachineInstr &MI : MBB.instrs()) {
@@ -201,7 +208,7 @@ void FunctionDecoder::decodeBlock(const MachineBasicBlock &MBB) {
     feedPhis(MBB, Label, /*PerLane=*/true);
   B.begin(Label);
   if (MBB.succ_empty() || &MBB == &MF.back())
-    B.emit(step::Event{step::Event::End, 0, hashOf("the end"), {}});
+    B.emit(step::Event{.Is = step::Event::EndOfCode, .Publishes = true});
   Block.Exit = Out.Steps.size();
   feedPhis(MBB, Label, /*PerLane=*/false);
   Block.End = Out.Steps.size();
@@ -220,6 +227,8 @@ void FunctionDecoder::decodeInstruction(const MachineInstr &MI, bool Joins) {
     dispatch(MI);
     undefineOtherParts(MI);
   }
+  if (!B.IsLaunch)
+    Describe(MI);
   // Every instruction needs a step, to tell that it was reached.
   if (Out.Steps.size() == FirstStep)
     B.emit(step::Nothing{});
@@ -237,12 +246,13 @@ void FunctionDecoder::dispatch(const MachineInstr &MI) {
   if (decodeStructured(B, MI) || decodeControl(B, MI))
     return;
   if (decodeArithmetic(B, MI) || decodeTransfer(B, MI) || decodeMemory(B, MI) ||
-      decodeCrossLane(B, MI) || decodeIndexed(B, MI) || decodeGeneric(B, MI)) {
-  } else if (B.Launch) {
+      decodeCrossLane(B, MI) || decodeIndexed(B, MI) || decodeAddress(B, MI) ||
+      decodeStackPointer(B, MI) || decodeGeneric(B, MI) ||
+      isWithoutEffect(MI, B.Target)) {
+  } else if (B.IsLaunch) {
     if (!decodeLaunchEffect(B, MI))
       decodeUnknownEffect(B, MI);
-  } else if (isWait(MI)) {
-    Out.Listing.back().Is = ListingEntry::Wait;
+  } else if (decodeCall(B, MI) || decodeSynchronization(B, MI)) {
   } else if (isEvent(MI)) {
     decodeEvent(B, MI);
   } else {
@@ -271,31 +281,46 @@ void FunctionDecoder::undefineOtherParts(const MachineInstr &MI) {
 
 } // namespace
 
+/// Its callers' register masks then say what it leaves alone.
+static bool needNotSaveRegisters(const Function &F) {
+  return TargetFrameLowering::isSafeForNoCSROpt(F);
+}
+
 void addFunction(Program &Out, const MachineFunction &MF,
-                 const DecodeOptions &With) {
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
+                 const DecodeOptions &With, AddressMap &Addresses) {
   Gpu Target(MF.getSubtarget());
+  FunctionInfo Info(MF);
   if (Out.Functions.empty()) {
     Out.WaveSize = Target.waveSize();
-    Out.Mode = FunctionInfo(MF).mode();
+    Out.Generation = Target.generation();
+    Out.StackScale = Target.usesFlatScratch() ? 0 : Log2_32(Out.WaveSize);
+    Out.Mode = Info.mode();
+    Out.StaticLdsSize = Info.staticLdsSize();
   }
   if (!Target.canExecute())
     Out.Unsupported = "the GPU " + MF.getSubtarget().getCPU().str();
   else if (Target.waveSize() != Out.WaveSize)
     Out.Unsupported = "functions with different wave sizes";
 
-  Out.Functions.push_back({.HasBody = true,
-                           .HasPrologue = MF.getFrameInfo().getStackSize() != 0,
-                           .FirstBlock = unsigned(Out.Blocks.size()),
-                           .FirstSlot = {Out.NumScalars, Out.NumVectors}});
+  Interface Signature = describeInterface(MF.getFunction(), Target);
+  bool StartsStack = Signature.IsKernel ||
+                     Info.field("isEntryFunction") == "true" ||
+                     Info.field("isChainFunction") == "true";
+  ProgramFunction &Added = Out.Functions.emplace_back(
+      ProgramFunction{.HasBody = true,
+                      .FirstBlock = unsigned(Out.Blocks.size()),
+                      .FirstSlot = {Out.NumScalars, Out.NumVectors},
+                      .Signature = std::move(Signature),
+                      .Frame = describeFrame(MF, StartsStack)});
+  if (!needNotSaveRegisters(MF.getFunction()))
+    for (const MCPhysReg *Saved = MF.getRegInfo().getCalleeSavedRegs(); *Saved;
+         ++Saved)
+      addWords(Added.CalleeSaved, *Saved);
   WordSet MentionedBefore = std::exchange(Out.Mentioned, {});
-  FunctionDecoder(MF, With, Out).run();
-  ProgramFunction &Added = Out.Functions.back();
+  FunctionDecoder(MF, Info, With, Addresses, Out).run();
   Added.EndSlot = {Out.NumScalars, Out.NumVectors};
   Added.Mentioned = Out.Mentioned;
   Out.Mentioned |= MentionedBefore;
-  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); *Saved; ++Saved)
-    addWords(Added.CalleeSaved, *Saved);
 }
 
 Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
@@ -304,9 +329,9 @@ Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   Out.Name = MF.getName();
   Out.Cpu = MF.getTarget().getTargetCPU();
   Out.Features = MF.getTarget().getTargetFeatureString();
-  Out.HasFrameLayout = MF.getFrameInfo().isCalleeSavedInfoValid() ||
-                       MF.getFrameInfo().getStackSize() != 0;
-  Out.NumNames = MRI.getNumVirtRegs() + MF.getNumBlockIDs();
+  Out.Stage.IsLate = MF.getProperties().hasNoVRegs();
+  Out.NumNames = MRI.getNumVirtRegs() + MF.getNumBlockIDs() +
+                 MF.getFrameInfo().getObjectIndexEnd();
   if (MF.empty()) {
     Out.WaveSize = Gpu(MF.getSubtarget()).waveSize();
     Out.Unsupported = "a function with no blocks";
@@ -315,13 +340,31 @@ Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   unsigned Size = MF.getInstructionCount() + MF.size();
   Out.Listing.reserve(Size);
   Out.Steps.reserve(Size + Size / 2);
-  addFunction(Out, MF, With);
+  AddressMap Addresses(MF.getDataLayout(), 0, AddressMap::LoneWave);
+  addFunction(Out, MF, With, Addresses);
+  Out.ConstantMemory = Addresses.takeConstants();
+  if (Out.Stage.IsLate)
+    Out.Timings.resize(Out.Listing.size());
+  const StackFrame &Frame = Out.function().Frame;
+  for (uint32_t Part :
+       {Out.Mode, Frame.IsLaidOut ? Frame.Size : 0U, uint32_t(Frame.IsBottom)})
+    Out.Context = mix(Out.Context, Part);
 
   for (const auto &LiveIn : MF.front().liveins_dbg())
     addWords(Out.LiveIn, LiveIn.PhysReg);
   if (!MRI.tracksLiveness())
     Out.LiveIn = Out.Mentioned;
   return Out;
+}
+
+std::vector<Preload> Program::fixedPreloads() const {
+  std::vector<Preload> Fixed;
+  copy_if(Preloads, std::back_inserter(Fixed), [](const Preload &Each) {
+    return all_of(Each.Words, [](Slot Word) {
+      return Word.Index < (Word.IsVector ? slot::NumFixedVectors : word::Vgpr0);
+    });
+  });
+  return Fixed;
 }
 
 std::string nameOfWord(unsigned Word) {

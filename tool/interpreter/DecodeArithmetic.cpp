@@ -3,7 +3,7 @@
 
 #include "passes/isa/Instructions.h"
 #include "tool/interpreter/CrossLane.h"
-#include "tool/interpreter/Hash.h"
+
 #include "tool/interpreter/StepBuilder.h"
 
 namespace mirfix {
@@ -62,7 +62,7 @@ SlotPair ArithmeticDecoder::source(unsigned Source) {
   if (!MO.isImm())
     return pairOf(B.read(MO));
   uint64_t Encoded = immediateBits(S, Source, MO.getImm());
-  if (B.Launch || certainImmediateBits(S, Source, MO.getImm()))
+  if (B.IsLaunch || certainImmediateBits(S, Source, MO.getImm()))
     return B.constantPair(Encoded);
   SlotPair Where{B.newSlot(false), B.newSlot(false)};
   B.Out.WideLiterals.push_back({Where, uint64_t(MO.getImm()), Encoded});
@@ -216,11 +216,6 @@ bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI) {
   ArithmeticDecoder Decoder(B, MI, *S, *With);
   Decoder.compute(/*MayWrite=*/true);
   Decoder.deliver();
-  // nsz lets llc fold a product or a sum into omod, which loses a zero's sign.
-  bool MayLoseSign = MI.getFlag(MachineInstr::FmNsz) &&
-                     (S->Op == Operation::Mul || S->Op == Operation::Add);
-  if (S->has(Approximate) || MayLoseSign)
-    B.markInexact(MI, hashOf(opcodeStem(MI.getOpcode())));
   return true;
 }
 

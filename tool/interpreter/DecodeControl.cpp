@@ -7,15 +7,19 @@
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
 
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+
 namespace mirfix {
 namespace {
 
 /// The operand of S_GETREG and S_SETREG.
 struct RegisterField {
   explicit RegisterField(unsigned Operand)
-      : IsMode(Operand % 64 == 1), Offset((Operand >> 6) % 32),
+      : IsMode(Operand % 64 == 1),
+        IsScratchBase(Operand % 64 == 20 || Operand % 64 == 21),
+        Offset((Operand >> 6) % 32),
         Width(std::min((Operand >> 11) % 32 + 1, 32 - Offset)) {}
-  bool IsMode;
+  bool IsMode, IsScratchBase;
   unsigned Offset, Width;
 };
 
@@ -25,6 +29,7 @@ public:
 
   bool decodeSteering(Control Steers);
   bool decodeRole(Role Is);
+  bool decodeIntrinsic(Intrinsic::ID Which);
 
 private:
   SlotPair mask(unsigned Operand) { return B.readMask(MI.getOperand(Operand)); }
@@ -47,10 +52,12 @@ private:
   bool branch(SlotPair Condition, bool IfZero);
   void kill(SlotPair Dying, StringRef How);
   SlotPair lanesKilled();
+  void start(SlotPair Lanes);
+  void startFromInput(unsigned Operand);
   void saveExec();
   void setMode(Slot Value, unsigned Offset, unsigned Width);
-  void setHardwareRegister();
-  bool getHardwareRegister();
+  void setHardwareRegister(unsigned FieldAt, unsigned ValueAt);
+  bool getHardwareRegister(unsigned FieldAt);
 
   StepBuilder &B;
   const MachineInstr &MI;
@@ -70,11 +77,15 @@ bool ControlDecoder::branch(SlotPair Condition, bool IfZero) {
 void ControlDecoder::kill(SlotPair Dying, StringRef How) {
   setExec(without(B.exec(), frozen(Dying)));
   B.undefine(slot::Scc);
+  B.Out.Stage.HasKills = true;
   B.emit(step::Event{
-      step::Event::Kill, 0, hashOf(How), {{"", {Dying.Lo, Dying.Hi}}}});
+      step::Event::Kill, hashOf(How), {{"", {Dying.Lo, Dying.Hi}}}});
+  // The wave ends with its last lane.
+  B.emit(step::EndIfZero{slot::Live});
 }
 
 SlotPair ControlDecoder::lanesKilled() {
+
   KillCondition Condition = killConditionOf(MI);
   switch (Condition.Is) {
   case KillCondition::Never:
@@ -100,6 +111,30 @@ SlotPair ControlDecoder::lanesKilled() {
   return without(B.exec(), Survivors);
 }
 
+void ControlDecoder::start(SlotPair Lanes) {
+  setExec(Lanes);
+  B.copy(slot::Live, B.exec());
+}
+
+/// Seven bits of an SGPR give the number of lanes.
+void ControlDecoder::startFromInput(unsigned Operand) {
+  using enum Operation;
+  Slot Count = B.onWords(Bfe, {B.asScalar(B.read(MI.getOperand(Operand))[0]),
+                               B.constant(MI.getOperand(Operand + 1).getImm()),
+                               B.constant(7)});
+  Slot Size = B.constant(B.Target.waveSize());
+  SlotPair Some = B.onPairs(
+      Sub,
+      {B.onPairs(Shl, {B.constantPair(1),
+                       {B.onWords(And, {Count, B.constant(B.Target.waveSize() -
+                                                          1)})}}),
+       B.constantPair(1)});
+  Slot All =
+      B.extract(B.compareWithZero(Equal, {B.onWords(Xor, {Count, Size})}), 0, 1,
+                /*Signed=*/true);
+  start(B.onPairs(Or, {Some, {All, All}}));
+}
+
 void ControlDecoder::saveExec() {
   SaveExecForm Form = saveExecFormOf(MI.getOpcode());
   SlotPair Exec{slot::Exec.Lo, Form.IsWide ? slot::Exec.Hi : slot::Zero};
@@ -115,22 +150,22 @@ void ControlDecoder::setMode(Slot Value, unsigned Offset, unsigned Width) {
   B.copy(slot::Mode, B.insert(slot::Mode, B.asScalar(Value), Offset, Width));
 }
 
-/// Only MODE is modelled. The write is an event too, unless LLVM says that it
-/// has no other effect.
-void ControlDecoder::setHardwareRegister() {
-  unsigned Operand = MI.getOperand(1).getImm();
-  Slots Value = B.read(MI.getOperand(0));
-  if (MI.hasUnmodeledSideEffects())
-    B.emit(step::Event{step::Event::Plain,
-                       0,
-                       mix(hashOf("S_SETREG"), Operand & 0xffff),
-                       {{B.nameOf(MI.getOperand(0)), Value}}});
-  if (RegisterField Field(Operand); Field.IsMode)
+/// Only MODE is modelled. A kernel's prologue sets the base of flat scratch,
+/// which is always 0 here. A write to any other register is an event.
+void ControlDecoder::setHardwareRegister(unsigned FieldAt, unsigned ValueAt) {
+  unsigned Operand = MI.getOperand(FieldAt).getImm();
+  Slots Value = B.read(MI.getOperand(ValueAt));
+  RegisterField Field(Operand);
+  if (Field.IsMode)
     setMode(Value[0], Field.Offset, Field.Width);
+  else if (!Field.IsScratchBase || !B.Function.Frame.IsBottom)
+    B.emit(step::Event{step::Event::Ordered,
+                       mix(hashOf("S_SETREG"), Operand & 0xffff),
+                       {{B.nameOf(MI.getOperand(ValueAt)), Value}}});
 }
 
-bool ControlDecoder::getHardwareRegister() {
-  RegisterField Field(MI.getOperand(1).getImm());
+bool ControlDecoder::getHardwareRegister(unsigned FieldAt) {
+  RegisterField Field(MI.getOperand(FieldAt).getImm());
   if (Field.IsMode)
     setResult({B.extract(slot::Mode, Field.Offset, Field.Width)});
   return Field.IsMode;
@@ -174,9 +209,9 @@ bool ControlDecoder::decodeRole(Role Is) {
   case Role::WaterfallLoop:
     return branch(B.exec(), false);
   case Role::GetRegister:
-    return getHardwareRegister();
+    return getHardwareRegister(1);
   case Role::SetRegister:
-    setHardwareRegister();
+    setHardwareRegister(1, 0);
     return true;
   case Role::SetRounding:
   case Role::SetDenormals:
@@ -186,8 +221,14 @@ bool ControlDecoder::decodeRole(Role Is) {
     saveExec();
     return true;
   case Role::InitExec:
-    setExec(mask(0));
-    B.copy(slot::Live, B.exec());
+    start(mask(0));
+    return true;
+  case Role::InitExecFromInput:
+    startFromInput(0);
+    return true;
+  case Role::InitWholeWave:
+    setResult(B.exec());
+    start(B.constantPair(-1));
     return true;
   case Role::EnterWholeWave:
   case Role::EnterWholeQuads: {
@@ -204,8 +245,9 @@ bool ControlDecoder::decodeRole(Role Is) {
     frozen(B.exec());
     return true;
   case Role::EarlyTerminate:
-    B.Out.HasLoweredKills = true;
-    return false;
+    B.Out.Stage.HasLoweredKills = true;
+    B.emit(step::EndIfZero{{slot::Scc}});
+    return true;
   default:
     break;
   }
@@ -213,8 +255,33 @@ bool ControlDecoder::decodeRole(Role Is) {
     return branch({}, true);
   if (!MI.getDesc().isBranch() || MI.getParent()->succ_empty())
     return false;
+  // Branch relaxation makes these, for a target that is far away.
+  if (const MachineBasicBlock *Only = MI.getParent()->getSingleSuccessor();
+      Only && MI.isIndirectBranch()) {
+    B.emit(step::Branch{{}, true, unsigned(Only->getNumber())});
+    return true;
+  }
   B.refuse("the branch " + opcodeName(MI));
   return true;
+}
+
+bool ControlDecoder::decodeIntrinsic(Intrinsic::ID Which) {
+  using namespace Intrinsic;
+  switch (Which) {
+  case amdgcn_init_exec:
+    start(mask(1));
+    return true;
+  case amdgcn_init_exec_from_input:
+    startFromInput(1);
+    return true;
+  case amdgcn_s_setreg:
+    setHardwareRegister(1, 2);
+    return true;
+  case amdgcn_s_getreg:
+    return getHardwareRegister(2);
+  default:
+    return false;
+  }
 }
 
 } // namespace
@@ -224,6 +291,7 @@ bool decodeControl(StepBuilder &B, const MachineInstr &MI) {
     return false;
   ControlDecoder Decoder(B, MI);
   return Decoder.decodeSteering(steeringOf(MI)) ||
+         Decoder.decodeIntrinsic(intrinsicOf(MI)) ||
          Decoder.decodeRole(roleOf(MI.getOpcode()));
 }
 

@@ -1,54 +1,80 @@
-// Decodes calls, returns and the other instructions with side effects. The
+// Decodes barriers, fences and the other instructions with side effects. The
 // outside sees their operands, and they clobber what they say they do.
 
+#include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Instructions.h"
 #include "passes/isa/MemoryForms.h"
+#include "passes/isa/Names.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
+
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 namespace mirfix {
 namespace {
 
-constexpr uint64_t VectorMemory = MUBUF | MTBUF | MIMG | FLAT | DS;
+using step::Event;
 
-step::Event::Kind kindOf(const MachineInstr &MI) {
+constexpr unsigned Global = spaceBit(AddressSpace::Global),
+                   Shared = Global | spaceBit(AddressSpace::Local);
+
+bool isVectorMemory(const MachineInstr &MI) {
+  return hasFormat(MI.getDesc(), MUBUF | MTBUF | MIMG | FLAT | DS | EXPORT) ||
+         opcodeName(MI).starts_with("IMAGE_") ||
+         (isGeneric(MI) && !MI.memoperands_empty());
+}
+
+/// An access whose memory operand is plain may change places with others.
+void classify(const MachineInstr &MI, Event &Seen) {
   const MCInstrDesc &Desc = MI.getDesc();
-  if (roleOf(MI.getOpcode()) == Role::End || Desc.isIndirectBranch())
-    return step::Event::End;
-  if (Desc.isReturn())
-    return step::Event::Return;
-  return hasFormat(Desc, VectorMemory) ? step::Event::NeedsLanes
-                                       : step::Event::Plain;
+  Role Is = roleOf(MI.getOpcode());
+  Seen.NeedsLanes = isVectorMemory(MI) && Is != Role::Advice;
+  if (Is == Role::Advice || Is == Role::Trap) {
+    Seen.Is = Event::Advice;
+  } else if (hasFormat(Desc, EXPORT) ||
+             (Seen.NeedsLanes && !MI.hasOrderedMemoryRef() &&
+              !MI.getNumExplicitDefs())) {
+    Seen.Is = Event::Unordered;
+  } else if (Is == Role::NamedBarrier ||
+             (MI.mayStore(MachineInstr::IgnoreBundle) &&
+              MI.memoperands_empty() &&
+              (Seen.NeedsLanes || MI.isInlineAsm()))) {
+    Seen.Publishes = true;
+    Seen.Clobbers = hasFormat(Desc, DS) ? Shared & ~Global
+                    : Seen.NeedsLanes && !mayWriteLds(MI.getOpcode()) ? Global
+                                                                      : Shared;
+  }
 }
 
-uint8_t clobberedSpaces(const MachineInstr &MI) {
-  constexpr unsigned Local = spaceBit(AddressSpace::Local);
-  constexpr unsigned All = spaceBit(AddressSpace::Constant) - 1;
+/// Its flags have register classes in them, which are the compiler's to choose.
+void addAssemblyOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
+  Seen.Key = hashOf(MI.getOperand(InlineAsm::MIOp_AsmString).getSymbolName());
+  for (unsigned I = InlineAsm::MIOp_FirstOperand;
+       I < MI.getNumOperands() && MI.getOperand(I).isImm();) {
+    unsigned Count =
+        InlineAsm::Flag(MI.getOperand(I++).getImm()).getNumOperandRegisters();
+    for (; Count && I < MI.getNumOperands(); --Count)
+      if (const MachineOperand &MO = MI.getOperand(I++);
+          !MO.isReg() || MO.isUse())
+        Seen.Operands.push_back({B.nameOf(MO), B.read(MO)});
+  }
+}
+
+/// Register allocation adds super-registers to say that they are live.
+bool mayOnlyCarryLiveness(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  const TargetRegisterInfo &TRI = *MI.getMF()->getSubtarget().getRegisterInfo();
+  return any_of(MI.operands(), [&](const MachineOperand &Other) {
+    return &Other < &MO && Other.isReg() &&
+           TRI.regsOverlap(Other.getReg(), MO.getReg());
+  });
+}
+
+void addOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
   const MCInstrDesc &Desc = MI.getDesc();
-  if (Desc.isCall() ||
-      is_contained({Role::Barrier, Role::Fence}, roleOf(MI.getOpcode())))
-    return All;
-  if (!MI.mayStore(MachineInstr::IgnoreBundle) || hasFormat(Desc, EXPORT))
-    return 0;
-  if (hasFormat(Desc, DS))
-    return Local;
-  return hasFormat(Desc, VectorMemory) && !mayWriteLds(MI.getOpcode())
-             ? All & ~Local
-             : All;
-}
-
-bool returnsThroughRegister(const MachineInstr &MI) {
-  return returnsToCaller(MI) && !MI.getDesc().isCall() &&
-         hasFormat(MI.getDesc(), SOP1);
-}
-
-void addWord(StepBuilder &B, step::Event &Seen, unsigned Word) {
-  B.Out.Mentioned.set(Word);
-  Seen.Operands.push_back({nameOfWord(Word), {physicalSlot(Word)}});
-}
-
-void addOperands(StepBuilder &B, const MachineInstr &MI, step::Event &Seen) {
-  const MCInstrDesc &Desc = MI.getDesc();
+  Seen.Key = hashOf(opcodeStem(MI.getOpcode()));
   for (const MachineOperand &MO : MI.operands()) {
     unsigned Index = MO.getOperandNo();
     if (MO.isRegMask() || MO.isMetadata() || isImplicitExec(MO) ||
@@ -60,81 +86,170 @@ void addOperands(StepBuilder &B, const MachineInstr &MI, step::Event &Seen) {
       Seen.Key = mix(Seen.Key, hashOfConstant(MO));
       continue;
     }
-    // A return reads its target even when that is marked undef.
-    bool IsTarget = Seen.Is == step::Event::Return && Index == 0 &&
-                    MO.isReg() && MO.getReg().isPhysical() && !MO.isImplicit();
-    Slots Value = IsTarget ? B.slotsOf(MO.getReg()) : B.read(MO);
+    bool IsExtra = MO.isReg() && MO.isImplicit() && !isDeclared(MO);
+    if (IsExtra && isVectorMemory(MI))
+      continue;
+    Slots Value = MO.isReg() ? B.readValue(MO) : B.read(MO);
     if (MO.isReg() && MO.isImplicit() && MO.getReg() == specialRegisters().Vcc)
       Value.resize(B.Out.WaveSize / 32);
-    Seen.Operands.push_back({B.nameOf(MO), std::move(Value)});
+    LLT Type = MO.isReg() ? B.MF.getRegInfo().getType(MO.getReg()) : LLT();
+    Seen.Operands.push_back(
+        {B.nameOf(MO), std::move(Value), std::nullopt,
+         uint8_t(Type.isValid() ? std::min<uint64_t>(Type.getSizeInBits(), 32)
+                                : 32),
+         IsExtra && mayOnlyCarryLiveness(MO)});
   }
 }
 
-void clobberRegisters(StepBuilder &B, const MachineOperand &Mask) {
-  static const auto Registers = [] {
-    std::array<MCRegister, word::End> ByWord;
-    for (unsigned Word = 0; Word < word::End; ++Word)
-      ByWord[Word] = physicalRegister({Word, 1});
-    ByWord[word::Scc] = specialRegisters().Scc;
-    return ByWord;
-  }();
-  const MachineRegisterInfo &MRI = B.MF.getRegInfo();
-  for (auto [Word, Reg] : enumerate(Registers)) {
-    bool IsKept =
-        !Reg ||
-        is_contained<unsigned>(
-            {word::ExecLo, word::ExecHi, word::Mode, word::StackPointer}, Word);
-    // Skipping the registers that go unused keeps a call to a few steps.
-    if (!IsKept && Mask.clobbersPhysReg(Reg) &&
-        MRI.isPhysRegUsed(Reg, /*SkipRegMaskTest=*/true))
-      B.undefine(physicalSlot(Word));
+/// The four sources that the last operand enables, after the target.
+bool addExportOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
+  Intrinsic::ID Which = intrinsicOf(MI);
+  bool IsCompressed = Which == Intrinsic::amdgcn_exp_compr;
+  unsigned First = 1, Enables = 7, Valid = 5, Target = 0;
+  bool IsDone = opcodeName(MI) == "EXP_DONE";
+  if (IsCompressed || Which == Intrinsic::amdgcn_exp) {
+    Target = 1, Enables = 2, First = 3, Valid = MI.getNumOperands() - 1;
+    IsDone = MI.getOperand(Valid - 1).getImm();
+  } else if (IsDone || opcodeName(MI) == "EXP") {
+    IsCompressed = MI.getOperand(6).getImm();
+  } else {
+    return false;
   }
+  unsigned Mask = MI.getOperand(Enables).getImm();
+  Seen = {.Is = Event::Unordered, .Key = hashOf("EXP"), .NeedsLanes = true};
+  Seen.Operands = {{"the target", {B.constant(MI.getOperand(Target).getImm())}},
+                   {"the flags",
+                    {B.constant(Mask << 3 | IsCompressed << 2 | IsDone << 1 |
+                                (MI.getOperand(Valid).getImm() != 0))}}};
+  for (unsigned I = 0; I < (IsCompressed ? 2 : 4); ++I)
+    if (const MachineOperand &Source = MI.getOperand(First + I);
+        IsCompressed ? Mask >> 2 * I & 3 : Mask >> I & 1)
+      Seen.Operands.push_back({B.nameOf(Source), B.read(Source)});
+  return true;
 }
 
-void receiveResults(StepBuilder &B, const MachineInstr &MI) {
-  unsigned Index = 0;
-  for (const MachineOperand *Def : realDefinitions(MI)) {
-    Slots Values = B.written(*Def);
-    for (Slot &Word : Values) {
-      Slot Value = B.temporary(Word.IsVector);
-      B.emit(step::Receive{Value, Index++});
-      Word = Word == slot::Scc ? B.extract(Value, 0, 1) : Value;
-    }
-    B.write(*Def, Values);
-  }
+/// The operand of S_SENDMSG with which a wave of gfx11 gives up its VGPRs.
+bool releasesVgprs(const MachineInstr &MI, const Gpu &Target) {
+  return roleOf(MI.getOpcode()) == Role::Message && Target.generation() >= 11 &&
+         MI.getOperand(0).getImm() == 3;
 }
 
 } // namespace
 
-void decodeObservation(StepBuilder &B, const MachineInstr &MI) {
-  bool IsPlainReturn = roleOf(MI.getOpcode()) == Role::PlainReturn;
-  step::Event Seen{kindOf(MI),
-                   clobberedSpaces(MI),
-                   IsPlainReturn || returnsThroughRegister(MI)
-                       ? hashOf("return")
-                       : hashOf(opcodeStem(MI.getOpcode())),
-                   {}};
-  if (IsPlainReturn)
-    Seen.Operands.push_back({"$sgpr30_sgpr31", B.slotsOf(physicalRegister(
-                                                   {word::ReturnAddress, 2}))});
-  addOperands(B, MI, Seen);
-  if (MI.getDesc().isCall() || Seen.Is == step::Event::Return) {
-    addWord(B, Seen, word::StackPointer);
-    addWord(B, Seen, word::Mode);
+bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
+  using namespace Intrinsic;
+  Role Is = roleOf(MI.getOpcode());
+  if (ID Which = intrinsicOf(MI)) {
+    StringRef Name = getBaseName(Which).drop_front(strlen("llvm.amdgcn."));
+    return MI.getNumExplicitDefs() == 0 &&
+           (Name.contains("prefetch") ||
+            startsWithAny(Name,
+                          {"sched.", "iglp.", "s.wait", "s.sleep", "s.nop",
+                           "s.setprio", "s.incperflevel", "s.decperflevel",
+                           "s.dcache.", "buffer.wbinvl1", "unreachable"}));
   }
-  if (Seen.Is == step::Event::Return)
-    addWord(B, Seen, word::FramePointer);
+  return Is == Role::Hint || Is == Role::Wait ||
+         (Is == Role::Nop && MI.getNumOperands() == 1) ||
+         MI.getOpcode() == TargetOpcode::G_DEBUGTRAP ||
+         releasesVgprs(MI, Target) ||
+         (Is == Role::None &&
+          MI.isMetaInstruction(MachineInstr::IgnoreBundle) &&
+          MI.all_defs().empty() && !MI.isFakeUse());
+}
+
+bool decodeSynchronization(StepBuilder &B, const MachineInstr &MI) {
+  using namespace Intrinsic;
+  Role Is = roleOf(MI.getOpcode());
+  if (Is == Role::Fence) {
+    B.Out.Stage.HasFences = true;
+    B.emit(
+        Event{.Is = Event::Fence,
+              .Publishes = true,
+              .Clobbers = Shared,
+              .Strength = Synchronization::of(
+                  AtomicOrdering(MI.getOperand(0).getImm() & 7),
+                  MI.getOperand(1).getImm(), B.MF.getFunction().getContext())});
+    return true;
+  }
+  ID Which = intrinsicOf(MI);
+  bool IsSplit = B.Target.generation() >= 12;
+  bool Signals = Is == Role::BarrierSignal ||
+                 Which == amdgcn_s_barrier_signal ||
+                 (IsSplit && Which == amdgcn_s_barrier);
+  bool Waits = Is == Role::Barrier || Which == amdgcn_s_barrier ||
+               Which == amdgcn_s_barrier_wait;
+  bool IsOfWave = Is == Role::WaveBarrier || Which == amdgcn_wave_barrier;
+  if (!Signals && !Waits && !IsOfWave)
+    return false;
+  // llc makes a wave barrier of one that no other wave can take part in.
+  IsOfWave |= B.Function.Signature.MaxGroupSize <= B.Target.waveSize();
+  auto Add = [&](StringRef Name, unsigned Clobbers) {
+    uint64_t Id = IsSplit && !IsOfWave && Which != amdgcn_s_barrier &&
+                          MI.getNumExplicitOperands()
+                      ? MI.getOperand(MI.getNumExplicitOperands() - 1).getImm()
+                      : -1;
+    B.emit(Event{.Is = Event::Barrier,
+                 .Key = mix(hashOf(Name), Id & 0xffff),
+                 .Publishes = true,
+                 .Clobbers = uint8_t(Clobbers)});
+  };
+  if (Signals && !IsOfWave)
+    Add("signal", 0);
+  if (Waits || (IsOfWave && !Signals))
+    Add(IsOfWave ? "wave" : "wait", IsOfWave ? 0 : Shared);
+  return true;
+}
+
+void receiveResults(StepBuilder &B, const MachineInstr &MI,
+                    ArrayRef<ValuePart> Promises) {
+  const TargetInstrInfo &TII = *B.MF.getSubtarget().getInstrInfo();
+  bool IsCall = MI.getDesc().isCall();
+  // Until it has a bank, a register does not say that its lanes agree.
+  bool IsUniform =
+      isGeneric(MI) && !IsCall &&
+      TII.getInstructionUniformity(MI) != InstructionUniformity::NeverUniform;
+  unsigned Index = 0;
+  for (const MachineOperand *Def : realDefinitions(MI)) {
+    Slots Values = B.written(*Def);
+    if (IsCall && !Def->isImplicit()) {
+      B.undefine(Values);
+      continue;
+    }
+    for (Slot &Word : Values) {
+      // A result of a call is known by its register.
+      unsigned Key = IsCall ? Word.Index * 2 + Word.IsVector : Index++;
+      Slot Value = B.temporary(Word.IsVector && !IsUniform);
+      B.emit(step::Receive{Value, Key,
+                           Word.IsVector && Word.Index < Promises.size()
+                               ? Promises[Word.Index]
+                               : ValuePart()});
+      Word = Word == slot::Scc ? B.extract(Value, 0, 1) : Value;
+    }
+    B.writeValue(*Def, Values);
+  }
+}
+
+void decodeObservation(StepBuilder &B, const MachineInstr &MI) {
+  Event Seen{Event::Ordered};
+  Intrinsic::ID Which = intrinsicOf(MI);
+  if (Which == Intrinsic::amdgcn_s_sendmsg ||
+      roleOf(MI.getOpcode()) == Role::Message) {
+    Seen.Key = hashOf("S_SENDMSG");
+    Seen.Operands = {{"operand 0", B.read(MI.getOperand(Which != 0))},
+                     {"$m0", Which ? B.read(MI.getOperand(2))
+                                   : B.slotsOf(specialRegisters().M0)}};
+  } else if (!addExportOperands(B, MI, Seen)) {
+    classify(MI, Seen);
+    (MI.isInlineAsm() ? addAssemblyOperands : addOperands)(B, MI, Seen);
+    if (Seen.Is != Event::Advice && !MI.isInlineAsm() &&
+        roleOf(MI.getOpcode()) != Role::Nop)
+      B.markInexact(Seen.Key);
+  }
   B.emit(std::move(Seen));
 }
 
 void decodeEvent(StepBuilder &B, const MachineInstr &MI) {
-  // These only mark where a call's frame begins and ends.
-  if (traitsOf(MI).Steers == Control::AdjustStack)
-    return B.undefine(slot::Scc);
   decodeObservation(B, MI);
-  for (const MachineOperand &MO : MI.operands())
-    if (MO.isRegMask())
-      clobberRegisters(B, MO);
   receiveResults(B, MI);
 }
 

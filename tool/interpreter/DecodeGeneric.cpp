@@ -2,7 +2,6 @@
 
 #include "passes/isa/GenericSemantics.h"
 #include "tool/interpreter/BitString.h"
-#include "tool/interpreter/Hash.h"
 
 #include "llvm/IR/Constants.h"
 
@@ -218,8 +217,6 @@ bool GenericDecoder::compute() {
     return false;
   if (std::optional<GenericOperation> Second = genericOperationOf(MI, 1))
     operate(*Second, 1);
-  // Poison and the fast-math flags allow other results, and are not modelled.
-  B.markInexact(MI, mix(MI.getOpcode(), intrinsicOf(MI)));
   return true;
 }
 
@@ -230,7 +227,8 @@ bool decodeGeneric(StepBuilder &B, const MachineInstr &MI) {
     return false;
   GenericDecoder Decoder(B, MI);
   return Decoder.rearrange() || Decoder.compute() ||
-         decodeGenericMemory(B, MI) || decodeGenericWave(B, MI);
+         decodeGenericMemory(B, MI) || decodeGenericBuffer(B, MI) ||
+         decodeGenericWave(B, MI);
 }
 
 } // namespace mirfix

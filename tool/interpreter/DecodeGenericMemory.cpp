@@ -2,12 +2,13 @@
 // spaces.
 
 #include "passes/isa/GenericSemantics.h"
-#include "passes/isa/MemoryForms.h"
+
 #include "tool/interpreter/Access.h"
 #include "tool/interpreter/BitString.h"
-#include "tool/interpreter/Hash.h"
+#include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/launch/AddressMap.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
@@ -31,7 +32,10 @@ private:
   LLT memoryType() const { return MI.memoperands().front()->getMemoryType(); }
   std::optional<AccessPlace> placeAt(unsigned Operand, bool IsPerLane = true);
 
+  Slot highBitsOfShortPointers();
+
   bool load();
+  bool loadToLds();
   bool store();
   bool atomic(const Signature &Update);
   bool copyBytes();
@@ -41,25 +45,36 @@ private:
   const MachineInstr &MI;
 };
 
-/// With the key of the instruction that would be selected, less any cache
-/// policy.
+Slot GenericMemoryDecoder::highBitsOfShortPointers() {
+  uint32_t High = 0;
+  to_integer(FunctionInfo(B.MF).field("highBitsOf32BitAddress"), High);
+  return B.constant(High);
+}
+
 std::optional<AccessPlace> GenericMemoryDecoder::placeAt(unsigned Operand,
                                                          bool IsPerLane) {
   SlotPair Address = pairOf(value(Operand));
-  auto Place = [&](AddressSpace Space, MemoryForm::Unit Through) {
-    return AccessPlace{Space, Address, IsPerLane, Space == AddressSpace::Global,
-                       mix(Through, 0)};
+  auto Place = [&](AddressSpace Space) {
+    return AccessPlace{Space, Address, IsPerLane,
+                       Space == AddressSpace::Global};
   };
   switch (typeOf(Operand).getAddressSpace()) {
+  case AMDGPUAS::CONSTANT_ADDRESS_32BIT:
+    Address.Hi = highBitsOfShortPointers();
+    [[fallthrough]];
   case AMDGPUAS::FLAT_ADDRESS:
-    return Place(AddressSpace::Global, MemoryForm::Flat);
   case AMDGPUAS::GLOBAL_ADDRESS:
   case AMDGPUAS::CONSTANT_ADDRESS:
-    return Place(AddressSpace::Global, MemoryForm::Global);
+    return Place(AddressSpace::Global);
+  case AMDGPUAS::REGION_ADDRESS:
+    if (B.IsLaunch)
+      return std::nullopt;
+    Address.Hi = B.constant(1);
+    [[fallthrough]];
   case AMDGPUAS::LOCAL_ADDRESS:
-    return Place(AddressSpace::Local, MemoryForm::Local);
+    return Place(AddressSpace::Local);
   case AMDGPUAS::PRIVATE_ADDRESS:
-    return Place(AddressSpace::Private, MemoryForm::Scratch);
+    return Place(AddressSpace::Private);
   default:
     return std::nullopt;
   }
@@ -88,6 +103,18 @@ bool GenericMemoryDecoder::load() {
   return true;
 }
 
+bool GenericMemoryDecoder::loadToLds() {
+  std::optional<AccessPlace> From = placeAt(1);
+  if (!From)
+    return false;
+  int64_t Offset = MI.getOperand(4).getImm();
+  storeToLds(B, MI,
+             B.onWords(Operation::Add, {value(2)[0], B.constant(Offset)}),
+             loadBytes(B, MI, From->plus(B, B.constantPair(Offset)),
+                       MI.getOperand(3).getImm()));
+  return true;
+}
+
 bool GenericMemoryDecoder::store() {
   std::optional<AccessPlace> To = placeAt(1);
   unsigned Stored = memoryType().getSizeInBits(),
@@ -97,7 +124,7 @@ bool GenericMemoryDecoder::store() {
   BitString Value(B);
   Value.append(value(0), Stored);
   Value.fill(slot::Zero, -Stored % 8);
-  storeBytes(B, *To, divideCeil(Stored, 8), Value.words());
+  storeBytes(B, MI, *To, divideCeil(Stored, 8), Value.words());
   return true;
 }
 
@@ -112,7 +139,7 @@ bool GenericMemoryDecoder::atomic(const Signature &Update) {
   else if (Update.Op == Operation::CompareSwap)
     Expected = std::exchange(Data, value(First + 2));
   SlotPair Old =
-      updateAtomically(B, *At, Update, pairOf(Data), pairOf(Expected));
+      updateAtomically(B, MI, *At, Update, pairOf(Data), pairOf(Expected));
   B.writeValue(MI.getOperand(0), {Old.Lo, Old.Hi});
   if (First == 2) {
     SlotPair Same = B.compute({Operation::Compare,
@@ -138,7 +165,7 @@ bool GenericMemoryDecoder::copyBytes() {
     return false;
   unsigned Bytes = Length->Value.getZExtValue();
   storeBytes(
-      B, *To, Bytes,
+      B, MI, *To, Bytes,
       Fills ? Slots(divideCeil(Bytes, 4),
                     B.onWords(Operation::Mul, {B.extract(value(1)[0], 0, 8),
                                                B.constant(0x01010101)}))
@@ -156,7 +183,11 @@ bool GenericMemoryDecoder::castAddress() {
   }
   bool Widens = To.getSizeInBits() == 64;
   unsigned Segment = (Widens ? From : To).getScalarType().getAddressSpace();
-  if (!B.Launch || To.isVector() ||
+  if (Segment == AMDGPUAS::CONSTANT_ADDRESS_32BIT && !To.isVector()) {
+    B.writeValue(MI.getOperand(0), {Words[0], highBitsOfShortPointers()});
+    return true;
+  }
+  if (To.isVector() ||
       !is_contained<unsigned>(
           {AMDGPUAS::LOCAL_ADDRESS, AMDGPUAS::PRIVATE_ADDRESS}, Segment))
     return false;
@@ -186,9 +217,10 @@ bool GenericMemoryDecoder::decode() {
     return load();
   if (Opcode == G_STORE)
     return store();
-  // Outside a launch, these are events.
-  if (!B.Launch)
-    return false;
+  if (is_contained<Intrinsic::ID>(
+          {Intrinsic::amdgcn_global_load_lds, Intrinsic::amdgcn_load_to_lds},
+          intrinsicOf(MI)))
+    return loadToLds();
   if (is_contained<unsigned>({G_MEMCPY, G_MEMCPY_INLINE, G_MEMMOVE, G_MEMSET},
                              Opcode))
     return copyBytes();

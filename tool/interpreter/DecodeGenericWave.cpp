@@ -258,7 +258,7 @@ Slots WaveDecoder::ofLaunch() {
       {amdgcn_workgroup_id_y, GroupIdY},
       {amdgcn_workgroup_id_z, GroupIdZ},
       {amdgcn_wave_id, WaveId},
-      {amdgcn_dispatch_id, Zero},
+      {amdgcn_dispatch_id, DispatchId},
       {amdgcn_dispatch_ptr, DispatchPacket},
       {amdgcn_queue_ptr, Queue},
       {amdgcn_kernarg_segment_ptr, Arguments},
@@ -282,7 +282,7 @@ bool decodeGenericWave(StepBuilder &B, const MachineInstr &MI) {
   if (Decoder.swap() || Decoder.writeRegister())
     return true;
   Slots Result = intrinsicOf(MI) ? Decoder.ofIntrinsic() : Decoder.ofOpcode();
-  if (Result.empty() && B.Launch)
+  if (Result.empty())
     Result = Decoder.ofLaunch();
   if (!Result.empty())
     B.writeValue(MI.getOperand(0), Result);

@@ -109,14 +109,33 @@ bool IndexedDecoder::decode() {
   return true;
 }
 
+/// Indexing changes what any vector instruction does, but is modelled only for
+/// the moves that llc makes. Around anything else, its switches are events.
+bool bracketsOnlyMoves(const MachineInstr &Switch) {
+  bool Ends = roleOf(Switch.getOpcode()) == Role::IndexingOff;
+  auto Next = [&](const MachineInstr *MI) {
+    return Ends ? MI->getPrevNode() : MI->getNextNode();
+  };
+  for (const MachineInstr *MI = Next(&Switch); MI; MI = Next(MI)) {
+    Role Is = roleOf(MI->getOpcode());
+    if (Is == Role::IndexingOff ||
+        traitsOf(*MI).Steers == Control::IndexRegisters)
+      return (Is == Role::IndexingOff) != Ends;
+    if (Is != Role::RelativeRead && Is != Role::RelativeWrite &&
+        !hasFormat(MI->getDesc(), SALU) && !MI->isMetaInstruction() &&
+        !MI->isBundle())
+      return false;
+  }
+  return false;
+}
+
 } // namespace
 
 bool decodeIndexed(StepBuilder &B, const MachineInstr &MI) {
   if (traitsOf(MI).Steers != Control::IndexRegisters &&
       roleOf(MI.getOpcode()) != Role::IndexingOff)
     return IndexedDecoder(B, MI).decode();
-  // These change what any vector instruction does, so they are events too.
-  if (!B.Launch)
+  if (!B.IsLaunch && !bracketsOnlyMoves(MI))
     decodeObservation(B, MI);
   if (MI.getNumExplicitOperands() == 2) {
     Slot Indexed = B.insert(M0, B.read(MI.getOperand(0))[0], 0, 8);

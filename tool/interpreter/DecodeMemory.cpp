@@ -2,10 +2,6 @@
 
 #include "passes/isa/MemoryForms.h"
 #include "tool/interpreter/Access.h"
-#include "tool/interpreter/Hash.h"
-#include "tool/interpreter/launch/AddressMap.h"
-
-#include "llvm/Support/AMDGPUAddrSpace.h"
 
 namespace mirfix {
 namespace {
@@ -17,16 +13,15 @@ public:
   void load();
   void store();
   void atomic();
+  void loadToLds();
   /// The bit `gds` sends a DS instruction to another memory.
   bool usesGds() const {
     return Form.Through == MemoryForm::Local && OtherImmediates;
   }
 
 private:
-  AddressSpace space() const;
   AccessPlace base();
-  AccessPlace arbitraryBufferBase(AccessPlace Place);
-  AccessPlace realBufferBase();
+  AccessPlace bufferBase();
   AccessPlace placeOf(const AccessPlace &Base, unsigned Access, unsigned Bytes);
 
   StepBuilder &B;
@@ -40,7 +35,7 @@ private:
   Slot Old = slot::Undefined;
   SmallVector<int64_t, 2> Offsets;
   /// The cache policy and the like.
-  uint64_t OtherImmediates = 0;
+  uint32_t OtherImmediates = 0, NumOthers = 0;
 };
 
 MemoryDecoder::MemoryDecoder(StepBuilder &B, const MachineInstr &MI,
@@ -52,9 +47,10 @@ MemoryDecoder::MemoryDecoder(StepBuilder &B, const MachineInstr &MI,
     const MachineOperand &MO = MI.getOperand(I);
     bool IsValue = Desc.operands()[I].RegClass >= 0 || !MO.isImm();
     // All the registers of a DS instruction after its address are data.
-    bool IsData = Form.Does != MemoryForm::Load &&
-                  (Form.Through == MemoryForm::Local ? IsValue && I >= FirstData
-                                                     : I == FirstData);
+    bool IsData =
+        (Form.Does == MemoryForm::Store || Form.Does == MemoryForm::Atomic) &&
+        (Form.Through == MemoryForm::Local ? IsValue && I >= FirstData
+                                           : I == FirstData);
     if (IsData)
       append_range(Data, B.read(MO));
     else if (IsValue && Desc.getOperandConstraint(I, MCOI::TIED_TO) == 0)
@@ -64,125 +60,54 @@ MemoryDecoder::MemoryDecoder(StepBuilder &B, const MachineInstr &MI,
     else if (Form.HasImmediateOffset && Offsets.size() < Form.NumAccesses)
       Offsets.push_back(MO.getImm());
     else
-      OtherImmediates = OtherImmediates << 16 ^ MO.getImm();
+      OtherImmediates ^= MO.getImm() << 16 * NumOthers++;
   }
   Offsets.resize(Form.NumAccesses);
   if (!Form.isPerLane())
     Offsets[0] *= B.Target.scalarOffsetUnit();
 }
 
-AddressSpace MemoryDecoder::space() const {
-  if (Form.Through == MemoryForm::Local)
-    return AddressSpace::Local;
-  bool IsPrivate =
-      any_of(MI.memoperands(), [](const MachineMemOperand *Memory) {
-        return Memory->getAddrSpace() == AMDGPUAS::PRIVATE_ADDRESS;
-      });
-  return Form.Through == MemoryForm::Scratch ||
-                 (Form.Through == MemoryForm::Buffer && IsPrivate)
-             ? AddressSpace::Private
-             : AddressSpace::Global;
-}
-
-/// A descriptor is arbitrary bits here, so each gets a region of its own, and
-/// so does each index into it.
-AccessPlace MemoryDecoder::arbitraryBufferBase(AccessPlace Place) {
-  step::Uninterpreted Region{.IsAddress = true};
-  bool IsVector = false;
-  for (auto [I, Term] : enumerate(Terms)) {
-    ArrayRef<Slot> Words = Term;
-    bool IsSpecial = I == 0 && Form.Holds != MemoryForm::Offset;
-    if (Words.size() == 1
-            ? !IsSpecial
-            : Form.Holds == MemoryForm::IndexAndOffset && IsSpecial)
-      Place = Place.plus(B, {Words.consume_back()});
-    for (Slot Word : Words) {
-      Region.Inputs.push_back({Word, Lo_32(mix(0, Region.Inputs.size()))});
-      IsVector |= Word.IsVector;
-    }
-  }
-  Region.Results = {Place.Address.Hi = B.temporary(IsVector)};
-  B.emit(std::move(Region));
-  return Place;
-}
-
-/// A flat address for what the descriptor says. Scratch is the only buffer that
-/// is swizzled, which gives each lane an address space of its own, and makes
-/// the scalar offset count the bytes of all lanes. The range is checked for an
-/// access's first byte.
-AccessPlace MemoryDecoder::realBufferBase() {
-  using enum Operation;
+AccessPlace MemoryDecoder::bufferBase() {
   const Slots *Descriptor =
       find_if(Terms, [](const Slots &Term) { return Term.size() == 4; });
+  BufferAddress At{.Immediate = uint32_t(std::exchange(Offsets[0], 0)),
+                   .IsPointer = Form.Holds == MemoryForm::Pointer,
+                   .IsPerLane = Form.isPerLane()};
   if (Descriptor == Terms.end())
-    return {AddressSpace::Global,
-            {slot::Undefined, slot::Undefined},
-            Form.isPerLane(),
-            true,
-            0};
-  ArrayRef<Slot> Words = *Descriptor;
-  SlotPair Vector = Descriptor == Terms.begin() ? SlotPair() : pairOf(Terms[0]);
-  Slot Scalar = Descriptor + 1 == Terms.end() ? slot::Zero : Descriptor[1][0];
-  bool HasIndex = Form.Holds == MemoryForm::Index ||
-                  Form.Holds == MemoryForm::IndexAndOffset;
-  Slot Offset = B.onWords(Add, {HasIndex                            ? Vector.Hi
-                                : Form.Holds == MemoryForm::Pointer ? slot::Zero
-                                                                    : Vector.Lo,
-                                B.constant(std::exchange(Offsets[0], 0))});
-  SlotPair Start = Form.Holds == MemoryForm::Pointer ? Vector : SlotPair();
-  if (HasIndex)
-    Start = B.onPairs(Mul, {{Vector.Lo},
-                            {B.extract(Words[1], descriptor::StrideOffset,
-                                       descriptor::StrideWidth)}});
-  SlotPair Address = B.onPairs(
-      Add,
-      {B.onPairs(Add3,
-                 {{Words[0], B.extract(Words[1], 0, 16)}, Start, {Offset}}),
-       {Scalar}});
-
-  // All ones if X is below Y.
-  auto IfBelow = [&](Slot X, Slot Y) {
-    return B.onWords(
-        Sub, {slot::Zero,
-              B.onWords(Min, {B.onWords(SubOrZero, {Y, X}), B.constant(1)})});
-  };
-  if (Form.Holds != MemoryForm::Pointer) {
-    Slot Checked = HasIndex           ? Vector.Lo
-                   : Form.isPerLane() ? Offset
-                                      : B.onWords(Add, {Offset, Scalar});
-    Address.Hi = B.onWords(Bfi, {IfBelow(Checked, Words[2]), Address.Hi,
-                                 B.constant(aperture::Nothing)});
-  }
-  Slot IsScratch =
-      B.extract(Words[3], Log2_32(descriptor::AddsLaneId), 1, /*Signed=*/true);
-  Slot InScratch = B.onWords(
-      Add,
-      {Offset,
-       B.onWords(LShr, {Scalar, B.constant(Log2_32(B.Target.waveSize()))})});
-  return {
-      AddressSpace::Global,
-      {B.onWords(Bfi, {IsScratch, InScratch, Address.Lo}),
-       B.onWords(Bfi, {IsScratch, B.constant(aperture::Private), Address.Hi})},
-      Form.isPerLane(),
-      true,
-      0};
+    return placeInBuffer(B, MI, At);
+  At.Descriptor = *Descriptor;
+  if (Descriptor != Terms.begin())
+    At.Vector = pairOf(Terms[0]);
+  if (Form.Holds == MemoryForm::Index ||
+      Form.Holds == MemoryForm::IndexAndOffset)
+    At.Index = std::exchange(At.Vector, {At.Vector.Hi}).Lo;
+  // prologepilog replaces the scalar offset along with a frame index.
+  if (Descriptor + 1 != Terms.end() && !MI.getOperand(1).isFI())
+    At.Scalar = Descriptor[1][0];
+  return placeInBuffer(B, MI, At);
 }
 
 AccessPlace MemoryDecoder::base() {
   using enum MemoryForm::Unit;
-  AccessPlace Place{space(),
+  AccessPlace Place{Form.Through == Local     ? AddressSpace::Local
+                    : Form.Through == Scratch ? AddressSpace::Private
+                                              : AddressSpace::Global,
                     {},
                     Form.isPerLane(),
-                    is_contained({Global, Flat, Scalar}, Form.Through),
-                    mix(Form.Through, OtherImmediates)};
+                    is_contained({Global, Flat, Scalar}, Form.Through)};
   if (Form.Through == Buffer || Form.Through == ScalarBuffer)
-    return B.Launch ? realBufferBase() : arbitraryBufferBase(Place);
-  for (const Slots &Term : Terms)
-    Place = Place.plus(B, pairOf(Term));
+    Place = bufferBase();
+  else
+    for (const Slots &Term : Terms)
+      Place = Place.plus(B, pairOf(Term));
   // M0 limits the addresses of old DS instructions. All ones is no limit.
-  if (MI.getDesc().hasImplicitUseOfPhysReg(specialRegisters().M0))
+  if (usesGds())
+    Place.Address.Hi = B.constant(1);
+  else if (Form.Through == Local &&
+           MI.getDesc().hasImplicitUseOfPhysReg(specialRegisters().M0))
     Place.Address.Hi =
         B.onWords(Operation::Not, B.slotsOf(specialRegisters().M0));
+  Place.Policy = Form.Through == Local ? 0 : OtherImmediates;
   return Place;
 }
 
@@ -213,7 +138,7 @@ void MemoryDecoder::store() {
   unsigned Words = Data.size() / Form.NumAccesses, Bytes = Words * Form.Bytes;
   AccessPlace Base = base();
   for (unsigned I = 0; I < Form.NumAccesses; ++I)
-    storeBytes(B, placeOf(Base, I, Bytes), Bytes,
+    storeBytes(B, MI, placeOf(Base, I, Bytes), Bytes,
                ArrayRef(Data).slice(I * Words, Words));
 }
 
@@ -225,27 +150,39 @@ void MemoryDecoder::atomic() {
   }
   if (Form.ComparesFirst)
     std::swap(New, Expected);
-  SlotPair Old = updateAtomically(B, placeOf(base(), 0, 0), Form.Update,
+  SlotPair Old = updateAtomically(B, MI, placeOf(base(), 0, 0), Form.Update,
                                   pairOf(New), pairOf(Expected));
   if (MI.getNumExplicitDefs())
     B.write(MI.getOperand(0), {Old.Lo, Old.Hi});
+}
+
+/// The immediate offset counts on both sides.
+void MemoryDecoder::loadToLds() {
+  Slot Base = B.onWords(Operation::Add, {B.slotsOf(specialRegisters().M0)[0],
+                                         B.constant(Offsets[0])});
+  Slots Words =
+      loadBytes(B, MI, placeOf(base(), 0, 0), Form.NumWords * Form.Bytes);
+  Words[0] = B.extract(Words[0], 0, Form.Bytes * 8, Form.IsSigned);
+  storeToLds(B, MI, Base, Words);
 }
 
 } // namespace
 
 bool decodeMemory(StepBuilder &B, const MachineInstr &MI) {
   const MemoryForm *Form = memoryFormOf(MI.getOpcode());
-  if (!Form || (Form->Does == MemoryForm::Atomic && !B.Launch))
+  if (!Form)
     return false;
   MemoryDecoder Decoder(B, MI, *Form);
-  if (B.Launch && Decoder.usesGds())
+  if (B.IsLaunch && Decoder.usesGds())
     return false;
   if (Form->Does == MemoryForm::Load)
     Decoder.load();
   else if (Form->Does == MemoryForm::Store)
     Decoder.store();
-  else
+  else if (Form->Does == MemoryForm::Atomic)
     Decoder.atomic();
+  else
+    Decoder.loadToLds();
   return true;
 }
 

@@ -1,7 +1,9 @@
 // Decodes the instructions that only move values: copies and their kin, and
 // spills.
 
-#include "tool/interpreter/StepBuilder.h"
+#include "tool/interpreter/Access.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
 
 namespace mirfix {
 namespace {
@@ -33,6 +35,10 @@ void decodeCopy(StepBuilder &B, const MachineInstr &MI) {
   if (Use.isReg() && B.isTruth(Use.getReg()) &&
       B.is(Def.getReg(), RegisterKind::Condition) && B.read(Use)[0].IsVector)
     return B.writeValue(Def, B.read(Use));
+  const MachineRegisterInfo &MRI = B.MF.getRegInfo();
+  B.Out.Stage.HasVectorCopies |= Use.isReg() &&
+                                 isVector(bankOf(Use.getReg(), MRI)) &&
+                                 bankOf(Def.getReg(), MRI) == Bank::Scalar;
   B.write(Def, B.readFor(Def.getReg(), Use));
 }
 
@@ -115,9 +121,21 @@ void decodeSpill(StepBuilder &B, const MachineInstr &MI, Role Is) {
   bool IsVector = Is != Role::ScalarSpill;
   unsigned First = IsVector ? MI.getOperand(3).getImm() / 4 : 0;
   Slots Stack = B.written(Reg);
+  B.setReach(Is == Role::WholeWaveSpill ? Reach::All : Reach::Active);
+  // Any other object may also be reached through its address.
+  if (const MachineOperand &Object = MI.getOperand(1);
+      IsVector &&
+      !B.MF.getFrameInfo().isSpillSlotObjectIndex(Object.getIndex())) {
+    AccessPlace Place =
+        AccessPlace{AddressSpace::Private, B.addressOf(Object), true, false}
+            .plus(B, B.constantPair(4 * First));
+    if (Reg.isDef())
+      return B.write(Reg, loadBytes(B, MI, Place, 4 * Stack.size()));
+    return storeBytes(B, MI, Place, 4 * Stack.size(), B.read(Reg));
+  }
+
   for (auto [I, Word] : enumerate(Stack))
     Word = B.spillSlot(MI.getOperand(1).getIndex(), First + I, IsVector);
-  B.setReach(Is == Role::WholeWaveSpill ? Reach::All : Reach::Active);
   if (Reg.isDef())
     B.write(Reg, Stack);
   else

@@ -2,7 +2,7 @@
 // hash is the same for the forms that mean the same: _e32 and _e64, commuted
 // sources, and a constant in a register or as an immediate.
 
-#include "passes/isa/Traits.h"
+#include "passes/isa/GenericSemantics.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
 
@@ -15,6 +15,13 @@ public:
   void decode();
 
 private:
+  /// 0 unless it is a generic register.
+  unsigned bitsOf(const MachineOperand &MO) const {
+    LLT Type = MO.isReg() && isGeneric(MI)
+                   ? B.MF.getRegInfo().getType(MO.getReg())
+                   : LLT();
+    return Type.isValid() ? unsigned(Type.getSizeInBits()) : 0;
+  }
   void addOperands();
   void addSource(const MachineOperand &MO, unsigned Position,
                  unsigned Modifiers);
@@ -40,6 +47,12 @@ UninterpretedDecoder::UninterpretedDecoder(StepBuilder &B,
                  return MO.isReg() && B.slotsOf(MO.getReg())[0].IsVector;
                })) {
   Step.Key = hashOf(Form.Name);
+  // The legalizer may keep an intrinsic and change the types of its operands.
+  if (isGeneric(MI)) {
+    Step.Key = mix(Step.Key, intrinsicOf(MI));
+    for (const MachineOperand &MO : MI.explicit_operands())
+      Step.Key = mix(Step.Key, MO.isReg() ? bitsOf(MO) : 0);
+  }
   Step.Looks = Form.Result;
 }
 
@@ -47,12 +60,13 @@ void UninterpretedDecoder::addInput(Slot From, uint64_t Role) {
   Step.Inputs.push_back({From, Lo_32(Role)});
   // An instruction that crosses lanes also depends on some other lane.
   bool CrossesLanes = Desc.isConvergent() && !Desc.isCompare();
-  if (!CrossesLanes || !From.IsVector)
+  if (!CrossesLanes || !IsVector)
     return;
   Slot Neighbour = B.temporary(true);
   B.emit(step::ReadLane{Neighbour, From, B.perLaneConstant([](unsigned Lane) {
                           return Lane ^ 1;
-                        })});
+                        }),
+                        /*SkipsInactive=*/true});
   Step.Inputs.push_back({Neighbour, Lo_32(mix(Role, 1))});
 }
 
@@ -66,7 +80,9 @@ Slot UninterpretedDecoder::halfThatCounts(Slot Whole, unsigned Modifiers) {
 
 void UninterpretedDecoder::addSource(const MachineOperand &MO,
                                      unsigned Position, unsigned Modifiers) {
-  Slots Words = B.read(MO);
+  Slots Words = isGeneric(MI) ? B.readValue(MO) : B.read(MO);
+  if (unsigned Rest = bitsOf(MO) % 32)
+    Words.back() = B.extract(Words.back(), 0, Rest);
   unsigned Index = MO.getOperandNo();
   SourceType Type = Index < Desc.getNumOperands()
                         ? sourceTypeOf(Desc.operands()[Index])
@@ -118,13 +134,17 @@ void UninterpretedDecoder::addOperands() {
     else if (++NumControls; MO.getImm() != 0)
       Step.Key = mix(mix(Step.Key, NumControls), MO.getImm());
   }
-  if (Desc.mayLoad() && !readsConstantMemory(MI))
+  if (Desc.mayLoad() && !readsConstantMemory(MI) &&
+      (!isGeneric(MI) || !MI.memoperands_empty()))
     addInput(slot::MemoryVersion, 0);
 }
 
 void UninterpretedDecoder::deliver(const MachineOperand &Def,
                                    ArrayRef<Slot> Values) {
   Slots To = B.written(Def);
+  if (isGeneric(MI))
+    return B.writeValue(Def, Values);
+
   if (To[0].IsVector || !IsVector)
     return B.write(Def,
                    To[0] == slot::Scc ? B.extract(Values[0], 0, 1) : Values);
@@ -137,7 +157,7 @@ void UninterpretedDecoder::deliver(const MachineOperand &Def,
 
 void UninterpretedDecoder::decode() {
   addOperands();
-  B.Out.Listing.back().InexactKey = Step.Key;
+  B.markInexact(Step.Key);
   auto Defs = realDefinitions(MI);
   SmallVector<Slots, 2> Values;
   for (const MachineOperand *Def : Defs) {

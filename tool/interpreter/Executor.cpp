@@ -40,10 +40,14 @@ void Executor::runSteps(unsigned End) {
       Watcher->beforeStep(*this, Current);
     Origin = Current.Origin;
     Lanes = exec();
-    // The way out of a divergent loop is only ever taken with no lane active.
-    if (Reached &&
-        (Lanes || std::holds_alternative<step::Branch>(Current.Does)))
-      Reached->set(Origin);
+    if (Current.IsFirst && Reached) {
+      const ListingEntry &Entry = P.Listing[Origin];
+      if (Lanes || !Entry.NeedsLanes)
+        Reached->set(Origin);
+      LastInstruction = Entry.Line ? Origin : LastInstruction;
+      if (FollowsEntries)
+        beginEntry();
+    }
     if (Current.Lanes != Reach::Active)
       Lanes = Current.Lanes == Reach::All ? AllLanes : wholeQuads(Lanes);
     ++NumSteps;
@@ -57,6 +61,22 @@ void Executor::runSteps(unsigned End) {
 void Executor::undefine(ArrayRef<Slot> Words) {
   for (Slot Word : Words)
     perform(step::Copy{Word, slot::Undefined});
+}
+
+WideBits Executor::update(const step::Atomic &Atomic, WideBits Old,
+                          unsigned Lane) {
+  PerInput<WordBits> Words = {WordBits{Lo_32(Old.Value), Lo_32(Old.Unknown)},
+                              {Hi_32(Old.Value), Hi_32(Old.Unknown)},
+                              Registers.lane(Atomic.Data.Lo, Lane),
+                              Registers.lane(Atomic.Data.Hi, Lane),
+                              Registers.lane(Atomic.Expected.Lo, Lane),
+                              Registers.lane(Atomic.Expected.Hi, Lane)};
+  auto [Low, High, Flag] = evaluate(
+      Atomic.Does->formula(FloatMode(Registers.scalar(slot::Mode).Value)),
+      Words);
+  Registers.setLane(Atomic.Old.Lo, Lane, Words[0]);
+  Registers.setLane(Atomic.Old.Hi, Lane, Words[1]);
+  return {Make_64(High.Value, Low.Value), Make_64(High.Unknown, Low.Unknown)};
 }
 
 void Executor::perform(const step::Copy &Copy) {
@@ -75,6 +95,8 @@ void Executor::perform(const step::Copy &Copy) {
 }
 
 void Executor::perform(const step::Compute &Compute) {
+  if (Computes)
+    return Computes->perform(Compute, Origin, Registers, {P.WaveSize, Lanes});
   compute(Compute, Registers, {P.WaveSize, Lanes});
 }
 
@@ -144,12 +166,19 @@ void Executor::perform(const step::Freeze &Freeze) {
         {Value.ones() | (chooseFor(Value.Unknown) & Value.Unknown), 0});
 }
 
+bool Executor::isZero(SlotPair Condition) {
+  WideBits Value = Registers.pair(Condition);
+  return !Value.ones() && (!Value.Unknown || !(chooseFor(1) & 1));
+}
+
+void Executor::perform(const step::EndIfZero &End) {
+  static const step::Event Ends{.Is = step::Event::End, .Publishes = true};
+  if (isZero(End.Condition))
+    perform(Ends);
+}
+
 void Executor::perform(const step::Branch &Branch) {
-  WideBits Condition = Registers.pair(Branch.Condition);
-  bool IsZero = !Condition.ones();
-  if (IsZero && Condition.Unknown)
-    IsZero = !(chooseFor(1) & 1);
-  if (IsZero != Branch.IfZero)
+  if (isZero(Branch.Condition) != Branch.IfZero)
     return;
   BranchTarget = Branch.Target;
   if (Flow == Straight)

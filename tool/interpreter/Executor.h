@@ -23,6 +23,14 @@ public:
   bool WatchesSteps = true;
 };
 
+/// Takes over the steps that compute.
+class Arithmetic {
+public:
+  virtual ~Arithmetic() = default;
+  virtual void perform(const step::Compute &Does, unsigned Entry,
+                       RegisterFile &Registers, LaneSelection Lanes) = 0;
+};
+
 class Executor {
 public:
   explicit Executor(const Program &P)
@@ -34,6 +42,9 @@ public:
   uint64_t exec() const { return Registers.pair(slot::Exec).Value & AllLanes; }
   bool hasEnded() const { return Flow == Ended; }
   uint64_t numSteps() const { return NumSteps; }
+  /// The entry of the listing that ran last, or the one before if that is a
+  /// label.
+  unsigned lastInstruction() const { return LastInstruction; }
 
   /// Goes on until the wave ends or pauses, or finishes a block with more than
   /// MaxSteps steps behind it.
@@ -58,16 +69,22 @@ protected:
   }
   Position nextPosition() const { return Next; }
   void undefine(ArrayRef<Slot> Words);
+  /// What an atomic stores in place of Old, in one lane.
+  WideBits update(const step::Atomic &Atomic, WideBits Old, unsigned Lane);
 
   /// Values for undefined bits that steer the wave.
   virtual uint64_t chooseFor(uint64_t Undefined) = 0;
   virtual void perform(const step::Uninterpreted &Unknown) = 0;
+
   virtual void perform(const step::Inexact &) {}
   virtual void perform(const step::Access &Access) = 0;
+  virtual void perform(const step::Atomic &Atomic) = 0;
   virtual void perform(const step::Event &Event) = 0;
+  /// Called before an entry's first step, if FollowsEntries.
+  virtual void beginEntry() {}
   // Each of these occurs in one kind of program only.
   virtual void perform(const step::Receive &) { misplaced(); }
-  virtual void perform(const step::Atomic &) { misplaced(); }
+
   virtual void perform(const step::Call &) { misplaced(); }
   virtual void perform(const step::Return &) { misplaced(); }
   virtual void perform(const step::Barrier &) { misplaced(); }
@@ -81,8 +98,10 @@ protected:
   uint64_t Lanes = 0;
   uint64_t NumSteps = 0;
   Observer *Watcher = nullptr;
-  /// If set, gets the entries of the listing that ran with a lane active, and
-  /// the branches that ran.
+  Arithmetic *Computes = nullptr;
+  bool FollowsEntries = false;
+  /// If set, gets the entries of the listing that ran, with a lane active if
+  /// they need one.
   BitVector *Reached = nullptr;
 
 private:
@@ -100,10 +119,12 @@ private:
   void perform(const step::Indexed &Move);
   void perform(const step::Freeze &Freeze);
   void perform(const step::Branch &Branch);
+  void perform(const step::EndIfZero &End);
+  bool isZero(SlotPair Condition);
 
   enum { Straight, Branched, Jumped, Paused, Ended } Flow = Straight;
   Position Next = {};
-  unsigned BranchTarget = 0;
+  unsigned BranchTarget = 0, LastInstruction = 0;
 };
 
 } // namespace mirfix

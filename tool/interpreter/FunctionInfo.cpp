@@ -2,12 +2,13 @@
 
 #include "passes/isa/Computation.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace mirfix {
 
-FunctionInfo::FunctionInfo(const MachineFunction &MF) {
+FunctionInfo::FunctionInfo(const MachineFunction &MF) : MF(MF) {
   std::unique_ptr<yaml::MachineFunctionInfo> Info(
       MF.getTarget().convertFuncInfoToYAML(MF));
   raw_string_ostream OS(Text);
@@ -29,6 +30,18 @@ StringRef FunctionInfo::field(StringRef Key, StringRef Part) const {
     Rest = After(Rest.split('}').first, Part);
   return Rest.ltrim(" '\n").take_until(
       [](char C) { return StringRef("', \n").contains(C); });
+}
+
+uint32_t FunctionInfo::staticLdsSize() const {
+  uint32_t InInfo = 0, InAttribute = 0;
+  to_integer(field("ldsSize"), InInfo);
+  to_integer(MF.getFunction()
+                 .getFnAttribute("amdgpu-lds-size")
+                 .getValueAsString()
+                 .split(',')
+                 .first,
+             InAttribute);
+  return std::max(InInfo, InAttribute);
 }
 
 uint32_t FunctionInfo::mode() const {

@@ -19,12 +19,15 @@ public:
 
   /// $mode on entry.
   uint32_t mode() const;
+  /// The bytes of LDS whose addresses are given out already.
+  uint32_t staticLdsSize() const;
 
   /// The value of a field such as `ldsSize`, or of `argumentInfo`'s with a Part
   /// such as `reg`. Empty if it has its default.
   StringRef field(StringRef Key, StringRef Part = "") const;
 
 private:
+  const MachineFunction &MF;
   /// Without the fields that have their default.
   std::string Text;
 };

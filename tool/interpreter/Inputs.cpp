@@ -108,6 +108,12 @@ void InputSource::fillRegister(unsigned Word, LaneValues &Values) const {
     Values[Lane] = Given->second[Lane % Given->second.size()];
 }
 
+void InputSource::fillWithNoise(unsigned Word, LaneValues &Values) const {
+  uint64_t Random = noise(Word);
+  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+    Values[Lane] = Lo_32(Random) + Lane * (Hi_32(Random) | 1);
+}
+
 uint32_t InputSource::scalarRegister(unsigned Word) const {
   auto Given = From.Given.find(Word);
   uint32_t Value = Given == From.Given.end() ? draw(Word, 0) : Given->second[0];

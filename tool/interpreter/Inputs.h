@@ -18,6 +18,8 @@ struct Inputs {
   std::vector<uint32_t> Favourites;
   /// Registers with given values, by word. A short list repeats over the lanes.
   std::map<unsigned, std::vector<uint32_t>> Given;
+  /// Words of memory with given first values, by their flat address.
+  std::map<uint64_t, uint32_t> Words;
   /// A 64-bit literal is read as it is written, not as it would be encoded.
   bool KeepsWideLiterals = false;
 };
@@ -31,6 +33,8 @@ public:
 
   uint64_t exec(unsigned WaveSize) const;
   void fillRegister(unsigned Word, LaneValues &Values) const;
+  /// Quicker, for a register that the function only has to preserve.
+  void fillWithNoise(unsigned Word, LaneValues &Values) const;
   /// For anything else. The lowest bit of Key is 0 in the low half of a 64-bit
   /// value and 1 in the high half.
   void fill(uint64_t Key, LaneValues &Values) const;
@@ -39,6 +43,14 @@ public:
   uint32_t drawShared(uint64_t Key) const;
   uint32_t scalarRegister(unsigned Word) const;
   uint32_t registerValue(unsigned Word, unsigned Lane) const;
+  const std::map<unsigned, std::vector<uint32_t>> &given() const {
+    return From.Given;
+  }
+  std::optional<uint32_t> givenWord(uint64_t Address) const {
+    auto Found = From.Words.find(Address);
+    return Found == From.Words.end() ? std::nullopt
+                                     : std::optional(Found->second);
+  }
   bool keepsWideLiterals() const { return From.KeepsWideLiterals; }
   uint64_t noise(uint64_t Key) const { return mix(Salt, Key); }
 

@@ -6,6 +6,7 @@
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/RegisterBank.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/MC/MCSymbol.h"
@@ -22,6 +23,15 @@ uint64_t hashOfInteger(const APInt &Value) {
   return hashOfArray(ArrayRef(Value.getRawData(), Value.getNumWords()));
 }
 
+/// An object is known by what it is, and not by its number.
+uint64_t hashOfObject(const MachineOperand &MO) {
+  const MachineFrameInfo &Frame = MO.getParent()->getMF()->getFrameInfo();
+  int Index = MO.getIndex();
+  return mix(
+      mix(Frame.getObjectSize(Index), Frame.getObjectAlign(Index).value()),
+      Index < 0 ? ~Frame.getObjectOffset(Index) : Frame.getStackID(Index));
+}
+
 uint64_t hashOfContents(const MachineOperand &MO) {
   switch (MO.getType()) {
   case MachineOperand::MO_Immediate:
@@ -31,6 +41,8 @@ uint64_t hashOfContents(const MachineOperand &MO) {
   case MachineOperand::MO_FPImmediate:
     return hashOfInteger(MO.getFPImm()->getValueAPF().bitcastToAPInt());
   case MachineOperand::MO_FrameIndex:
+    return hashOfObject(MO);
+
   case MachineOperand::MO_JumpTableIndex:
     return MO.getIndex();
   case MachineOperand::MO_ConstantPoolIndex:
@@ -75,6 +87,22 @@ uint64_t hashOfRegister(const MachineOperand &MO,
   return mix(Hash, MRI.getType(Reg).getUniqueRAWLLTData());
 }
 
+uint64_t hashOfMemory(const MachineInstr &MI) {
+  uint64_t Hash = MI.hasOrderedMemoryRef() * 2 + readsConstantMemory(MI);
+  for (const MachineMemOperand *Memory : MI.memoperands()) {
+    Synchronization Atomic = Synchronization::of(
+        Memory->getMergedOrdering(), Memory->getSyncScopeID(),
+        MI.getMF()->getFunction().getContext());
+    // Only a generic instruction takes its size from there.
+    uint64_t Size = MI.isPreISelOpcode() ? Memory->getSizeInBits().toRaw() : 0;
+    if (Size || !Memory->isUnordered())
+      Hash = mix(mix(Hash, Size),
+                 unsigned(Atomic.Ordering) << 8 | unsigned(Atomic.Within) << 2 |
+                     Atomic.IsOneSpace << 1 | Memory->isVolatile());
+  }
+  return Hash;
+}
+
 unsigned nameOfBlock(const MachineBasicBlock &MBB) {
   return MBB.getParent()->getRegInfo().getNumVirtRegs() + MBB.getNumber();
 }
@@ -98,9 +126,15 @@ void addToListing(Program &Out, const MachineInstr &MI, unsigned Block) {
   ListingEntry &Entry = openEntry(Out, Block);
   Entry.Opcode = MI.getOpcode();
   uint64_t Shape = mix(MI.getOpcode(), MI.getFlags());
-  if (MI.mayLoad())
-    Shape = mix(Shape, MI.hasOrderedMemoryRef() * 2 + readsConstantMemory(MI));
+  if (MI.mayLoadOrStore(MachineInstr::IgnoreBundle))
+    Shape = mix(Shape, hashOfMemory(MI));
 
+  auto AddConstant = [&](int64_t Value) {
+    if (Value != 0)
+      Out.Constants.push_back(Lo_32(Value));
+    if (!isInt<32>(Value))
+      Out.Constants.push_back(Hi_32(Value));
+  };
   for (const MachineOperand &MO : MI.operands()) {
     if (MO.isMetadata())
       continue;
@@ -108,13 +142,18 @@ void addToListing(Program &Out, const MachineInstr &MI, unsigned Block) {
         mix(Shape, MO.isReg() ? hashOfRegister(MO, MRI) : hashOfConstant(MO));
     if (MO.isReg() && MO.getReg().isVirtual())
       Out.Names.push_back(MO.getReg().virtRegIndex());
+    if (MO.isFI() && MO.getIndex() >= 0)
+      Out.Names.push_back(MRI.getNumVirtRegs() + MI.getMF()->getNumBlockIDs() +
+                          MO.getIndex());
+    if (MO.isCImm() || MO.isFPImm())
+      AddConstant((MO.isCImm() ? MO.getCImm()->getValue()
+                               : MO.getFPImm()->getValueAPF().bitcastToAPInt())
+                      .sextOrTrunc(64)
+                      .getSExtValue());
     if (MO.isMBB())
       Out.Names.push_back(nameOfBlock(*MO.getMBB()));
-    if (MO.isImm() && MO.getImm() != 0) {
-      Out.Constants.push_back(Lo_32(MO.getImm()));
-      if (!isInt<32>(MO.getImm()))
-        Out.Constants.push_back(Hi_32(MO.getImm()));
-    }
+    if (MO.isImm())
+      AddConstant(MO.getImm());
   }
   Entry.Shape = Shape;
   Entry.EndName = Out.Names.size();

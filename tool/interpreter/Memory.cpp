@@ -2,75 +2,107 @@
 
 namespace mirfix {
 
-void Memory::reset(const InputSource &NewSource) {
-  Source = &NewSource;
-  clobber(~0U, 0);
-}
-
-void Memory::clobber(unsigned Which, uint64_t Cause) {
-  for (auto [Index, Space] : enumerate(Spaces)) {
-    if (!(Which >> Index & 1))
-      continue;
-    // Constant memory is a part of global memory that stores do not reach.
-    bool IsConstant =
-        static_cast<AddressSpace>(Index) == AddressSpace::Constant;
-    Space.Version = mix(Cause, IsConstant ? 0 : Index);
+void Memory::reset(const Setup &NewSetup) {
+  With = NewSetup;
+  With.Arguments &= ~3U;
+  NumChanges = NumClobbers = 0;
+  RowOfWord.clear();
+  Rows.clear();
+  for (Contents &Space : Spaces) {
+    Space.Version = 0;
     Space.Written.clear();
   }
+}
+
+void Memory::clobber(unsigned Which) {
+  ++NumChanges;
+  ++NumClobbers;
+  for (auto [Index, Space] : enumerate(Spaces))
+    if (Which >> Index & 1) {
+      Space.Version = mix(0, NumClobbers);
+      Space.Written.clear();
+    }
+}
+
+void Memory::releaseFrom(uint32_t Address) {
+  if (Address < With.FrameEnd)
+    for (auto [Word, Index] : RowOfWord)
+      if (Word * 4 >= std::max(Address, With.Objects))
+        Rows[Index].fill(With.Uninitialised);
 }
 
 /// Never one of DenseMap's reserved keys, which have the top bit set.
 uint64_t Memory::keyOf(Place Word) {
   uint64_t Lane = Word.Space == AddressSpace::Private ? Word.Lane : 0;
-  return (Word.Address >> 2) ^ Lane << 56;
+  return (Word.flat() >> 2) ^ Lane << 56;
 }
 
-Memory::Place Memory::nextWord(Place Word) {
-  bool IsNarrow =
-      Word.Space == AddressSpace::Local || Word.Space == AddressSpace::Private;
-  uint64_t Next = Word.Address + 4;
-  return {Word.Space, Word.Lane,
-          IsNarrow ? Make_64(Hi_32(Word.Address), Next) : Next};
+WordBits Memory::firstValueOf(Place Word, uint64_t Version) const {
+  if (isInFrame(Word) && Word.Address >= With.Objects)
+    return With.Uninitialised;
+  if (std::optional<uint32_t> Given =
+          Version ? std::nullopt : With.Source->givenWord(Word.flat()))
+    return {*Given, 0};
+  return {With.Source->drawShared(keyOf(Word) ^ Version << 1), 0};
 }
 
-WordBits Memory::wordAt(Place Word) const {
+WordBits Memory::wordAt(Place Word, bool IsInvariant) const {
+  if (isInFrame(Word)) {
+    auto Found = RowOfWord.find(Word.Address / 4);
+    return Found == RowOfWord.end() ? firstValueOf(Word, 0)
+                                    : Rows[Found->second][Word.Lane];
+  }
+  if (Word.Space == AddressSpace::Global &&
+      Surroundings::mayBeConstant(Word.Address))
+    if (std::optional<uint32_t> Value =
+            With.Around->constantAt(Word.Address, firstValueOf(Word, 0).Value))
+      return {*Value, 0};
+  if (IsInvariant ||
+      (With.Invariant && With.Invariant->contains(Word.flat() / 4)))
+    return firstValueOf(Word, 0);
   const Contents &Space = Spaces[static_cast<unsigned>(Word.Space)];
-  uint64_t Key = keyOf(Word);
-  if (auto Found = Space.Written.find(Key); Found != Space.Written.end())
-    return Found->second;
-  return {Source->drawShared(Key ^ Space.Version << 1), 0};
+  auto Found = Space.Written.find(keyOf(Word));
+  return Found == Space.Written.end() ? firstValueOf(Word, Space.Version)
+                                      : Found->second;
 }
 
-WideBits Memory::twoWordsAt(Place From, unsigned Bytes) const {
-  WordBits Lo = wordAt(From), Hi;
-  if (From.Address % 4 + Bytes > 4)
-    Hi = wordAt(nextWord(From));
-  return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Unknown, Lo.Unknown)};
+void Memory::setWord(Place Word, WordBits Value) {
+  if (!isInFrame(Word)) {
+    Spaces[static_cast<unsigned>(Word.Space)].Written[keyOf(Word)] = Value;
+    return;
+  }
+  auto [Found, IsNew] = RowOfWord.try_emplace(Word.Address / 4, Rows.size());
+  if (IsNew)
+    for (auto [Lane, Each] : enumerate(Rows.emplace_back()))
+      Each = firstValueOf({Word.Space, unsigned(Lane), Word.Address}, 0);
+  Rows[Found->second][Word.Lane] = Value;
 }
 
-WordBits Memory::load(Place From, unsigned Bytes) const {
-  WideBits Words = twoWordsAt(From, Bytes);
-  unsigned Shift = From.Address % 4 * 8;
-  uint32_t Mask = maskTrailingOnes<uint32_t>(Bytes * 8);
-  return {Lo_32(Words.Value >> Shift) & Mask,
-          Lo_32(Words.Unknown >> Shift) & Mask};
+WordBits Memory::load(Place From, unsigned Bytes, bool IsInvariant) const {
+  unsigned Skipped = From.Address % 4;
+  From.Address -= Skipped;
+  return partOf(joined(wordAt(From, IsInvariant),
+                       Skipped + Bytes > 4 ? wordAt(From.plus(4), IsInvariant)
+                                           : WordBits()),
+                Skipped * 8, Bytes);
 }
 
-void Memory::store(Place To, unsigned Bytes, WordBits Value) {
-  WideBits Words = twoWordsAt(To, Bytes);
+WordBits Memory::store(Place To, unsigned Bytes, WordBits Value) {
   unsigned Shift = To.Address % 4 * 8;
+  To.Address -= Shift / 8;
   uint64_t Mask = maskTrailingOnes<uint64_t>(Bytes * 8) << Shift;
-  auto Merge = [&](uint64_t Old, uint64_t New) {
-    return (Old & ~Mask) | (New << Shift & Mask);
+  WideBits Old = joined(wordAt(To, false),
+                        Hi_32(Mask) ? wordAt(To.plus(4), false) : WordBits());
+  auto Merge = [&](uint64_t Was, uint64_t New) {
+    return (Was & ~Mask) | (New << Shift & Mask);
   };
-  Words = {Merge(Words.Value, Value.Value),
-           Merge(Words.Unknown, Value.Unknown)};
-
-  DenseMap<uint64_t, WordBits> &Written =
-      Spaces[static_cast<unsigned>(To.Space)].Written;
-  Written[keyOf(To)] = {Lo_32(Words.Value), Lo_32(Words.Unknown)};
+  WideBits New = {Merge(Old.Value, Value.Value),
+                  Merge(Old.Unknown, Value.Unknown)};
+  NumChanges += New.ones() != Old.ones() || New.Unknown != Old.Unknown;
+  setWord(To, partOf(New, 0, 4));
   if (Hi_32(Mask))
-    Written[keyOf(nextWord(To))] = {Hi_32(Words.Value), Hi_32(Words.Unknown)};
+    setWord(To.plus(4), partOf(New, 32, 4));
+  return partOf(Old, Shift, Bytes);
 }
 
 } // namespace mirfix

@@ -22,6 +22,16 @@ formatLanes(uint64_t Lanes,
 /// The opcode, or "the end of the function" where control falls off it.
 std::string nameOfEvent(const Program &P, const Trace::Event &E);
 
+/// Such as "0x00000010 in LDS" or "offset 4 of the stack object 'a'".
+std::string describeAddress(const Wave &Running, uint64_t Address);
+
+/// Says which register or memory is touched too early, and which counter should
+/// have been waited on.
+std::string describeHazard(const Program &P, const Hazard &Found);
+
+/// Says how the run's first stray access missed its object.
+std::string describeStray(const Wave &Running);
+
 /// Says that this entry of the listing has no definition, and on which line.
 std::string describeUninterpreted(const Program &P, unsigned Entry);
 

@@ -4,9 +4,14 @@
 #ifndef MIRFIX_TOOL_INTERPRETER_PROGRAM_H
 #define MIRFIX_TOOL_INTERPRETER_PROGRAM_H
 
+#include "tool/interpreter/Interface.h"
+#include "tool/interpreter/StackFrame.h"
 #include "tool/interpreter/Steps.h"
+#include "tool/interpreter/WaitTracker.h"
+#include "tool/interpreter/launch/Region.h"
 
 #include <bitset>
+#include <map>
 
 namespace mirfix {
 
@@ -21,10 +26,18 @@ struct ListingEntry {
   enum Kind : uint8_t {
     Instruction,
     Label,
-    /// It only takes time, and the interpreter has no clock.
-    Wait,
+    /// It only lets some cycles pass, and the interpreter has no clock.
+    Delay,
   };
   Kind Is = Instruction;
+  /// Whether it does nothing while no lane is active.
+  bool NeedsLanes = false;
+  /// Whether it stands for instructions that are spelled otherwise.
+  bool IsAbstract = false;
+  /// Its MachineInstr::MIFlags, with those that the function's attributes add.
+  uint32_t Flags = 0;
+  /// If it has one, the operation that those flags are about.
+  const Semantics *Main = nullptr;
   unsigned Opcode = 0;
   unsigned Block = 0;
   /// 0 if it is not known.
@@ -34,7 +47,8 @@ struct ListingEntry {
   /// A hash of all that it says, but for the names of blocks and of virtual
   /// registers.
   uint64_t Shape = 0;
-  /// Not 0 if it has no definition, or more than one right result. Two entries
+  /// Not 0 if it has no definition, or more right results than can be told. Two
+  /// entries
   /// with the same key give the same results for the same inputs.
   uint64_t InexactKey = 0;
   /// Its range in Program::Constants.
@@ -74,6 +88,8 @@ enum class AbiValue : uint8_t {
   LdsKernelId,
   StaticLdsSize,
   // From here on they have 64 bits.
+  DispatchId,
+
   DispatchPacket,
   Queue,
   Arguments,
@@ -91,25 +107,49 @@ struct Preload {
 };
 
 struct ProgramFunction {
-  bool HasBody = false, HasPrologue = false;
+  bool HasBody = false;
   unsigned FirstBlock = 0;
   /// Its own scalar slots, then its own vector slots.
   std::array<unsigned, 2> FirstSlot = {}, EndSlot = {};
   WordSet Mentioned, CalleeSaved;
+  Interface Signature;
+  StackFrame Frame;
+  /// Until the frame is laid out, the constants that hold its growth, its
+  /// alignment and then the offset of each object.
+  std::vector<Slot> LayoutSlots;
+};
+
+/// What the instructions say about the passes that a function has been through.
+struct Evidence {
+  bool IsLate = false, HasGeneric = false;
+  bool HasFences = false, HasKills = false, HasLoweredKills = false;
+  bool HasFrameIndices = false;
+  /// The real waits outside bundles, and whether any is not real yet.
+  unsigned NumWaits = 0;
+  bool HasSoftWaits = false;
+  bool ReturnsThroughRegister = false;
+  /// An SGPR that takes a VGPR's value through a COPY.
+  bool HasVectorCopies = false;
+
+  bool mayHaveAllWaits() const { return IsLate && !HasSoftWaits; }
 };
 
 struct Program {
   std::string Name, Path, Cpu, Features;
-  unsigned WaveSize = 64;
+  unsigned WaveSize = 64, Generation = 9;
+  /// How far to shift the stack pointer for an address of one lane.
+  unsigned StackScale = 0;
   /// $mode on entry.
   uint32_t Mode = 0;
   /// Why the function can't be run. If set, only the listing is complete.
   std::string Unsupported;
-  /// Whether the frame has been laid out, and whether kills have been lowered.
-  bool HasFrameLayout = false, HasLoweredKills = false;
+  Evidence Stage;
+  /// A hash of what decides its behaviour but is in no instruction.
+  uint64_t Context = 0;
 
   std::vector<ListingEntry> Listing;
-  /// A number for each block or virtual register that an entry mentions.
+  /// A number for each block, virtual register or stack object that an entry
+  /// mentions.
   std::vector<unsigned> Names;
   unsigned NumNames = 0;
   /// The immediates that the entries mention, in 32-bit pieces.
@@ -118,6 +158,12 @@ struct Program {
   /// In layout order: each falls through to the next.
   std::vector<ProgramBlock> Blocks;
   std::vector<Step> Steps;
+  std::vector<AccessRules> Accesses;
+  /// Only of late code: one for each entry of the listing.
+  std::vector<Timing> Timings;
+  /// Outside a launch, the constants that it mentions, by address.
+  std::map<uint64_t, Region> ConstantMemory;
+  uint32_t StaticLdsSize = 0;
 
   unsigned NumScalars = slot::NumFixedScalars;
   unsigned NumVectors = slot::NumFixedVectors;
@@ -133,13 +179,17 @@ struct Program {
 
   /// Only a launch has more than one.
   std::vector<ProgramFunction> Functions;
-  // Only in a launch.
+
   std::vector<Preload> Preloads;
   /// The registers that get the first words of the kernel's arguments.
   Slots PreloadedArguments;
 
   /// Only with KeepText: one for each entry of the listing.
   std::vector<EntryText> Texts;
+
+  /// Those that go to physical registers, and so mean the same in any program.
+  std::vector<Preload> fixedPreloads() const;
+  const ProgramFunction &function() const { return Functions.front(); }
 
   /// Whether the function may read what this register holds on entry.
   bool isInput(unsigned Word) const {
@@ -153,8 +203,6 @@ struct DecodeOptions {
   const SourceMap *Map = nullptr;
   /// Needs Map.
   bool KeepText = false;
-  /// Set for a function of a launch.
-  AddressMap *Launch = nullptr;
 };
 
 Program decodeFunction(const MachineFunction &MF,
@@ -163,7 +211,7 @@ Program decodeFunction(const MachineFunction &MF,
 /// Appends a function that has blocks. The first one decides the GPU and the
 /// mode.
 void addFunction(Program &Out, const MachineFunction &MF,
-                 const DecodeOptions &With);
+                 const DecodeOptions &With, AddressMap &Addresses);
 
 /// "$sgpr4", "$vcc_lo" and so on.
 std::string nameOfWord(unsigned Word);

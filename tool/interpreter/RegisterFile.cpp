@@ -45,6 +45,22 @@ void RegisterFile::reset() {
     write(Where, Lanes, ~0ULL);
 }
 
+void RegisterFile::defineAs(uint32_t Junk) {
+  auto Defined = [&](WordBits Word) {
+    return WordBits::exactly(Word.ones() | (Junk & Word.Unknown));
+  };
+  for (WordBits &Word : Scalars)
+    Word = Defined(Word);
+  for (uint32_t Index = 0; Index < P.NumVectors; ++Index) {
+    bool IsPhysical = Index < slot::NumFixedVectors;
+    if (IsPhysical && !P.Mentioned[word::Vgpr0 + Index])
+      continue;
+    forEachLane(Undefined[Index].Any & AllLanes, [&](unsigned Lane) {
+      setLane({Index, true}, Lane, Defined(lane(Slot{Index, true}, Lane)));
+    });
+  }
+}
+
 void RegisterFile::blend(LaneValues &To, const LaneValues &From,
                          uint64_t Lanes) const {
   blendLanes(To, From, Lanes, WaveSize);

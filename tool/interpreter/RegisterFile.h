@@ -13,6 +13,17 @@ namespace mirfix {
 using WordBits = PartlyKnown<uint32_t>;
 using WideBits = PartlyKnown<uint64_t>;
 
+inline WideBits joined(WordBits Lo, WordBits Hi) {
+  return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Unknown, Lo.Unknown)};
+}
+
+/// Up to four bytes from bit Shift on, zero-extended.
+inline WordBits partOf(WideBits Words, unsigned Shift, unsigned Bytes = 4) {
+  uint32_t Mask = maskTrailingOnes<uint32_t>(Bytes * 8);
+  return {Lo_32(Words.Value >> Shift) & Mask,
+          Lo_32(Words.Unknown >> Shift) & Mask};
+}
+
 inline bool hasLane(uint64_t Lanes, unsigned Lane) { return Lanes >> Lane & 1; }
 
 template <typename Body> void forEachLane(uint64_t Lanes, Body Visit) {
@@ -49,6 +60,8 @@ public:
 
   /// Makes everything undefined but the program's constants.
   void reset();
+  /// Gives every undefined bit the value that it has in Junk.
+  void defineAs(uint32_t Junk);
 
   WordBits scalar(Slot S) const {
     assert(!S.IsVector);
@@ -120,9 +133,6 @@ private:
     uint64_t Any = ~0ULL, Partly = 0;
   };
 
-  static WideBits joined(WordBits Lo, WordBits Hi) {
-    return {Make_64(Hi.Value, Lo.Value), Make_64(Hi.Unknown, Lo.Unknown)};
-  }
   void blend(LaneValues &To, const LaneValues &From, uint64_t Lanes) const;
 
   const Program &P;

@@ -102,8 +102,7 @@ void followVectors(const MachineFunction &MF,
 
 } // namespace
 
-std::vector<RegisterKind> findRegisterKinds(const MachineFunction &MF,
-                                            bool FollowsVectors) {
+std::vector<RegisterKind> findRegisterKinds(const MachineFunction &MF) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   std::vector<RegisterKind> Kinds(MRI.getNumVirtRegs());
   bool AnyWithoutBank = false;
@@ -115,7 +114,7 @@ std::vector<RegisterKind> findRegisterKinds(const MachineFunction &MF,
   }
   if (AnyWithoutBank)
     findScalarsWithoutBank(MF, Kinds);
-  if (FollowsVectors && MRI.isSSA())
+  if (MRI.isSSA())
     followVectors(MF, Kinds);
   return Kinds;
 }

@@ -19,10 +19,9 @@ enum class RegisterKind : uint8_t {
   Condition,
 };
 
-/// By the register's index. With FollowsVectors, an SGPR that is computed from
+/// By the register's index. An SGPR that is computed from
 /// a VGPR is a vector, as si-fix-sgpr-copies would make it.
-std::vector<RegisterKind> findRegisterKinds(const MachineFunction &MF,
-                                            bool FollowsVectors);
+std::vector<RegisterKind> findRegisterKinds(const MachineFunction &MF);
 
 } // namespace mirfix
 

@@ -3,7 +3,7 @@
 #include "passes/isa/MemoryForms.h"
 #include "passes/isa/Traits.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/launch/DecodeLaunch.h"
+#include "tool/interpreter/launch/AddressMap.h"
 #include "tool/mir/SourceMap.h"
 
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -11,22 +11,24 @@
 namespace mirfix {
 
 StepBuilder::StepBuilder(const MachineFunction &MF, const DecodeOptions &With,
-                         Program &Out)
-    : MF(MF), Target(MF.getSubtarget()), Out(Out), Launch(With.Launch),
-      Map(With.Map), MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()),
-      Kinds(findRegisterKinds(MF, /*FollowsVectors=*/Launch != nullptr)),
-      VirtualRegisters(MRI.getNumVirtRegs()) {
+                         AddressMap &Addresses, Program &Out)
+    : MF(MF), Target(MF.getSubtarget()), Out(Out),
+      Function(Out.Functions.back()), Addresses(Addresses),
+      IsLaunch(Addresses.For == AddressMap::Launch), Map(With.Map),
+      MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()),
+      Kinds(findRegisterKinds(MF)), VirtualRegisters(MRI.getNumVirtRegs()) {
   Constants[0] = slot::Zero;
 }
 
 void StepBuilder::begin(unsigned NewEntry, Reach NewLanes) {
+  IsAtStart = NewEntry != Entry;
   Entry = NewEntry;
   Lanes = NewLanes;
   TemporariesInUse = {};
 }
 
 void StepBuilder::refuse(const Twine &Reason) {
-  if (Launch && !Out.Listing.empty())
+  if (IsLaunch && !Out.Listing.empty())
     return emit(step::Stop{false, Reason.str()});
   if (!Out.Unsupported.empty())
     return;
@@ -83,15 +85,17 @@ Slot StepBuilder::spillSlot(int FrameIndex, unsigned Word, bool IsVector) {
 }
 
 Slots StepBuilder::abiValue(AbiValue Which) {
-  assert(Launch);
+
   Slots Words = {newSlot(Which <= AbiValue::ItemIdZ)};
-  if (Which >= AbiValue::DispatchPacket)
+  if (Which >= AbiValue::DispatchId)
     Words.push_back(newSlot(false));
   Out.Preloads.push_back({Which, Words});
   return Words;
 }
 
 Slots StepBuilder::scratchDescriptor() {
+  if (!Descriptor.empty())
+    return Descriptor;
   return {slot::Zero, constant(descriptor::Swizzles), constant(UINT32_MAX),
           constant(descriptor::AddsLaneId)};
 }
@@ -199,9 +203,13 @@ StepBuilder::halfOffset(const MachineOperand &MO) const {
 Slots StepBuilder::read(const MachineOperand &Use) {
   if (Use.isReg()) {
     Slots Result = slotsOf(Use.getReg(), Use.getSubReg());
-    // A launch reads what the hardware would. llc marks a VGPR undef while it
-    // fills that lane by lane.
-    if (Use.isUndef() && !(Launch && Use.getReg().isPhysical()))
+    // A launch reads what the hardware would. So does a write to one lane,
+    // since
+    // llc marks a VGPR undef while it fills that.
+    if (Use.isUndef() &&
+        !(Use.getReg().isPhysical() &&
+          (IsLaunch || (Use.isTied() && roleOf(Use.getParent()->getOpcode()) ==
+                                            Role::WriteLane))))
       fill(Result, slot::Undefined);
     else if (std::optional<unsigned> Offset = halfOffset(Use))
       return {extract(Result[0], *Offset, 16)};
@@ -224,15 +232,6 @@ Slots StepBuilder::read(const MachineOperand &Use) {
                      : Use.isImm()           ? constant(Hi_32(Use.getImm()))
                                              : Value.Hi);
   return Result;
-}
-
-SlotPair StepBuilder::addressOf(const MachineOperand &MO) {
-  if (Launch)
-    return launchAddressOf(*this, MO);
-  // Stack objects lie far enough apart for no small offset to reach the next.
-  constexpr unsigned FrameSpacing = 1 << 14, FixedObjects = 64;
-  return constantPair(MO.isFI() ? (MO.getIndex() + FixedObjects) * FrameSpacing
-                                : hashOfConstant(MO));
 }
 
 Slots StepBuilder::readValue(const MachineOperand &Use) {
@@ -319,9 +318,7 @@ void StepBuilder::copy(ArrayRef<Slot> To, ArrayRef<Slot> From, Reach Over) {
 void StepBuilder::undefine(ArrayRef<Slot> Words) { copy(Words, {}); }
 
 void StepBuilder::markInexact(const MachineInstr &MI, uint64_t Key) {
-  if (Launch)
-    return;
-  Out.Listing[Entry].InexactKey = Key;
+  markInexact(Key);
   step::Inexact Step;
   for (const MachineOperand &Def : MI.defs())
     append_range(Step.Results, written(Def));

@@ -23,17 +23,20 @@ inline SlotPair pairOf(ArrayRef<Slot> Words) {
 class StepBuilder {
 public:
   StepBuilder(const MachineFunction &MF, const DecodeOptions &With,
-              Program &Out);
+              AddressMap &Addresses, Program &Out);
 
   const MachineFunction &MF;
   const Gpu Target;
   Program &Out;
-  /// Null unless the function is part of a launch.
-  AddressMap *const Launch;
-  /// In a launch, for a function without a prologue: where its stack arguments
-  /// and its own objects start in each lane's scratch, and each one's offset.
+  ProgramFunction &Function;
+  AddressMap &Addresses;
+  const bool IsLaunch;
+  /// Where the function's stack arguments and its own objects start in each
+  /// lane's scratch.
   Slot IncomingStack = slot::Undefined, FrameBase = slot::Undefined;
-  DenseMap<int, int64_t> FrameOffsets;
+  /// What the registers of the return address and of the scratch descriptor
+  /// held on entry. Empty if that does not matter.
+  Slots ReturnAddress, Descriptor;
   /// Set if this block's SI_ELSE has already brought back its lanes.
   std::optional<SlotPair> ExecBeforeElse;
 
@@ -53,7 +56,7 @@ public:
   Slot perLaneConstant(function_ref<uint32_t(unsigned Lane)> ValueOf);
   SlotPair exec() const { return maskAt(word::ExecLo); }
   SlotPair vcc() const { return maskAt(word::VccLo); }
-  /// In a launch.
+
   Slots abiValue(AbiValue Which);
   Slots scratchDescriptor();
   /// Spill slots are registers to the interpreter.
@@ -64,7 +67,7 @@ public:
   /// Where a use gets its value. An immediate fills as many words as the
   /// operand would take in a register.
   Slots read(const MachineOperand &Use);
-  /// The value of a frame index or a symbol.
+  /// The value of a frame index or a symbol, as its target flags pick it.
   SlotPair addressOf(const MachineOperand &MO);
   /// As read() and write(), but a Condition is a truth in each lane.
   Slots readValue(const MachineOperand &Use);
@@ -99,7 +102,8 @@ public:
   // Steps.
   template <typename T> void emit(T Does) { emit(std::move(Does), Lanes); }
   template <typename T> void emit(T Does, Reach Over) {
-    Out.Steps.push_back({std::move(Does), Entry, Over});
+    Out.Steps.push_back(
+        {std::move(Does), Entry, Over, std::exchange(IsAtStart, false)});
   }
   /// As if all words were read before any is written.
   void copy(ArrayRef<Slot> To, ArrayRef<Slot> From) { copy(To, From, Lanes); }
@@ -108,7 +112,10 @@ public:
     copy({To.Lo, To.Hi}, ArrayRef<Slot>{From.Lo, From.Hi});
   }
   void undefine(ArrayRef<Slot> Words);
-  /// Says that the instruction may rightly give other results than ours.
+  /// Says that the instruction has no definition, or that ours is not the only
+  /// right one.
+  void markInexact(uint64_t Key) { Out.Listing[Entry].InexactKey = Key; }
+  /// The same, after an instruction whose results come from several steps.
   void markInexact(const MachineInstr &MI, uint64_t Key);
 
   // Steps that compute into temporaries. They run for each lane if any source
@@ -149,6 +156,7 @@ private:
   const std::vector<RegisterKind> Kinds;
   unsigned Entry = 0;
   Reach Lanes = Reach::Active;
+  bool IsAtStart = false;
 
   struct Run {
     Slot First;
@@ -171,9 +179,6 @@ bool isImplicitExec(const MachineOperand &MO);
 /// The registers that an instruction with unknown semantics gives a value.
 SmallVector<const MachineOperand *, 2> realDefinitions(const MachineInstr &MI);
 
-/// Whether the instruction loads from memory that never changes.
-bool readsConstantMemory(const MachineInstr &MI);
-
 // The parts of the decoder. Each but the last two returns false if the
 // instruction is not one of its own.
 bool decodeTransfer(StepBuilder &B, const MachineInstr &MI);
@@ -181,6 +186,7 @@ bool decodeCrossLane(StepBuilder &B, const MachineInstr &MI);
 bool decodeIndexed(StepBuilder &B, const MachineInstr &MI);
 bool decodeGeneric(StepBuilder &B, const MachineInstr &MI);
 bool decodeGenericMemory(StepBuilder &B, const MachineInstr &MI);
+bool decodeGenericBuffer(StepBuilder &B, const MachineInstr &MI);
 bool decodeGenericWave(StepBuilder &B, const MachineInstr &MI);
 bool decodeWideOperation(StepBuilder &B, const MachineInstr &MI,
                          const GenericOperation &G);
@@ -188,11 +194,26 @@ bool decodeControl(StepBuilder &B, const MachineInstr &MI);
 bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI);
 bool decodeElementwise(StepBuilder &B, const MachineInstr &MI);
 bool decodeMemory(StepBuilder &B, const MachineInstr &MI);
+bool decodeAddress(StepBuilder &B, const MachineInstr &MI);
+bool decodeStackPointer(StepBuilder &B, const MachineInstr &MI);
+bool decodeSynchronization(StepBuilder &B, const MachineInstr &MI);
+bool decodeCall(StepBuilder &B, const MachineInstr &MI);
 void decodeEvent(StepBuilder &B, const MachineInstr &MI);
 void decodeUninterpreted(StepBuilder &B, const MachineInstr &MI);
 
+/// Emits what a function needs before its first instruction.
+class FunctionInfo;
+void decodeEntry(StepBuilder &B, const FunctionInfo &Info);
+
+/// Whether MI changes no value and shows nothing.
+bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target);
+
 /// The part of decodeEvent() that shows the operands to the outside.
 void decodeObservation(StepBuilder &B, const MachineInstr &MI);
+
+/// Gives MI's results, after its event, values that may be anything.
+void receiveResults(StepBuilder &B, const MachineInstr &MI,
+                    ArrayRef<ValuePart> Promises = {});
 
 /// Copies a value into a register as COPY and PHI do.
 void assign(StepBuilder &B, ArrayRef<Slot> To, ArrayRef<Slot> From,

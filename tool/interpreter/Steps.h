@@ -7,6 +7,8 @@
 #include "passes/isa/Computation.h"
 #include "passes/isa/Evaluate.h"
 #include "passes/isa/Registers.h"
+#include "tool/interpreter/AccessRules.h"
+#include "tool/interpreter/Interface.h"
 
 #include <string>
 #include <variant>
@@ -38,7 +40,7 @@ constexpr Slot Undefined{word::Vgpr0, false};
 constexpr Slot Zero{word::Vgpr0 + 1, false};
 /// The lanes that no kill has ended.
 constexpr Slot LiveLo{word::Vgpr0 + 2, false}, LiveHi{word::Vgpr0 + 3, false};
-/// Changes whenever memory may have.
+/// Changes at each event after which memory may hold anything.
 constexpr Slot MemoryVersion{word::Vgpr0 + 4, false};
 constexpr unsigned NumFixedScalars = word::Vgpr0 + 5;
 constexpr unsigned NumFixedVectors = word::End - word::Vgpr0;
@@ -54,7 +56,7 @@ constexpr SlotPair Exec{physicalSlot(word::ExecLo), physicalSlot(word::ExecHi)};
 constexpr SlotPair Live{LiveLo, LiveHi};
 } // namespace slot
 
-enum class AddressSpace : uint8_t { Global, Local, Private, Constant };
+enum class AddressSpace : uint8_t { Global, Local, Private };
 
 /// A set of address spaces.
 constexpr unsigned spaceBit(AddressSpace Space) {
@@ -134,45 +136,83 @@ struct Indexed {
   bool IsWrite;
 };
 
+/// A global address may lie in the aperture of LDS or of scratch. The other two
+/// spaces have addresses of 32 bits, and a high word that is not 0 stands for
+/// some other memory of that kind.
 struct Access {
   bool IsStore, IsPerLane;
   AddressSpace Space;
   uint8_t Bytes;
   SlotPair Address;
   Slot Data;
+  /// Its entry in Program::Accesses.
+  uint32_t Rules;
   /// It is not the first word that its instruction accesses.
   bool IsContinuation = false;
 };
 
-/// Something that the outside sees.
+/// Replaces up to eight bytes by Does(what they held, Data, Expected).
+struct Atomic {
+  Access Where;
+  const Computation *Does;
+  SlotPair Data, Expected, Old;
+};
+
+/// Something that the outside sees. An access becomes one while it runs.
 struct Event {
   enum Kind : uint8_t {
-    Plain,
-    /// Does not happen if no lane is active.
-    NeedsLanes,
+    /// It keeps its place among the other events.
+    Ordered,
+    /// An export, or a store that is not modelled. Like a plain store, it may
+    /// move as far as the next event that publishes.
+    Unordered,
+    /// The compiler may add one.
+    Advice,
+    Fence,
+    Barrier,
+    Call,
+    TailCall,
     /// The first operand's lanes die. Does not happen if none of them is live.
     Kill,
-    /// Ends the run.
+    /// These three end the run. A correct program need not reach the last.
     End,
-    /// Ends the run, and the caller sees the registers that it relies on.
     Return,
+    EndOfCode,
+    // The kinds of access.
+    Store,
+    Volatile,
+    Atomic,
   };
   struct Operand {
     std::string Name;
     Slots Value;
+    /// If a calling convention puts it in a register: that register's word.
+    std::optional<uint16_t> Word;
+    /// The bits of it that mean something.
+    uint8_t Width = 32;
+    /// It may be there for the sake of liveness only.
+    bool IsOptional = false;
   };
   Kind Is;
-  /// The address spaces that may hold anything afterwards.
-  uint8_t Clobbers;
   /// Equal for events that mean the same when their operands are equal.
-  uint64_t Key;
+  uint64_t Key = 0;
   std::vector<Operand> Operands;
+  /// It does not happen if no lane is active.
+  bool NeedsLanes = false;
+  /// Whether another agent may look at memory here, and the address spaces that
+  /// may hold anything afterwards.
+  bool Publishes = false;
+  uint8_t Clobbers = 0;
+  /// Of a fence.
+  Synchronization Strength;
 };
 
 /// A result of the last event. Like an input, it may be anything.
 struct Receive {
   Slot To;
-  unsigned Index;
+  /// Tells it from the event's other results.
+  unsigned Key;
+  ValuePart Promise;
 };
 
 /// Picks values for the undefined bits of something that steers the wave.
@@ -186,14 +226,13 @@ struct Branch {
   unsigned Target;
 };
 
+/// Ends the wave as S_ENDPGM does, if no bit is set.
+struct EndIfZero {
+  SlotPair Condition;
+};
+
 // These occur only in a launch.
 
-/// Replaces up to eight bytes by Does(what they held, Data, Expected).
-struct Atomic {
-  Access Where;
-  const Computation *Does;
-  SlotPair Data, Expected, Old;
-};
 struct Call {
   SlotPair Target, ReturnAddress;
   bool IsTail;
@@ -218,12 +257,14 @@ struct Step {
                step::Inexact, step::ReadLane, step::SendToLane,
                step::ReadFirstLane, step::WriteLane, step::Indexed,
                step::Access, step::Event, step::Receive, step::Freeze,
-               step::Branch, step::Atomic, step::Call, step::Return,
-               step::Barrier, step::Stop>
+               step::Branch, step::EndIfZero, step::Atomic, step::Call,
+               step::Return, step::Barrier, step::Stop>
       Does;
   /// The entry of Program::Listing that it comes from.
   uint32_t Origin;
   Reach Lanes;
+  /// Whether it is that entry's first.
+  bool IsFirst;
 };
 
 } // namespace mirfix

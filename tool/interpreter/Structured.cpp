@@ -98,11 +98,8 @@ void restoreLanesEarly(StepBuilder &B, const MachineBasicBlock &MBB) {
     Control Steers = steeringOf(MI);
     if (Steers != Control::Else && Steers != Control::EndCf)
       continue;
-    // In selected code, the validator lets these act where they stand.
     const MachineOperand *Mask = maskAtStart(MI);
-    if (!Mask ||
-        !(B.Launch || (Mask->isReg() &&
-                       B.MF.getRegInfo().getType(Mask->getReg()).isValid())))
+    if (!Mask)
       continue;
     if (Steers == Control::Else) {
       B.ExecBeforeElse = {B.newSlot(false), B.newSlot(false)};

@@ -24,6 +24,7 @@ private:
   void printHeading(unsigned Entry, const Twine &Prefix);
   void printSlots(StringRef Name, ArrayRef<Slot> Words, uint64_t Lanes);
   void printEvent(const Trace::Event &Event);
+  void printAccess(const Trace::Event &Event);
   void printReturnedState();
 
   const Program &P;
@@ -69,11 +70,38 @@ void TranscriptWriter::printHeading(unsigned Entry, const Twine &Prefix) {
        << '\n';
 }
 
+/// An address in LDS or scratch has 32 bits. One on the function's own stack is
+/// an offset into some part of that.
+void TranscriptWriter::printAccess(const Trace::Event &Event) {
+  std::array<SmallVector<WordBits, 4>, MaxLanes> Addresses, Data;
+  std::string Within;
+  for (const Trace::Touch &Each : Running.trace().touchesOf(Event)) {
+    Data[Each.Lane].push_back(Each.Data);
+    if (!Addresses[Each.Lane].empty())
+      continue;
+    uint64_t Address = Each.Address.value_or(0);
+    uint32_t Part = Hi_32(Address), Undefined = Each.Address ? 0 : ~0U;
+    Addresses[Each.Lane] = {{Lo_32(Address), Undefined}};
+    if (Part >= stack_part::Incoming && Part < stack_part::End)
+      Within = " from " + describeAddress(Running, Make_64(Part, 0));
+    else if (Part != aperture::Local && Part != aperture::Private)
+      Addresses[Each.Lane].push_back({Part, Undefined});
+  }
+  OS << "  address" << Within << " = "
+     << formatLanes(Event.Lanes, [&](unsigned Lane) { return Addresses[Lane]; })
+     << '\n';
+  if (Event.Access->IsStore)
+    OS << "  data = " << formatLanes(Event.Lanes, [&](unsigned Lane) {
+      return Data[Lane];
+    }) << '\n';
+}
+
 void TranscriptWriter::printEvent(const Trace::Event &Event) {
   printHeading(Event.Origin, "event " + Twine(++EventsPrinted) + ", ");
-  OS << (Event.What->Is == step::Event::Kill ? "  dying lanes = "
-                                             : "  lanes = ")
+  OS << (Event.Is == step::Event::Kill ? "  dying lanes = " : "  lanes = ")
      << formatMask(Event.Lanes, P.WaveSize) << '\n';
+  if (Event.Access)
+    return printAccess(Event);
   for (auto [Operand, Words] :
        zip(Event.What->Operands,
            operandsOf(Running.trace(), Event, P.WaveSize))) {
@@ -89,7 +117,7 @@ void TranscriptWriter::printEvent(const Trace::Event &Event) {
                       })
        << '\n';
   }
-  if (Event.What->Is == step::Event::Return)
+  if (Event.Is == step::Event::Return)
     printReturnedState();
 }
 
@@ -97,13 +125,14 @@ void TranscriptWriter::printEvent(const Trace::Event &Event) {
 void TranscriptWriter::printReturnedState() {
   for (unsigned Word = 0; Word < word::End; ++Word) {
     uint64_t Changed = 0;
-    forEachLane(
-        P.Mentioned[Word] ? Running.lanesSeenByCaller(Word) : 0,
-        [&](unsigned Lane) {
-          WordBits Now = Running.registers().lane(physicalSlot(Word), Lane);
-          if (Now.Unknown || Now.Value != Source.registerValue(Word, Lane))
-            Changed |= uint64_t(1) << Lane;
-        });
+    forEachLane(P.Mentioned[Word] ? Running.lanesSeenByCaller(Word) : 0,
+                [&](unsigned Lane) {
+                  WordBits Now =
+                      Running.registers().lane(physicalSlot(Word), Lane);
+                  if (Now.Unknown ||
+                      Now.Value != Running.valueOnEntry(Word, Lane).Value)
+                    Changed |= uint64_t(1) << Lane;
+                });
     if (Changed)
       printSlots("the caller's " + nameOfWord(Word), physicalSlot(Word),
                  Changed);
@@ -142,6 +171,8 @@ bool TranscriptWriter::run() {
   // The validator gives the second version of a function this many at most.
   RunSettings Settings{.MaxSteps =
                            With.MaxSteps.value_or(3 * defaultStepLimit(P)),
+                       .IgnoresFences = With.IgnoresFences,
+                       .TracksWaits = With.ChecksWaits,
                        .UndefinesUninterpreted = true,
                        .Watcher = this};
   const Trace &Seen = Running.run(Source, Settings);
@@ -149,6 +180,11 @@ bool TranscriptWriter::run() {
   if (Seen.NumChoices)
     OS << "note: an undefined value decided a branch or EXEC; the seed chose "
           "for it\n";
+  for (const Hazard &Found : Running.hazards())
+    OS << "note: " << describeHazard(P, Found) << '\n';
+  if (Seen.FirstStray)
+    OS << "note: line " << P.Listing[Seen.FirstStray->Origin].Line << ": "
+       << describeStray(Running) << '\n';
   for (unsigned Entry : Seen.Uninterpreted)
     OS << "note: " << describeUninterpreted(P, Entry) << '\n';
   if (!Seen.Ended)

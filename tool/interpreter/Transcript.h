@@ -9,6 +9,7 @@ namespace mirfix {
 
 struct TranscriptOptions {
   bool ShowsEachInstruction = false;
+  bool IgnoresFences = false, ChecksWaits = false;
   std::optional<uint64_t> MaxSteps;
 };
 

@@ -4,17 +4,19 @@
 
 namespace mirfix {
 
+using Event = step::Event;
+
 uint64_t defaultStepLimit(const Program &P) {
   return 25'000 + 16 * P.Steps.size();
 }
 
-std::vector<SmallVector<SeenWord, 4>>
-operandsOf(const Trace &T, const Trace::Event &E, unsigned WaveSize) {
-  std::vector<SmallVector<SeenWord, 4>> Operands;
-  if (E.What->Is == step::Event::Kill)
+SmallVector<SeenOperand> operandsOf(const Trace &T, const Trace::Event &E,
+                                    unsigned WaveSize) {
+  SmallVector<SeenOperand> Operands;
+  if (E.Is == Event::Kill)
     return Operands;
-  const WordBits *Next = T.Values.data() + E.FirstValue;
-  for (const step::Event::Operand &Operand : E.What->Operands) {
+  const WordBits *Next = T.Values.data() + E.First;
+  for (const Event::Operand &Operand : E.What->Operands) {
     Operands.emplace_back();
     for (Slot Word : Operand.Value) {
       Operands.back().push_back({Next, Word.IsVector != 0});
@@ -25,50 +27,23 @@ operandsOf(const Trace &T, const Trace::Event &E, unsigned WaveSize) {
 }
 
 uint64_t Wave::lanesSeenByCaller(unsigned Word) const {
-  uint64_t All = maskTrailingOnes<uint64_t>(P.WaveSize);
-  return P.Functions[0].CalleeSaved[Word] ? All
-         : Word >= word::Vgpr0            ? All & ~exec()
-                                          : 0;
+  bool IsKept = P.function().CalleeSaved[Word] || Word == word::StackPointer ||
+                Word == word::FramePointer;
+  return Frame->IsBottom       ? 0
+         : IsKept              ? AllLanes
+         : Word >= word::Vgpr0 ? AllLanes & ~exec()
+                               : 0;
 }
 
 void Wave::clearTrace() {
   Seen.Events.clear();
   Seen.Values.clear();
+  Seen.Touches.clear();
   Seen.Choices.clear();
 }
 
-void Wave::start() {
-  clearTrace();
-  Seen.NumEvents = Seen.NumChoices = 0;
-  Seen.Uninterpreted.clear();
-  Seen.Reached.clear();
-  Seen.Reached.resize(P.Listing.size());
-  Reached = &Seen.Reached;
-  Watcher = Settings->Watcher;
-  restart(0);
-  Contents.reset(*Source);
-
-  WordSet Used = Settings->HasUndefinedInputs ? WordSet()
-                                              : P.Mentioned | Settings->AlsoSet;
-  for (unsigned Word = 0; Word < word::End; ++Word) {
-    Slot To = physicalSlot(Word);
-    if (To.IsVector && Used[Word]) {
-      LaneValues Values;
-      Source->fillRegister(Word, Values);
-      Registers.write(To, Values, ~0ULL);
-    } else if (!To.IsVector && !Settings->HasUndefinedInputs &&
-               (Used[Word] || Word >= word::VccLo)) {
-      Registers.setScalar(To, {Source->scalarRegister(Word), 0});
-    }
-  }
-  for (const WideLiteral &Literal : P.WideLiterals)
-    Registers.setPair(
-        Literal.Where,
-        {Source->keepsWideLiterals() ? Literal.Written : Literal.Encoded, 0});
-  Registers.setPair(slot::Exec, {Source->exec(P.WaveSize), 0});
-  Registers.setPair(slot::Live, Registers.pair(slot::Exec));
-  Registers.setScalar(slot::Mode, {P.Mode, 0});
-  Registers.setScalar(slot::MemoryVersion, {0, 0});
+ArrayRef<Hazard> Wave::hazards() const {
+  return FollowsEntries ? ArrayRef(Waits.hazards()) : ArrayRef<Hazard>();
 }
 
 const Trace &Wave::run(const InputSource &NewSource,
@@ -82,8 +57,11 @@ const Trace &Wave::run(const InputSource &NewSource,
   return Seen;
 }
 
-bool Wave::undefinesResults() const {
-  return Settings->UndefinedResults && Settings->UndefinedResults->test(Origin);
+void Wave::beginEntry() {
+  const Timing &Next = P.Timings[Origin];
+  OrderedStores |= Next.Orders;
+  UnfinishedBefore = Waits.unfinishedStores();
+  Waits.issue(Next, Origin, exec());
 }
 
 void Wave::perform(const step::Uninterpreted &Unknown) {
@@ -92,81 +70,127 @@ void Wave::perform(const step::Uninterpreted &Unknown) {
       Seen.Uninterpreted.insert(Origin);
     return undefine(Unknown.Results);
   }
-  if (undefinesResults())
+  if (Settings->UndefinedResults && Settings->UndefinedResults->test(Origin))
     return undefine(Unknown.Results);
   hashInputs(Unknown, Registers, Lanes);
 }
 
 void Wave::perform(const step::Inexact &Inexact) {
-  if (undefinesResults())
+  if (Settings->UndefinedResults && Settings->UndefinedResults->test(Origin))
     undefine(Inexact.Results);
 }
 
-void Wave::perform(const step::Access &Access) {
-  forEachLane(Access.IsPerLane ? Lanes : 1, [&](unsigned Lane) {
-    WideBits Address = Registers.lane(Access.Address, Lane);
-    bool IsKnown = Address.isKnown() && !Settings->HasUndefinedInputs;
-    Memory::Place Where{Access.Space, Lane, Address.Value};
-    if (!Access.IsStore)
-      Registers.setLane(Access.Data, Lane,
-                        IsKnown ? Contents.load(Where, Access.Bytes)
-                                : WordBits());
-    else if (IsKnown)
-      Contents.store(Where, Access.Bytes, Registers.lane(Access.Data, Lane));
-  });
-  if (Access.IsStore)
-    Registers.setScalar(slot::MemoryVersion, {Lo_32(Seen.NumEvents), 0});
+Trace::Event &Wave::record(Event::Kind Is, uint64_t Over) {
+  ++Seen.NumEvents;
+  return Seen.Events.emplace_back(Trace::Event{
+      .Is = Is,
+      .Origin = Origin,
+      .Lanes = Over,
+      .Ordered = OrderedStores,
+      .Unfinished = FollowsEntries ? UnfinishedBefore : uint8_t(0)});
 }
 
-void Wave::record(const step::Event &Event, uint64_t Over) {
-  ++Seen.NumEvents;
-  Seen.Events.push_back({&Event, Origin, Over, Seen.Values.size()});
-  for (const step::Event::Operand &Operand : Event.Operands)
+void Wave::record(const Event &What, uint64_t Over) {
+  Trace::Event &Added = record(What.Is, Over);
+  Added.What = &What;
+  Added.First = Seen.Values.size();
+  for (const Event::Operand &Operand : What.Operands)
     for (Slot Word : Operand.Value)
       for (unsigned Lane = 0; Lane < (Word.IsVector ? P.WaveSize : 1); ++Lane)
         Seen.Values.push_back(Registers.lane(Word, Lane));
+  Added.End = Seen.Values.size();
   // Keeping a value costs about as much as a step, and the limit bounds both.
-  NumSteps += (Seen.Values.size() - Seen.Events.back().FirstValue) / MaxLanes;
+  NumSteps += (Added.End - Added.First) / MaxLanes;
 }
 
-void Wave::perform(const step::Event &Event) {
-  if (Event.Is == step::Event::Kill) {
-    const Slots &Mask = Event.Operands[0].Value;
-    uint64_t Alive = Registers.pair(slot::Live).Value;
-    uint64_t Dying = Registers.pair({Mask[0], Mask[1]}).Value & Alive;
-    if (Dying)
-      record(Event, Dying);
-    Registers.setPair(slot::Live, {Alive & ~Dying, 0});
-    if (Dying && Dying == Alive)
-      end();
-    return;
+void Wave::kill(const Event &What) {
+  const Slots &Mask = What.Operands[0].Value;
+  uint64_t Alive = Registers.pair(slot::Live).Value;
+  uint64_t Dying = Registers.pair({Mask[0], Mask[1]}).Value & Alive;
+  if (Dying)
+    record(What, Dying);
+  Registers.setPair(slot::Live, {Alive & ~Dying, 0});
+}
+
+/// A callee overwrites what lies above the stack pointer, and the start of each
+/// object that it may know of.
+void Wave::letCalleeUseStack() {
+  constexpr uint32_t MostBytes = 64;
+  if (WordBits Pointer = Registers.scalar(physicalSlot(word::StackPointer));
+      Pointer.isKnown())
+    Contents.releaseFrom(Pointer.Value >> P.StackScale);
+  for (const StackObject &Object : Frame->Objects) {
+    if (!Object.Identity || !Object.Escapes)
+      continue;
+    for (uint32_t At = 0; At < std::min(Object.Size, MostBytes); At += 4) {
+      uint64_t Key = mix(NumAsked, Object.Identity) * MostBytes + At / 4;
+      forEachLane(exec(), [&](unsigned Lane) {
+        Contents.store(
+            {AddressSpace::Private, Lane, frameBase() + Object.Offset + At},
+            std::min(Object.Size - At, 4U), {Source->draw(Key, Lane), 0});
+      });
+    }
   }
-  if (Event.Is == step::Event::NeedsLanes && !exec())
+}
+
+void Wave::clobber(unsigned Spaces) {
+  Contents.clobber(Spaces);
+  Registers.setScalar(slot::MemoryVersion, {Contents.numClobbers(), 0});
+}
+
+/// What a release must wait for on every GPU. Within a workgroup, some GPUs
+/// keep global stores in order by themselves.
+void Wave::order(const Synchronization &Strength) {
+  if (!isReleaseOrStronger(Strength.Ordering) || Strength.IsOneSpace)
     return;
-  record(Event, exec());
-  if (Event.Is == step::Event::End || Event.Is == step::Event::Return)
-    end();
-  if (Event.Clobbers) {
-    Contents.clobber(Event.Clobbers, Seen.NumEvents);
-    Registers.setScalar(slot::MemoryVersion, {Lo_32(Seen.NumEvents), 0});
-  }
+  if (Strength.Within >= Scope::Agent)
+    OrderedStores |= GlobalStores;
+  if (Strength.Within >= Scope::Workgroup &&
+      P.function().Signature.MaxGroupSize > P.WaveSize)
+    OrderedStores |= LdsStores;
+}
+
+void Wave::perform(const Event &What) {
+  if (What.Is == Event::Kill)
+    return kill(What);
+  if (What.Is == Event::Fence)
+    order(What.Strength);
+  if ((What.NeedsLanes && !exec()) ||
+      (What.Is == Event::Fence && Settings->IgnoresFences))
+    return;
+  record(What, exec());
+  Seen.NumPublished += What.Publishes;
+  NumAsked += What.Is == Event::Ordered || What.Is == Event::Call;
+  if (is_contained(
+          {Event::End, Event::Return, Event::EndOfCode, Event::TailCall},
+          What.Is))
+    return end();
+  if (What.Clobbers)
+    clobber(What.Clobbers);
+  if (What.Is == Event::Call)
+    letCalleeUseStack();
 }
 
 void Wave::perform(const step::Receive &Receive) {
-  uint64_t Key = mix(0, Seen.NumEvents) * 64 + Receive.Index;
+  ++NumReceived;
+  uint64_t Key = mix(0, NumAsked) * 2048 + Receive.Key;
   if (Settings->HasUndefinedInputs)
     return undefine(Receive.To);
   if (!Receive.To.IsVector)
     return Registers.setScalar(Receive.To, {Source->draw(Key, 0), 0});
   LaneValues Values;
   Source->fill(Key, Values);
+  if (Receive.Promise.promisesAnything())
+    for (uint32_t &Value : Values)
+      Value = Receive.Promise.constrain(Value);
   Registers.write(Receive.To, Values, Lanes);
 }
 
 uint64_t Wave::chooseFor(uint64_t Undefined) {
   Seen.Choices.push_back({Origin, unsigned(Seen.NumEvents), Undefined});
   // Often all or none, or some branches would never be taken.
-  uint64_t Random = Source->noise(mix(1, ++Seen.NumChoices));
+  uint64_t Random =
+      Source->noise(mix(1 + Settings->ChoiceSeed, ++Seen.NumChoices));
   return Undefined == 1    ? Random
          : Random % 4 == 0 ? 0
          : Random % 4 == 1 ? ~0ULL

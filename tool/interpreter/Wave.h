@@ -1,81 +1,45 @@
-// Runs a program as one wavefront on arbitrary inputs, and records what the
-// outside sees.
+// Runs a program as one wavefront on arbitrary inputs that its calling
+// convention allows, and records what the outside sees.
 
 #ifndef MIRFIX_TOOL_INTERPRETER_WAVE_H
 #define MIRFIX_TOOL_INTERPRETER_WAVE_H
 
 #include "tool/interpreter/Executor.h"
 #include "tool/interpreter/Memory.h"
-
-#include "llvm/ADT/SetVector.h"
+#include "tool/interpreter/Trace.h"
 
 namespace mirfix {
 
-/// What a run leaves behind.
-struct Trace {
-  struct Event {
-    const step::Event *What;
-    /// Its entry in the listing.
-    unsigned Origin;
-    /// The active lanes, or those that a kill ends.
-    uint64_t Lanes;
-    /// Where its operands start in Values.
-    size_t FirstValue;
-  };
-  /// A place where undefined bits decided where the wave went.
-  struct Choice {
-    unsigned Origin, EventsBefore;
-    uint64_t Undefined;
-  };
-
-  std::vector<Event> Events;
-  /// One for each scalar word of an operand, and one a lane for a vector word.
-  std::vector<WordBits> Values;
-  std::vector<Choice> Choices;
-  /// These go on counting when the lists are cleared.
-  uint64_t NumEvents = 0, NumChoices = 0;
-  /// With UndefinesUninterpreted, the entries without a definition that ran.
-  SetVector<unsigned> Uninterpreted;
-  /// The entries of the listing that ran with a lane active, and the branches
-  /// that ran.
-  BitVector Reached;
-  uint64_t NumSteps = 0;
-  /// False if a limit stopped the run.
-  bool Ended = false;
-};
-
-/// One word of an event's operand.
-struct SeenWord {
-  const WordBits *Values;
-  bool IsVector;
-
-  WordBits operator[](unsigned Lane) const {
-    return Values[IsVector ? Lane : 0];
-  }
-};
-
-/// The words of each of the event's operands.
-std::vector<SmallVector<SeenWord, 4>>
-operandsOf(const Trace &T, const Trace::Event &E, unsigned WaveSize);
-
 struct RunSettings {
   uint64_t MaxSteps = 0;
-  /// The physical registers that get a value, besides those that the program
-  /// mentions.
-  WordSet AlsoSet;
+  /// Every version of the function that must get the same inputs, or none.
+  SmallVector<const Program *, 2> Versions;
+  /// In place of the function's own. If that is laid out, so is this.
+  const StackFrame *Frame = nullptr;
+  /// A fence does nothing, as when it has been lowered.
+  bool IgnoresFences = false;
+  /// Whether to follow the counters of late code.
+  bool TracksWaits = false;
   /// Every input is undefined.
   bool HasUndefinedInputs = false;
-  /// The entries of the listing whose inexact results are undefined instead.
+  /// If set, whatever would be undefined has these bits.
+  std::optional<uint32_t> Junk;
+  /// Varies the choices that undefined values leave.
+  uint64_t ChoiceSeed = 0;
+  /// The entries of the listing whose inexact results are undefined.
   const BitVector *UndefinedResults = nullptr;
   /// An instruction without a definition gives undefined results, not a hash.
   bool UndefinesUninterpreted = false;
+  /// See Memory::Setup.
+  const DenseSet<uint64_t> *Invariant = nullptr;
   Observer *Watcher = nullptr;
+  Arithmetic *Computes = nullptr;
 };
 
 /// Enough steps for loops of modest length.
 uint64_t defaultStepLimit(const Program &P);
 
-class Wave final : public Executor {
+class Wave : public Executor {
 public:
   explicit Wave(const Program &P) : Executor(P) {}
 
@@ -86,26 +50,72 @@ public:
   /// Drops the events and choices so far, for a watcher that has dealt with
   /// them.
   void clearTrace();
+  /// With TracksWaits.
+  ArrayRef<Hazard> hazards() const;
+
   /// At a return, the lanes of a physical register that the caller relies on
   /// although no operand says so.
   uint64_t lanesSeenByCaller(unsigned Word) const;
+  /// Only for a function that has a caller.
+  WordBits valueOnEntry(unsigned Word, unsigned Lane) const;
+  uint64_t execOnEntry() const { return FirstExec; }
+
+  const StackFrame &frame() const { return *Frame; }
+  /// Where the function's stack arguments start, and where its offsets do.
+  uint32_t incomingStack() const { return Incoming; }
+  uint32_t frameBase() const { return Frame->base(Incoming); }
+  /// It grows whenever something but the registers changes the wave's future.
+  uint64_t numOutsideChanges() const {
+    return Contents.numChanges() + NumReceived + Seen.NumChoices;
+  }
 
 private:
   void start();
+  void setInputs(const Interface &Signature);
+  void setFrame();
+  void startTracking();
+  Trace::Event &record(step::Event::Kind Is, uint64_t Over);
   void record(const step::Event &Event, uint64_t Over);
-  bool undefinesResults() const;
+  void kill(const step::Event &Event);
+  void letCalleeUseStack();
+  void clobber(unsigned Spaces);
+  void order(const Synchronization &Strength);
+
+  // In WaveAccess.cpp.
+  struct Seat;
+  std::optional<Place> placeOf(const step::Access &Access, unsigned Lane);
+  Seat seatOf(Place Where) const;
+  void touch(const step::Access &Access, std::optional<Place> Where,
+             Trace::Touch Made);
+  void finishAccess(const step::Access &Access, size_t FirstTouch,
+                    bool IsAtomic);
 
   uint64_t chooseFor(uint64_t Undefined) override;
+  void beginEntry() override;
   void perform(const step::Uninterpreted &Unknown) override;
   void perform(const step::Inexact &Inexact) override;
   void perform(const step::Access &Access) override;
+  void perform(const step::Atomic &Atomic) override;
   void perform(const step::Event &Event) override;
   void perform(const step::Receive &Receive) override;
 
+  Surroundings Around;
   Memory Contents;
+  WaitTracker Waits;
   Trace Seen;
   const InputSource *Source = nullptr;
   const RunSettings *Settings = nullptr;
+  const StackFrame *Frame = nullptr;
+  uint32_t Incoming = 0;
+  uint64_t FirstExec = 0;
+  std::array<WordBits, word::Vgpr0> EntryScalars;
+  std::vector<LaneValues> EntryVectors;
+  /// The events that may have results, and the results.
+  uint64_t NumAsked = 0, NumReceived = 0;
+  /// See Trace::Event.
+  uint8_t OrderedStores = 0, UnfinishedBefore = 0;
+  /// The StoreKinds of the access that is being made.
+  uint8_t StoresMade = 0;
 };
 
 } // namespace mirfix

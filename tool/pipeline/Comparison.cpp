@@ -1,14 +1,33 @@
 #include "tool/pipeline/Comparison.h"
 
+#include "passes/isa/Gpu.h"
 #include "tool/mir/Input.h"
 #include "tool/mir/Translation.h"
 #include "tool/support/Workers.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace mirfix {
 namespace {
+
+/// A function's verdict for one target.
+struct Judged {
+  FunctionVerdict Own;
+  /// An attribute gives the second version another GPU than this target's.
+  bool IsForOtherGpu = false;
+
+  /// How much it matters when targets disagree.
+  unsigned weight() const {
+    const Verdict &V = Own.Result;
+    return IsForOtherGpu                ? 0
+           : Own.Failure                ? 5
+           : V.Is == Verdict::Differs   ? 4
+           : V.Is == Verdict::Unknown   ? 3
+           : V.Is == Verdict::Identical ? 1
+                                        : 2;
+  }
+  auto fields() { return std::tie(Own, IsForOtherGpu); }
+};
 
 class FileComparison {
 public:
@@ -19,62 +38,105 @@ public:
   Expected<std::vector<FunctionVerdict>> run();
 
 private:
-  Expected<std::vector<FunctionVerdict>>
-  judgePart(const ParsedFile &Part, const GpuTarget &Target) const;
+  bool isWanted(const FunctionText &Function) const {
+    return !With.Wanted || With.Wanted(Function);
+  }
+  Expected<ParsedFile> readAfter(const GpuTarget &Target,
+                                 ArrayRef<unsigned> Indices) const;
+  Judged judge(const ParsedFunction &Old, const ParsedFile &Rewritten) const;
+  Expected<std::vector<Judged>> judgePart(const ParsedFile &Part,
+                                          const GpuTarget &Target) const;
   Error judgeFor(const GpuTarget &Target, InvalidFunctions *Ignored);
+  Error judgeAll(ArrayRef<GpuTarget> Targets);
   Error addUnpaired(ArrayRef<GpuTarget> Targets);
+  std::vector<GpuTarget> chooseTargets() const;
 
   const MirFile &Before, &After;
   const ComparisonOptions &With;
   bool HasManyTargets = false;
   StringMap<unsigned> IndexInAfter;
-  MapVector<std::string, Verdict, StringMap<unsigned>> Verdicts;
+  StringMap<Judged> Verdicts;
 };
 
 } // namespace
 
-/// How much a verdict matters when targets disagree.
-static unsigned weightOf(const Verdict &V) {
-  if (V.passes())
-    return V.Is == Verdict::Identical ? 0 : 1;
-  return V.Is == Verdict::Differs ? 3 : 2;
+static FunctionVerdict unreadable(StringRef Name, Diagnostic Cause) {
+  std::string Where = Cause.Path;
+  if (Cause.Where.Line)
+    Where += ":" + std::to_string(Cause.Where.Line);
+  return {
+      Name.str(),
+      {Verdict::Unknown, "it can't be read: " + Where + ": " + Cause.Message},
+      std::move(Cause)};
 }
 
-Expected<std::vector<FunctionVerdict>>
+static FunctionVerdict missing(StringRef Name, const MirFile &From) {
+  return {Name.str(),
+          {Verdict::Unknown, "it is missing from " + From.path().str()}};
+}
+
+Expected<ParsedFile>
+FileComparison::readAfter(const GpuTarget &Target,
+                          ArrayRef<unsigned> Indices) const {
+  Expected<ParsedFile> Read = ParsedFile::parse(After, Target, Indices);
+  if (Read)
+    return Read;
+  Diagnostic Failure = toDiagnostic(Read.takeError());
+  // A part may need another, for a block address say.
+  if (Indices.size() < After.functions().size() &&
+      After.text().contains("blockaddress"))
+    if (auto Whole = expectedToOptional(ParsedFile::parse(After, Target)))
+      return std::move(*Whole);
+  if (HasManyTargets)
+    Failure.Message += " (for " + describeTarget(Target) + ")";
+  return toError(std::move(Failure));
+}
+
+Judged FileComparison::judge(const ParsedFunction &Old,
+                             const ParsedFile &Rewritten) const {
+  setActivity("validating function '" + Old.Text.Name + "'");
+  const ParsedFunction *New = Rewritten.find(Old.Text.Name);
+  if (!New)
+    return {missing(Old.Text.Name, After)};
+  const TargetSubtargetInfo &First = Old.MF.getSubtarget(),
+                            &Second = New->MF.getSubtarget();
+  return {{Old.Text.Name, validate(Before, Old, After, *New, With.Validator)},
+          First.getCPU() != Second.getCPU() ||
+              Gpu(First).waveSize() != Gpu(Second).waveSize()};
+}
+
+Expected<std::vector<Judged>>
 FileComparison::judgePart(const ParsedFile &Part,
                           const GpuTarget &Target) const {
-  auto Judged =
+  auto Olds =
       make_filter_range(Part.functions(), [&](const ParsedFunction &Old) {
-        return !With.Wanted || With.Wanted(Old.Text);
+        return isWanted(Old.Text);
       });
   std::vector<unsigned> Partners;
-  for (const ParsedFunction &Old : Judged)
+  for (const ParsedFunction &Old : Olds)
     if (auto Found = IndexInAfter.find(Old.Text.Name);
         Found != IndexInAfter.end())
       Partners.push_back(Found->second);
   sort(Partners);
-  Expected<ParsedFile> Rewritten = ParsedFile::parse(After, Target, Partners);
-  // A part may need another, for a block address say.
-  if (!Rewritten && Partners.size() < After.functions().size()) {
-    consumeError(Rewritten.takeError());
-    Rewritten = ParsedFile::parse(After, Target);
-  }
-  if (!Rewritten) {
-    Diagnostic Failure = toDiagnostic(Rewritten.takeError());
-    if (HasManyTargets)
-      Failure.Message += " (for " + describeTarget(Target) + ")";
-    return toError(std::move(Failure));
+  std::optional<ParsedFile> Together;
+  if (Error E = readAfter(Target, Partners).moveInto(Together)) {
+    if (!With.GoesOn)
+      return E;
+    consumeError(std::move(E));
   }
 
-  std::vector<FunctionVerdict> Results;
-  for (const ParsedFunction &Old : Judged) {
-    setActivity("validating function '" + Old.Text.Name + "'");
-    const ParsedFunction *New = Rewritten->find(Old.Text.Name);
-    Results.push_back(
-        {Old.Text.Name,
-         New ? validate(Before, Old, After, *New, With.Validator)
-             : Verdict{Verdict::Unknown,
-                       "it is missing from " + After.path().str()}});
+  std::vector<Judged> Results;
+  for (const ParsedFunction &Old : Olds) {
+    if (!IndexInAfter.contains(Old.Text.Name))
+      Results.push_back({missing(Old.Text.Name, After)});
+    else if (Together)
+      Results.push_back(judge(Old, *Together));
+    else if (Expected<ParsedFile> Alone =
+                 readAfter(Target, IndexInAfter.at(Old.Text.Name)))
+      Results.push_back(judge(Old, *Alone));
+    else
+      Results.push_back(
+          {unreadable(Old.Text.Name, toDiagnostic(Alone.takeError()))});
   }
   return Results;
 }
@@ -87,29 +149,59 @@ Error FileComparison::judgeFor(const GpuTarget &Target,
       Ignored);
   if (!Parts)
     return Parts.takeError();
-  for (std::vector<FunctionVerdict> &Part : *Parts)
-    for (FunctionVerdict &Each : Part)
-      if (Verdict &Worst = Verdicts[Each.Name];
-          weightOf(Each.Result) > weightOf(Worst))
-        Worst = std::move(Each.Result);
+  for (std::vector<Judged> &Part : *Parts)
+    for (Judged &Each : Part)
+      if (auto [Worst, IsNew] = Verdicts.try_emplace(Each.Own.Name, Each);
+          Each.weight() > Worst->second.weight())
+        Worst->second = std::move(Each);
+  return Error::success();
+}
+
+Error FileComparison::judgeAll(ArrayRef<GpuTarget> Targets) {
+  InvalidFunctions Invalid;
+  if (Error E = withValidTarget(Before, Targets, [&](auto Order) -> Error {
+        for (const GpuTarget &Target : Order) {
+          InvalidFunctions Ignored;
+          bool MustRead = !With.GoesOn && &Target == Order.begin();
+          if (Error E = judgeFor(Target, MustRead ? nullptr : &Ignored))
+            return E;
+          Invalid.merge(Ignored);
+        }
+        return Error::success();
+      }))
+    return E;
+  for (auto &[Index, Cause] : Invalid) {
+    StringRef Name = Before.functions()[Index].Name;
+    if (isWanted(Before.functions()[Index]))
+      Verdicts.try_emplace(Name, Judged{unreadable(Name, std::move(Cause))});
+  }
   return Error::success();
 }
 
 /// These are read only so that bad input does not pass for a missing function.
 Error FileComparison::addUnpaired(ArrayRef<GpuTarget> Targets) {
   auto IsUnpaired = [&](const FunctionText &Function) {
-    return !Verdicts.contains(Function.Name);
+    return !Verdicts.contains(Function.Name) && isWanted(Function);
   };
+  InvalidFunctions Invalid;
   if (any_of(After.functions(), IsUnpaired))
     if (Error E = withValidTarget(After, Targets, [&](auto Order) {
-          return readFunctions(After, Order.front(), With.Jobs, IsUnpaired);
+          return readFunctions(After, Order.front(), With.Jobs, IsUnpaired,
+                               With.GoesOn ? &Invalid : nullptr);
         }))
       return E;
-  for (const FunctionText &Function : After.functions())
-    Verdicts.insert(
-        {Function.Name,
-         {Verdict::Unknown, "it is missing from " + Before.path().str()}});
+  for (auto [Index, Function] : enumerate(After.functions()))
+    if (IsUnpaired(Function))
+      Verdicts[Function.Name] = {Invalid.contains(Index)
+                                     ? unreadable(Function.Name, Invalid[Index])
+                                     : missing(Function.Name, Before)};
   return Error::success();
+}
+
+std::vector<GpuTarget> FileComparison::chooseTargets() const {
+  bool NamesGpu = !runLineTargets(Before.text()).empty() ||
+                  Before.ir().contains("\"target-cpu\"");
+  return findTargets(NamesGpu ? Before : After, With.Target);
 }
 
 Expected<std::vector<FunctionVerdict>> FileComparison::run() {
@@ -118,19 +210,11 @@ Expected<std::vector<FunctionVerdict>> FileComparison::run() {
       return After.errorAt(Function.Text,
                            "a second function named '" + Function.Name + "'");
 
-  std::vector<GpuTarget> Targets = findTargets(Before, With.Target);
+  std::vector<GpuTarget> Targets = chooseTargets();
   HasManyTargets = Targets.size() > 1;
-  if (Error E = withValidTarget(Before, Targets, [&](auto Order) -> Error {
-        if (Error E = judgeFor(Order.front(), nullptr))
-          return E;
-        InvalidFunctions Ignored;
-        for (const GpuTarget &Target : Order.drop_front())
-          if (Error E = judgeFor(Target, &Ignored))
-            return E;
-        return Error::success();
-      }))
+  if (Error E = judgeAll(Targets))
     return E;
-  if (!With.Wanted)
+  if (With.GoesOn || !With.Wanted)
     if (Error E = addUnpaired(Targets))
       return E;
 
@@ -140,19 +224,27 @@ Expected<std::vector<FunctionVerdict>> FileComparison::run() {
       for (const Diagnostic &Note : readingNotes(*File))
         if (!Note.Function.empty() &&
             (!With.Wanted || Verdicts.contains(Note.Function)))
-          Verdicts[Note.Function] = {Verdict::Unknown, Note.Message};
+          Verdicts[Note.Function] = {
+              {Note.Function, {Verdict::Unknown, Note.Message}}};
 
   std::vector<FunctionVerdict> Results;
-  for (auto &[Name, Result] : Verdicts)
-    Results.push_back({Name, std::move(Result)});
+  for (const FunctionText &Function :
+       concat<const FunctionText>(Before.functions(), After.functions()))
+    if (auto Found = Verdicts.find(Function.Name); Found != Verdicts.end()) {
+      Results.push_back(std::move(Found->second.Own));
+      Verdicts.erase(Found);
+    }
+  // The fault is then most likely the file's, or its target's.
+  if (!Results.empty() && all_of(Results, [](const FunctionVerdict &Each) {
+        return Each.Failure.has_value();
+      }))
+    return toError(std::move(*Results.front().Failure));
   return Results;
 }
 
-Expected<std::vector<FunctionVerdict>> compareFiles(const MirFile &Before,
-                                                    const MirFile &After,
-                                                    ComparisonOptions With) {
-  // With fewer runs, one command could miss a difference that another finds.
-  With.Validator.IsThorough = true;
+Expected<std::vector<FunctionVerdict>>
+compareFiles(const MirFile &Before, const MirFile &After,
+             const ComparisonOptions &With) {
   return FileComparison(Before, After, With).run();
 }
 

@@ -12,26 +12,31 @@ namespace mirfix {
 struct FunctionVerdict {
   std::string Name;
   Verdict Result;
+  /// Why it could not be read, if that is why it is unknown.
+  std::optional<Diagnostic> Failure;
 
-  auto fields() { return std::tie(Name, Result); }
+  auto fields() { return std::tie(Name, Result, Failure); }
 };
 
 struct ComparisonOptions {
-  /// The targets are those of the first file.
+  /// The targets are those of the first file, unless it names none.
   TargetChoice Target;
   unsigned Jobs = 1;
   ValidateOptions Validator;
   /// If set, only the functions of the first file that it accepts are judged.
   FunctionFilter Wanted;
+  /// Whether a function that can't be read is unknown, and not an error. Wanted
+  /// then also applies to those that only the second file has.
+  bool GoesOn = false;
 };
 
 /// Pairs functions by name, and gives each the worst of its verdicts under the
 /// targets for which its first version is valid. It is an error if the second
 /// version is not valid for one of those. The order is that of Before, followed
 /// by the functions that only After has.
-Expected<std::vector<FunctionVerdict>> compareFiles(const MirFile &Before,
-                                                    const MirFile &After,
-                                                    ComparisonOptions With);
+Expected<std::vector<FunctionVerdict>>
+compareFiles(const MirFile &Before, const MirFile &After,
+             const ComparisonOptions &With);
 
 } // namespace mirfix
 

@@ -95,7 +95,7 @@ Expected<Validation> validateChanges(const MirFile &File,
     return All.takeError();
   StringSet<> Rejected;
   const FunctionText *Function = File.functions().begin();
-  for (auto &[Name, Outcome] : *All) {
+  for (auto &[Name, Outcome, Failure] : *All) {
     Checked.Verdicts.push_back(Outcome.Is);
     if (Outcome.passes())
       continue;

@@ -1,175 +1,390 @@
 #include "tool/validate/Difference.h"
 
-#include "passes/isa/Evaluate.h"
 #include "tool/interpreter/Print.h"
+#include "tool/validate/Effects.h"
+#include "tool/validate/Operands.h"
 
 #include "llvm/Support/FormatVariadic.h"
+
+#include <deque>
 
 namespace mirfix {
 namespace {
 
-/// Whether Old is the NaN that arithmetic gives, or a half of it, and New could
-/// be the same part of some other NaN.
-bool isAnotherNaN(uint32_t Old, uint32_t New) {
-  constexpr uint32_t Magnitude = 0x7fffffff;
-  constexpr uint64_t Double = arithmeticNaN(ValueType::F64);
-  if ((Old & Magnitude) == arithmeticNaN(ValueType::F32))
-    return (New & Magnitude) > 0x7f800000;
-  if ((Old & Magnitude) == Hi_32(Double))
-    return (New & Magnitude) > 0x7ff00000;
-  return Old == Lo_32(Double);
+using Event = step::Event;
+
+bool isEnd(Event::Kind Is) {
+  return Is == Event::End || Is == Event::Return || Is == Event::EndOfCode;
 }
 
-std::string describeWord(WordBits Word) {
-  return Word.Unknown == ~0U ? "undef" : formatValue(Word);
+/// Goes through one version's events.
+struct Cursor {
+  Cursor(const Version &V, const Wave &Running, bool IgnoresKills)
+      : V(V), Events(Running.trace().Events), IgnoresKills(IgnoresKills) {
+    skip();
+  }
+
+  bool isAtEnd() const { return At == Events.size(); }
+  const Trace::Event &operator*() const { return Events[At]; }
+  const Trace::Event *operator->() const { return &Events[At]; }
+  const AccessRules &rules() const {
+    return V.P.Accesses[Events[At].Access->Rules];
+  }
+  bool isVolatile(bool IsStore) const {
+    return !isAtEnd() && Events[At].Is == Event::Volatile &&
+           Events[At].Access->IsStore == IsStore;
+  }
+  bool isUnmatched(size_t Index) const {
+    return V.Unmatched[Events[Index].Origin];
+  }
+  /// Whether the next event that keeps its order is this one again.
+  bool repeats() const;
+
+  void advance();
+  /// Takes all the parts of one volatile access, and returns its size.
+  unsigned takeAccess(std::vector<size_t> &Parts);
+
+  const Version &V;
+  ArrayRef<Trace::Event> Events;
+  const bool IgnoresKills;
+  size_t At = 0;
+  /// Those that have yet to be compared. The stores to the stack can be seen
+  /// only by a callee.
+  std::vector<size_t> Stores, StackStores, Unordered;
+
+private:
+  void skip();
+};
+
+void Cursor::skip() {
+  for (; !isAtEnd(); ++At) {
+    Event::Kind Is = Events[At].Is;
+    if (Is == Event::Store)
+      Stores.push_back(At);
+    else if (Is == Event::Unordered)
+      Unordered.push_back(At);
+    else if (Is != Event::Kill || !IgnoresKills)
+      return;
+  }
+}
+
+void Cursor::advance() {
+  // It may overwrite what a plain store has put there.
+  if (Events[At].Is == Event::Volatile && Events[At].Access->IsStore)
+    Stores.push_back(At);
+  ++At;
+  skip();
+}
+
+bool Cursor::repeats() const {
+  const auto *Next = find_if(Events.drop_front(At + 1), [&](const auto &E) {
+    return E.Is != Event::Store &&
+           (E.Origin != Events[At].Origin ||
+            (E.Access == Events[At].Access && E.What == Events[At].What));
+  });
+  return Next != Events.end() && Next->Origin == Events[At].Origin &&
+         !(Next->Lanes & Events[At].Lanes);
+}
+
+unsigned Cursor::takeAccess(std::vector<size_t> &Parts) {
+  bool IsStore = Events[At].Access->IsStore;
+  uintptr_t Pointer = rules().Pointer;
+  SmallVector<int64_t> Offsets;
+  unsigned Bytes = 0;
+  do {
+    Offsets.push_back(rules().Offset);
+    Bytes += Events[At].Access->Bytes;
+    Parts.push_back(At);
+    advance();
+  } while (isVolatile(IsStore) && (Events[At].Access->IsContinuation ||
+                                   (Pointer && rules().Pointer == Pointer &&
+                                    !is_contained(Offsets, rules().Offset))));
+  return Bytes;
 }
 
 class Comparison {
 public:
-  Comparison(const Wave &Before, const Wave &After, UndefinedAfter Meaning)
-      : Before(Before), After(After), Meaning(Meaning),
-        WaveSize(Before.program().WaveSize) {}
+  explicit Comparison(const RunPair &Runs)
+      : Runs(Runs),
+        Old(Runs.Versions.Before, Runs.Before, Runs.Versions.IgnoresKills),
+        New(Runs.Versions.After, Runs.After, Runs.Versions.IgnoresKills) {}
 
-  std::optional<Difference> run() const;
+  std::optional<Difference> run();
 
 private:
-  using Text = std::optional<std::string>;
+  using Result = std::optional<Difference>;
 
-  bool agree(WordBits Old, WordBits New) const;
-  Text compareWord(
-      const Twine &Name, uint64_t Lanes, bool IsPerLane,
-      function_ref<std::pair<WordBits, WordBits>(unsigned)> ValuesIn) const;
-  Text compareEvents(const Trace::Event &Old, const Trace::Event &New) const;
-  Text compareOperands(const Trace::Event &Old, const Trace::Event &New) const;
-  Text compareReturnedState() const;
+  Difference differs(std::string What) const {
+    return {Difference::Certain, Old.At, New.At, std::move(What)};
+  }
+  bool mayBeRespelled(size_t OldEvent, size_t NewEvent) const;
+  bool areOfOneKind() const;
+  Difference describeOtherKind() const;
+  Result compareStores();
+  Result compareUnordered();
+  Result compareStrength(const Synchronization &Was,
+                         const Synchronization &Is) const;
+  Result compareFinishedStores() const;
+  Result compareVolatile();
+  Result compareNext();
 
-  const Wave &Before, &After;
-  const UndefinedAfter Meaning;
-  const unsigned WaveSize;
-  mutable bool LosesDefinition = false;
+  const RunPair &Runs;
+  Cursor Old, New;
+  bool IsOver = false;
 };
 
-bool Comparison::agree(WordBits Old, WordBits New) const {
-  LosesDefinition =
-      Meaning == UndefinedAfter::Differs && (New.Unknown & ~Old.Unknown);
-  if (LosesDefinition)
-    return false;
-  return !((Old.Value ^ New.Value) & ~Old.Unknown & ~New.Unknown) ||
-         isAnotherNaN(Old.Value, New.Value);
+/// Whether an event with no model may have become, or have come from, the
+/// other.
+bool Comparison::mayBeRespelled(size_t OldEvent, size_t NewEvent) const {
+  auto MayBe = [](const Cursor &Own, size_t Index, const Cursor &Other) {
+    return Own.isUnmatched(Index) && !Own.Events[Index].Access &&
+           (Own.V.P.Listing[Own.Events[Index].Origin].IsAbstract ||
+            Other.V.Unmatched.any());
+  };
+  return MayBe(Old, OldEvent, New) || MayBe(New, NewEvent, Old);
 }
 
-Comparison::Text Comparison::compareWord(
-    const Twine &Name, uint64_t Lanes, bool IsPerLane,
-    function_ref<std::pair<WordBits, WordBits>(unsigned)> ValuesIn) const {
-  for (Lanes = IsPerLane ? Lanes : 1; Lanes; Lanes &= Lanes - 1) {
-    unsigned Lane = countr_zero(Lanes);
-    if (auto [Old, New] = ValuesIn(Lane); !agree(Old, New))
-      return formatv("{0} in {1} is {2} before and {3} after", Name.str(),
-                     IsPerLane ? "lane " + std::to_string(Lane) : "every lane",
-                     describeWord(Old), describeWord(New));
+bool Comparison::areOfOneKind() const {
+  if (Old->Access || New->Access)
+    return Old->Is == New->Is && Old->Access->IsStore == New->Access->IsStore;
+  auto Calls = [](Event::Kind Is) {
+    return Is == Event::Call || Is == Event::TailCall;
+  };
+  // A shader's return in the middle of the code becomes a jump to its end.
+  bool Ends = Old->Is != Event::Return && New->Is != Event::Return &&
+              isEnd(Old->Is) && isEnd(New->Is) &&
+              (Old.V.P.function().Signature.IsKnown || Old->Is == New->Is);
+  return Ends || (Calls(Old->Is) && Calls(New->Is)) ||
+         (Old->Is == New->Is && Old->What->Key == New->What->Key);
+}
+
+Difference Comparison::describeOtherKind() const {
+  std::string Was = nameOfEvent(Old.V.P, *Old), Is = nameOfEvent(New.V.P, *New);
+  Difference Found =
+      differs(Was == Is ? "its symbol or its kind is not the same"
+                        : "it is " + Was + " before and " + Is + " after");
+  // llc traps where it can't compile something for this GPU or function.
+  bool GivesUp =
+      New->Is == Event::End && New->What->NeedsLanes && Old.V.Unmatched.any();
+  if (GivesUp || mayBeRespelled(Old.At, New.At))
+    Found.Is = Difference::Respelled;
+  return Found;
+}
+
+Comparison::Result Comparison::compareStores() {
+  bool Calls = Old->Is == Event::Call && New->Is == Event::Call;
+  bool TailCalls = Old->Is == Event::TailCall && New->Is == Event::TailCall;
+  auto IsSeen = [&](uint64_t Address) {
+    uint32_t Part = Hi_32(Address);
+    return Part < stack_part::Incoming || Part >= stack_part::End ||
+           (Part == stack_part::Incoming ? TailCalls : Calls);
+  };
+  for (Cursor *Side : {&Old, &New}) {
+    const Trace &T = (Side == &Old ? Runs.Before : Runs.After).trace();
+    std::vector<size_t> Kept;
+    copy_if(Side->Stores, std::back_inserter(Kept), [&](size_t Index) {
+      const Trace::Touch &First = T.touchesOf(T.Events[Index]).front();
+      return First.Address && !IsSeen(*First.Address);
+    });
+    if (Calls || TailCalls)
+      Side->Stores.insert(Side->Stores.begin(), Side->StackStores.begin(),
+                          Side->StackStores.end());
+    if (Calls || TailCalls)
+      Side->StackStores.clear();
+    append_range(Side->StackStores, Kept);
+    // Volatile accesses have been compared already.
+    erase_if(Side->Stores, [&](size_t Index) {
+      const Trace::Event &E = T.Events[Index];
+      return E.Is == Event::Volatile && !T.touchesOf(E).front().Address;
+    });
   }
-  return std::nullopt;
+  Result Found =
+      compareEffects(Runs, Old.Stores, New.Stores,
+                     {.IsSeen = IsSeen, .OldEnd = Old.At, .NewEnd = New.At});
+  // A store that is not modelled may have become one that is.
+  auto HasRespelled = [&](const Cursor &Side) {
+    return any_of(Side.Unordered,
+                  [&](size_t Index) { return Side.isUnmatched(Index); });
+  };
+  if (Found && (HasRespelled(Old) || HasRespelled(New)))
+    Found.reset();
+  Old.Stores.clear();
+  New.Stores.clear();
+  return Found;
 }
 
-Comparison::Text Comparison::compareOperands(const Trace::Event &Old,
-                                             const Trace::Event &New) const {
-  auto OldOperands = operandsOf(Before.trace(), Old, WaveSize);
-  auto NewOperands = operandsOf(After.trace(), New, WaveSize);
-  if (OldOperands.size() != NewOperands.size())
-    return formatv("it reads {0} values before and {1} after",
-                   OldOperands.size(), NewOperands.size());
-  for (auto [Operand, OldWords, NewWords] :
-       zip(Old.What->Operands, OldOperands, NewOperands)) {
-    if (OldWords.size() != NewWords.size())
-      return formatv("{0} has {1} bits before and {2} after", Operand.Name,
-                     OldWords.size() * 32, NewWords.size() * 32);
-    for (unsigned I = 0; I < OldWords.size(); ++I) {
-      SeenWord OldWord = OldWords[I], NewWord = NewWords[I];
-      if (Text Found = compareWord(
-              OldWords.size() > 1 ? "word " + Twine(I) + " of " + Operand.Name
-                                  : Twine(Operand.Name),
-              Old.Lanes, OldWord.IsVector || NewWord.IsVector,
-              [&](unsigned Lane) {
-                return std::pair(OldWord[Lane], NewWord[Lane]);
-              }))
-        return Found;
-    }
-  }
-  return std::nullopt;
-}
-
-Comparison::Text Comparison::compareReturnedState() const {
-  WordSet Used = Before.program().Mentioned | After.program().Mentioned;
-  for (unsigned Word = 0; Word < word::End; ++Word) {
-    uint64_t Lanes = Used[Word] ? Before.lanesSeenByCaller(Word) : 0;
-    Slot Where = physicalSlot(Word);
-    auto ValuesIn = [&](unsigned Lane) {
-      return std::pair(Before.registers().lane(Where, Lane),
-                       After.registers().lane(Where, Lane));
+Comparison::Result Comparison::compareUnordered() {
+  constexpr size_t MostMoved = 64;
+  std::deque<size_t> Left(New.Unordered.begin(), New.Unordered.end());
+  for (size_t Was : Old.Unordered) {
+    auto Near = make_range(Left.begin(),
+                           Left.begin() + std::min(Left.size(), MostMoved));
+    auto HasKey = [&](size_t Is) {
+      return Old.Events[Was].What->Key == New.Events[Is].What->Key;
     };
-    if (Lanes && compareWord("", Lanes, Where.IsVector, ValuesIn))
-      return compareWord("the caller's " + nameOfWord(Word), Lanes,
-                         Where.IsVector, ValuesIn);
+    auto Found = find_if(Near, [&](size_t Is) {
+      return HasKey(Is) && !compareOperands(Runs, Was, Is);
+    });
+    if (Found != Near.end()) {
+      Left.erase(Found);
+      continue;
+    }
+    Found = find_if(Near, HasKey);
+    size_t Is = Found != Near.end() ? *Found
+                : Left.empty()      ? New.At
+                                    : Left.front();
+    if (mayBeRespelled(Was, Is))
+      return Difference{Difference::Respelled, Was, Is};
+    if (Found == Near.end())
+      return Difference{Difference::Certain, Was, Is, "it happens only before"};
+    if (Left.size() > Old.Unordered.size() &&
+        !(New.Events[Is].Lanes & ~Old.Events[Was].Lanes))
+      return Difference{Difference::Incomparable, Was, Is};
+    return compareOperands(Runs, Was, Is);
   }
+  Old.Unordered.clear();
+  New.Unordered.clear();
+  if (Left.empty())
+    return std::nullopt;
+  return Difference{mayBeRespelled(Old.At, Left.front()) ? Difference::Respelled
+                                                         : Difference::Certain,
+                    Old.At, Left.front(),
+                    nameOfEvent(New.V.P, New.Events[Left.front()]) +
+                        " happens only after"};
+}
+
+Comparison::Result
+Comparison::compareStrength(const Synchronization &Was,
+                            const Synchronization &Is) const {
+  if (Is.isAtLeast(Was))
+    return std::nullopt;
+  return differs("it is " + Was.text() + " before and " + Is.text() + " after");
+}
+
+Comparison::Result Comparison::compareFinishedStores() const {
+  bool Releases =
+      Old->Is == Event::Barrier
+          ? Old.V.P.function().Signature.MaxGroupSize > Runs.waveSize()
+          : Old->Is == Event::Atomic && Old->Access->IsStore &&
+                !Old->Access->IsContinuation;
+  uint8_t Late = Old->Ordered & ~Old->Unfinished & New->Unfinished;
+  if (!Releases || !Late || !New.V.HasWaits)
+    return std::nullopt;
+  bool IsLds = Late & LdsStores;
+  unsigned Generation = New.V.P.Generation;
+  return differs(formatv(
+      "no wait on {0} covers the stores to {1} that come before it",
+      nameOfCounter(Generation, IsLds ? Counter::Ds
+                                      : counterOn(Generation, Counter::Store)),
+      IsLds ? "LDS" : "global memory"));
+}
+
+/// One access may have been split, and its parts may come in any order.
+Comparison::Result Comparison::compareVolatile() {
+  bool IsStore = Old->Access->IsStore;
+  std::vector<size_t> Was, Is;
+  unsigned OldBytes = Old.takeAccess(Was), NewBytes = New.takeAccess(Is);
+  while (OldBytes != NewBytes) {
+    Cursor &Behind = OldBytes < NewBytes ? Old : New;
+    if (Behind.isAtEnd())
+      return std::nullopt;
+    if (!Behind.isVolatile(IsStore))
+      break;
+    (OldBytes < NewBytes ? OldBytes : NewBytes) +=
+        Behind.takeAccess(&Behind == &Old ? Was : Is);
+  }
+  return compareEffects(
+      Runs, Was, Is,
+      {.CountsAccesses = true, .OldEnd = Was[0], .NewEnd = Is[0]});
+}
+
+Comparison::Result Comparison::compareNext() {
+  // What the IR calls unreachable may be followed by anything.
+  if (Old->Is == Event::EndOfCode && Old.V.P.function().Signature.IsKnown &&
+      New->Is != Event::EndOfCode &&
+      !Old.V.P.function().Signature.ReturnsToEpilog) {
+    IsOver = true;
+    return std::nullopt;
+  }
+  if (!areOfOneKind()) {
+    bool SkipsNew = New->Is == Event::Advice;
+    if (!SkipsNew && (Old->Is != Event::Advice || !Runs.Versions.GoesBack))
+      return describeOtherKind();
+    (SkipsNew ? New : Old).advance();
+    return std::nullopt;
+  }
+  // A loop over the values of a divergent operand makes several events of one.
+  if (Old->Lanes != New->Lanes && !(New->Lanes & ~Old->Lanes) && New.repeats())
+    return Difference{Difference::Incomparable, Old.At, New.At};
+  if (Old->Is == Event::Volatile)
+    return compareVolatile();
+
+  Result Found;
+  if (Old->publishes() || New->publishes()) {
+    Found = compareStores();
+    if (!Found)
+      Found = compareUnordered();
+    if (!Found)
+      Found = compareFinishedStores();
+  }
+  if (!Found && Old->Is == Event::Fence)
+    Found = compareStrength(Old->What->Strength, New->What->Strength);
+  if (!Found && Old->Is == Event::Atomic && New.rules().IsDescribed)
+    Found = compareStrength(Old.rules().Atomic, New.rules().Atomic);
+  if (!Found)
+    Found = Old->Access ? compareEffects(Runs, Old.At, New.At,
+                                         {.CountsAccesses = true,
+                                          .MergesLanes = true,
+                                          .OldEnd = Old.At,
+                                          .NewEnd = New.At})
+                        : compareOperands(Runs, Old.At, New.At);
+  if (Found && !Old->Access && Found->Old == Old.At &&
+      mayBeRespelled(Old.At, New.At))
+    Found->Is = Difference::Respelled;
+  if (Found)
+    return Found;
+  IsOver = Old->Is == Event::TailCall || New->Is == Event::TailCall;
+  Old.advance();
+  New.advance();
   return std::nullopt;
 }
 
-Comparison::Text Comparison::compareEvents(const Trace::Event &Old,
-                                           const Trace::Event &New) const {
-  if (Old.What->Key != New.What->Key) {
-    std::string OldName = nameOfEvent(Before.program(), Old),
-                NewName = nameOfEvent(After.program(), New);
-    if (OldName == NewName)
-      return "its symbol or its cache policy is not the same";
-    return formatv("it is {0} before and {1} after", OldName, NewName);
-  }
-  if (Old.Lanes != New.Lanes) {
-    unsigned Lane = countr_zero(Old.Lanes ^ New.Lanes);
-    return formatv(
-        "lane {0} {1} only {2}: the lanes are {3} before and {4} after", Lane,
-        Old.What->Is == step::Event::Kill ? "dies" : "is active",
-        hasLane(Old.Lanes, Lane) ? "before" : "after",
-        formatMask(Old.Lanes, WaveSize), formatMask(New.Lanes, WaveSize));
-  }
-  if (Text Found = compareOperands(Old, New))
-    return Found;
-  return Old.What->Is == step::Event::Return ? compareReturnedState()
-                                             : std::nullopt;
-}
-
-std::optional<Difference> Comparison::run() const {
-  // Every run that ends does so with an event, so if one has fewer events than
-  // the other and none differs, a limit stopped it.
-  for (auto [Index, Events] :
-       enumerate(zip(Before.trace().Events, After.trace().Events)))
-    if (Text Found = compareEvents(std::get<0>(Events), std::get<1>(Events)))
-      return Difference{Index, std::move(*Found), LosesDefinition};
+/// Every run that ends does so with an event, so if one has no more events than
+/// that and none differs, a limit stopped it.
+std::optional<Difference> Comparison::run() {
+  while (!IsOver && !Old.isAtEnd() && !New.isAtEnd())
+    if (Result Found = compareNext()) {
+      Found->OldCompared = Old.At;
+      Found->NewCompared = New.At;
+      return Found;
+    }
   return std::nullopt;
 }
 
 } // namespace
 
-std::optional<Difference> findDifference(const Wave &Before, const Wave &After,
-                                         UndefinedAfter Meaning) {
-  return Comparison(Before, After, Meaning).run();
+std::optional<Difference> findDifference(const RunPair &Runs) {
+  return Comparison(Runs).run();
 }
 
-bool mayBeChance(const Difference &Found, const Trace &Before,
-                 const Trace &After, const ChangedEntries &Changed,
-                 UndefinedAfter Meaning) {
-  auto ChoicesIn = [&](const Trace &T) {
-    return ArrayRef(T.Choices).take_while(
-        [&](const Trace::Choice &C) { return C.EventsBefore <= Found.Event; });
+bool mayBeChance(const Difference &Found, const RunPair &Runs) {
+  auto ChoicesIn = [](const Wave &Running, size_t Compared) {
+    return ArrayRef(Running.trace().Choices)
+        .take_while(
+            [&](const Trace::Choice &C) { return C.EventsBefore <= Compared; });
   };
-  // The same choices in the same order get the same answers.
-  auto IsSame = [&](const Trace::Choice &Old, const Trace::Choice &New) {
-    return Changed.Partners[Old.Origin] == New.Origin &&
-           Old.EventsBefore == New.EventsBefore &&
-           Old.Undefined == New.Undefined;
+  ArrayRef<Trace::Choice> Old = ChoicesIn(Runs.Before, Found.OldCompared),
+                          New = ChoicesIn(Runs.After, Found.NewCompared);
+  // The same choices in the same order get the same answers, but an instruction
+  // that has changed around them may make other use of those.
+  auto IsSame = [&](const Trace::Choice &Was, const Trace::Choice &Is) {
+    return Runs.Versions.Changed.Partners[Was.Origin] == Is.Origin &&
+           !Runs.Versions.Changed.Before[Was.Origin] &&
+           Was.Undefined == Is.Undefined;
   };
-  if (std::ranges::equal(ChoicesIn(Before), ChoicesIn(After), IsSame))
+  if (std::ranges::equal(Old, New, IsSame))
     return false;
-  return !ChoicesIn(Before).empty() || Meaning == UndefinedAfter::MightAgree;
+  return !Old.empty() || Runs.Meaning == UndefinedAfter::MightAgree;
 }
 
 } // namespace mirfix

@@ -12,7 +12,7 @@ namespace mirfix {
 
 struct Replay {
   struct GivenRegister {
-    /// Such as "$vgpr0".
+    /// Such as "$vgpr0", or "*0x100" for a word of memory.
     std::string Name;
     /// A short list repeats over the lanes.
     std::vector<uint32_t> Values;
@@ -27,10 +27,11 @@ struct Replay {
   std::vector<GivenRegister> Registers;
   /// A 64-bit literal is read as it is written, not as it would be encoded.
   bool KeepsWideLiterals = false;
+  bool IgnoresFences = false, ChecksWaits = false;
 
   auto fields() {
     return std::tie(Path, Cpu, Features, Function, Seed, Favourites, Registers,
-                    KeepsWideLiterals);
+                    KeepsWideLiterals, IgnoresFences, ChecksWaits);
   }
 };
 

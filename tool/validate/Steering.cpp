@@ -10,7 +10,7 @@ static void sortUnique(std::vector<uint32_t> &Values) {
 Steering::Steering(const Program &Before, const Program &After,
                    const ChangedEntries &Changed, uint64_t Seed)
     : State(Seed), NextSeed(Seed << 16), AllConstants(Before.Constants),
-      Noted(Before.Listing.size()) {
+      Noted(Before.Steps.size()) {
   for (auto [P, Entries] :
        {std::pair(&Before, &Changed.Before), std::pair(&After, &Changed.After)})
     for (unsigned Index : Entries->set_bits())
@@ -19,8 +19,22 @@ Steering::Steering(const Program &Before, const Program &After,
         ChangedConstants.push_back(P->Constants[I]);
   sortUnique(AllConstants);
   sortUnique(ChangedConstants);
+  // The calling convention has a say in these.
+  WordSet Fixed;
+  Fixed[word::StackPointer] = !Before.function().Frame.IsBottom;
+  for (const Program *P : {&Before, &After}) {
+    const Interface &Signature = P->function().Signature;
+    for (const Preload &Input : P->fixedPreloads())
+      for (Slot Word : Input.Words)
+        Fixed.set(Word.Index + (Word.IsVector ? word::Vgpr0 : 0));
+    for (Slot Word : P->PreloadedArguments)
+      Fixed.set(Word.Index);
+    for (unsigned Word : make_first_range(Signature.Promises))
+      if (!Signature.IsKernel)
+        Fixed.set(Word);
+  }
   for (unsigned Word = 0; Word < word::End; ++Word)
-    if (Before.isInput(Word))
+    if (Before.isInput(Word) && !Fixed[Word])
       LiveInWords.push_back(Word);
 }
 
@@ -35,8 +49,26 @@ Inputs Steering::fresh() {
   return Next;
 }
 
-/// Supposes that a register reaches the compare's left side as it is, or with
+/// Supposes that an input reaches the compare's left side as it is, or with
 /// something added or flipped, and changes it to give the right side.
+uint64_t Steering::towards(const Compared &Goal, uint64_t Value, bool IsLeft) {
+  const uint64_t Changed[] = {Goal.Right, Value + (Goal.Right - Goal.Left),
+                              Value - (Goal.Right - Goal.Left),
+                              Value ^ Goal.Left ^ Goal.Right};
+  return Changed[IsLeft ? 0 : below(std::size(Changed))];
+}
+
+void Steering::changeMemory(Inputs &Next, const Compared &Goal,
+                            ArrayRef<Loaded> Read) {
+  const Loaded *Match = find_if(
+      Read, [&](const Loaded &Each) { return Each.Value == Lo_32(Goal.Left); });
+  bool IsLeft = Match != Read.end() && below(4);
+  const Loaded &Word = IsLeft ? *Match : Read[lateIndex(Read.size())];
+  Next.Words[Word.Address] = towards(Goal, Word.Value, IsLeft);
+  if (IsLeft && Hi_32(Goal.Left) != Hi_32(Goal.Right))
+    Next.Words[Word.Address + 4] = Hi_32(Goal.Right);
+}
+
 void Steering::changeRegister(Inputs &Next, const Compared &Goal) {
   Inputs Old = Next;
   InputSource Source(Old);
@@ -55,16 +87,13 @@ void Steering::changeRegister(Inputs &Next, const Compared &Goal) {
       Hi_32(Goal.Left) != Hi_32(Goal.Right) && Next.Given.count(Word + 1);
   uint64_t Value =
       Make_64(IsWide ? Next.Given[Word + 1][0] : 0, Next.Given[Word][0]);
-  const uint64_t Changed[] = {Goal.Right, Value + (Goal.Right - Goal.Left),
-                              Value - (Goal.Right - Goal.Left),
-                              Value ^ Goal.Left ^ Goal.Right};
-  Value = Changed[Matching.empty() ? below(std::size(Changed)) : 0];
+  Value = towards(Goal, Value, !Matching.empty());
   Next.Given[Word] = {Lo_32(Value)};
   if (IsWide)
     Next.Given[Word + 1] = {Hi_32(Value)};
 }
 
-/// Values from memory can be changed only through the favourites.
+/// The results of calls can be changed only through the favourites.
 void Steering::changeFavourite(Inputs &Next, const Compared &Goal) {
   auto Found = find(Next.Favourites, Lo_32(Goal.Left));
   if (Found != Next.Favourites.end()) {
@@ -85,7 +114,9 @@ Inputs Steering::steered() {
   if (below(2))
     Goal.Right += below(2) ? 1 : -1;
   Inputs Next = From.Used;
-  if (!LiveInWords.empty() && below(4))
+  if (Goal.NumLoads && below(LiveInWords.empty() ? 8 : 2))
+    changeMemory(Next, Goal, ArrayRef(From.Loads).take_front(Goal.NumLoads));
+  else if (!LiveInWords.empty() && below(4))
     changeRegister(Next, Goal);
   else
     changeFavourite(Next, Goal);
@@ -94,24 +125,44 @@ Inputs Steering::steered() {
 
 void Steering::finishRun(const Inputs &Used, bool ReachedNewCode) {
   if (ReachedNewCode && !Compares.empty())
-    Parents.push_back({Used, Compares});
+    Parents.push_back({Used, Compares, Loads});
+  Loads.clear();
+  Arriving.reset();
   Compares.clear();
   Noted.reset();
 }
 
-void Steering::beforeStep(const Executor &Running, const Step &Next) {
-  const auto *Compute = std::get_if<step::Compute>(&Next.Does);
-  if (!Compute || Compute->Does->semantics().Op != Operation::Compare ||
-      Noted[Next.Origin] || !Running.exec())
+void Steering::noteLoad(const Executor &Running, const step::Access &Load) {
+  unsigned Lane = countr_zero(Running.exec());
+  WideBits Address = Running.registers().lane(Load.Address, Lane);
+  if (!Address.isKnown() || Load.Space == AddressSpace::Private)
     return;
-  Noted.set(Next.Origin);
+  Loads.push_back(
+      {Place::of(Load.Space, Lane, Address.Value).flat() & ~uint64_t(3), 0});
+  Arriving = {Load.Data, Lane};
+}
+
+void Steering::beforeStep(const Executor &Running, const Step &Next) {
+  if (auto Last = std::exchange(Arriving, std::nullopt))
+    Loads.back().Value =
+        Running.registers().lane(Last->first, Last->second).Value;
+  const auto *Compute = std::get_if<step::Compute>(&Next.Does);
+  const auto *Access = std::get_if<step::Access>(&Next.Does);
+  bool Matters = Compute ? Compute->Does->semantics().Op == Operation::Compare
+                         : Access && !Access->IsStore;
+  size_t Index = &Next - Running.program().Steps.data();
+  if (!Matters || Noted[Index] || !Running.exec())
+    return;
+  Noted.set(Index);
+  if (Access)
+    return noteLoad(Running, *Access);
   unsigned Lane = countr_zero(Running.exec());
   auto ValueOf = [&](unsigned Source) {
     SlotPair From{Compute->Inputs[input::sourceWord(Source, false)],
                   Compute->Inputs[input::sourceWord(Source, true)]};
     return Running.registers().lane(From, Lane).ones();
   };
-  Compares.push_back({ValueOf(0), ValueOf(1), Lane});
+  Compares.push_back({ValueOf(0), ValueOf(1), Lane, Loads.size()});
 }
 
 } // namespace mirfix

@@ -28,16 +28,27 @@ private:
   struct Compared {
     uint64_t Left, Right;
     unsigned Lane;
+    /// How many of the run's loads came before it.
+    size_t NumLoads;
+  };
+  /// An aligned word that lane read.
+  struct Loaded {
+    uint64_t Address;
+    uint32_t Value;
   };
   struct Parent {
     Inputs Used;
     std::vector<Compared> Compares;
+    std::vector<Loaded> Loads;
   };
 
   uint64_t below(uint64_t Limit) { return (State = mix(State, 0)) % Limit; }
   /// An index into Size things, more often one of the last.
   size_t lateIndex(size_t Size) { return Size - 1 - below(below(Size) + 1); }
   void changeRegister(Inputs &Next, const Compared &Goal);
+  uint64_t towards(const Compared &Goal, uint64_t Value, bool IsLeft);
+  void changeMemory(Inputs &Next, const Compared &Goal, ArrayRef<Loaded> Read);
+  void noteLoad(const Executor &Running, const step::Access &Load);
   void changeFavourite(Inputs &Next, const Compared &Goal);
 
   uint64_t State, NextSeed;
@@ -46,6 +57,9 @@ private:
   std::vector<Parent> Parents;
   /// Of the current run: each compare, the first time that it ran.
   std::vector<Compared> Compares;
+  std::vector<Loaded> Loads;
+  /// Where the last of those has gone, until the next step reads it from there.
+  std::optional<std::pair<Slot, unsigned>> Arriving;
   BitVector Noted;
 };
 

@@ -38,22 +38,16 @@ Verdict validate(const Snapshot &Before, const Snapshot &After,
   if (Before->WaveSize != After->WaveSize)
     return {Verdict::Unknown, "the wave sizes are not the same"};
   ChangedEntries Changed = findChanges(*Before, *After);
-  if (Changed.none() && Before->Mode == After->Mode)
+  bool IsSame = Changed.none() && Before->Context == After->Context;
+  // A pass that should have added a wait may have changed nothing.
+  if (IsSame && (With.AfterHasWaits != true || With.BeforeHasWaits != false))
     return {Verdict::Identical};
   for (const Snapshot &Version : {Before, After})
     if (!Version->Unsupported.empty())
       return {Verdict::Unknown, "unsupported: " + Version->Unsupported};
 
   Verdict Result = runTrial(*Before, *After, Changed, With);
-  // These steps of code generation change the events without being wrong.
-  if (Result.Is == Verdict::Differs &&
-      Before->HasFrameLayout != After->HasFrameLayout)
-    return {Verdict::Unknown,
-            "the stack frame is laid out in only one version"};
-  if (Result.Is == Verdict::Differs &&
-      Before->HasLoweredKills != After->HasLoweredKills)
-    return {Verdict::Unknown, "kills are lowered in only one version"};
-  return Result;
+  return IsSame && Result.Is != Verdict::Differs ? Verdict() : Result;
 }
 
 Verdict validate(const MirFile &BeforeFile, const ParsedFunction &Before,

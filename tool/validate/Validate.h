@@ -24,8 +24,7 @@ struct ValidateOptions {
   /// Whether the second version is in a file, so that a run of it can be
   /// repeated.
   bool AfterIsOnDisk = false;
-  /// Whether a small change gets many more runs than it takes to reach it.
-  bool IsThorough = false;
+
   /// Whether a version is past si-insert-waitcnts, if the caller knows.
   std::optional<bool> BeforeHasWaits, AfterHasWaits;
 };

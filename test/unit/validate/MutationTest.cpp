@@ -39,8 +39,7 @@ void Tally::addFile(std::string Text) {
     for (Fault Kind :
          {Fault::Register, Immediate, Fault::Opcode, Fault::Deletion})
       Faults.plant(Kind, [&](StringRef Was, StringRef Is) {
-        Verdict Result =
-            validate(Before, takeSnapshot(Function.MF), {.IsThorough = true});
+        Verdict Result = validate(Before, takeSnapshot(Function.MF));
         ++Counts[static_cast<unsigned>(Kind)][Result.Is];
         if (ShowsEscapes && Result.Is != Verdict::Differs)
           outs() << Function.Text.Name << ": " << Result.text() << "\n  - "

@@ -1,5 +1,5 @@
-// Where things are in a launch: the apertures, and the addresses of the
-// module's variables and functions, which are given out as code mentions them.
+// Where things are: the apertures, and the addresses of the module's variables
+// and functions, which are given out as code mentions them.
 
 #ifndef MIRFIX_TOOL_INTERPRETER_LAUNCH_ADDRESSMAP_H
 #define MIRFIX_TOOL_INTERPRETER_LAUNCH_ADDRESSMAP_H
@@ -9,6 +9,7 @@
 #include "llvm/ADT/DenseMap.h"
 
 #include <deque>
+#include <map>
 
 namespace llvm {
 class Constant;
@@ -23,19 +24,30 @@ namespace mirfix {
 /// The high word of a flat address that is not in global memory.
 namespace aperture {
 enum : uint32_t {
-  Local = 0x10000,
-  Private = 0x20000,
+  Local = 0x7e1d0000,
+  Private = 0x7e2d0000,
   /// Reads as 0 and ignores writes, as a buffer does beyond its range.
-  Nothing = 0x30000,
+  Nothing = 0x7e3d0000,
 };
 } // namespace aperture
 
 class AddressMap {
 public:
+  /// A launch has all variables, in the order of their first mention. A lone
+  /// wave has the constants only, and an address depends on nothing but a name,
+  /// so that two versions of a function agree on it.
+  enum Use : uint8_t { Launch, LoneWave };
+
   /// Variables in LDS that have no address yet go after its first LdsSize
   /// bytes.
-  AddressMap(const DataLayout &Layout, uint32_t LdsSize)
-      : Layout(Layout), LdsSize(LdsSize) {}
+  AddressMap(const DataLayout &Layout, uint32_t LdsSize, Use For)
+      : For(For), Layout(Layout), LdsSize(LdsSize) {}
+
+  const Use For;
+  static uint64_t addressOfName(StringRef Name);
+  static bool isOfName(uint64_t Address) { return Address >> 44 == NamedTag; }
+  /// Those of a lone wave.
+  std::map<uint64_t, Region> takeConstants() { return std::move(Constants); }
 
   /// Returns its address. Regions are far enough apart for no 32-bit offset to
   /// lead from one into another.
@@ -65,11 +77,15 @@ private:
   static constexpr uint64_t FirstFunction = uint64_t(1) << 32,
                             FunctionSize = 256;
 
+  static constexpr uint64_t NamedTag = 6;
+
   uint64_t place(const GlobalVariable &Variable);
-  void initialise(uint64_t Address, const Constant &Value);
+  void initialise(Region &Home, uint64_t Offset, const Constant &Value);
+  void initialise(const GlobalVariable &Variable, uint64_t Address);
 
   const DataLayout &Layout;
   std::deque<Region> Regions;
+  std::map<uint64_t, Region> Constants;
   DenseMap<const GlobalValue *, uint64_t> Addresses, TableEntries;
   std::vector<const Function *> Functions;
   uint64_t LdsSize;

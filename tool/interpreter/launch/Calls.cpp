@@ -26,7 +26,7 @@ void KernelWave::enter(unsigned Function, Position Return,
   bool IsRecursive =
       any_of(Frames, [&](const Frame &F) { return F.Function == Function; });
   Frames.push_back({Function, Return, ReturnAddress});
-  for (unsigned Word = 0; !Callee.HasPrologue && Word < word::End; ++Word) {
+  for (unsigned Word = 0; !Callee.Frame.IsLaidOut && Word < word::End; ++Word) {
     bool IsKept = Callee.CalleeSaved[Word] || Word == word::StackPointer ||
                   Word == word::FramePointer;
     if (Callee.Mentioned[Word] && (IsKept || Word >= word::Vgpr0))
@@ -78,7 +78,7 @@ void KernelWave::perform(const step::Return &Return) {
     return end();
   WideBits Target = Registers.pair(Return.Target);
   Frame Left = leave();
-  if (P.Functions[Left.Function].HasPrologue &&
+  if (P.Functions[Left.Function].Frame.IsLaidOut &&
       (!Target.isKnown() || Target.Value != Left.ReturnAddress.Value))
     return fault(0, false, "returns to an address that is not its caller's");
   jumpTo(Left.Return);

@@ -10,8 +10,6 @@
 
 namespace mirfix {
 
-uint32_t staticLdsSizeOf(const MachineFunction &Kernel);
-
 /// Program::Functions then follows AddressMap::functions(), with the kernel
 /// first.
 Program decodeKernel(const ParsedFile &File, const ParsedFunction &Kernel,
@@ -19,14 +17,10 @@ Program decodeKernel(const ParsedFile &File, const ParsedFunction &Kernel,
 
 // The parts of the decoder that only a launch uses.
 
-/// Emits what a function needs before its first instruction.
-void decodeEntry(StepBuilder &B);
-/// Calls, returns, barriers, addresses, and what changes no value.
+/// Calls, returns, barriers, and what only the outside would notice.
 bool decodeLaunchEffect(StepBuilder &B, const MachineInstr &MI);
 /// Any instruction that no other part takes.
 void decodeUnknownEffect(StepBuilder &B, const MachineInstr &MI);
-/// The value of a frame index or a symbol, as its target flags pick it.
-SlotPair launchAddressOf(StepBuilder &B, const MachineOperand &MO);
 
 } // namespace mirfix
 

@@ -12,15 +12,22 @@ namespace mirfix {
 
 struct Dispatch {
   Extent Grid, Group;
-  uint64_t Arguments = 0, HiddenArguments = 0, Packet = 0, Queue = 0;
+  unsigned Dimensions = 3;
+  uint64_t Id = 0, Arguments = 0, HiddenArguments = 0, Packet = 0, Queue = 0;
   uint32_t StaticLdsSize = 0, LdsSize = 0, LdsKernelId = 0;
   /// The numbers and addresses of the arguments that are buffers in global
   /// memory.
   std::vector<std::pair<unsigned, uint64_t>> Buffers;
 };
 
+Region dispatchPacketFor(const Dispatch &D);
+Region queueForDispatch();
+/// Those that describe the launch, in the layout of code object version 5.
+void addHiddenArguments(Region &Segment, uint64_t At, const Dispatch &D);
+
 /// The module's variables in LDS must have their addresses by now.
 Expected<Dispatch> prepareDispatch(const Function &Kernel,
+                                   const Interface &Signature,
                                    const LaunchRequest &Request,
                                    AddressMap &Addresses);
 

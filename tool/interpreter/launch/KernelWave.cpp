@@ -1,6 +1,5 @@
 #include "tool/interpreter/launch/KernelWave.h"
 
-#include "passes/isa/MemoryForms.h"
 #include "tool/support/Diagnostic.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -12,53 +11,8 @@ using Remark = LaunchResult::Remark;
 /// The most scratch that a lane has on any GPU.
 constexpr uint32_t MaxScratch = 256 * 1024;
 
-Extent KernelWave::itemIdOf(unsigned Lane) const {
-  unsigned Flat = Index * P.WaveSize + Lane;
-  auto [X, Y, Z] = Shared.GroupSize;
-  return {Flat % X, Flat / X % Y, Flat / X / Y};
-}
-
-uint64_t KernelWave::valueOf(AbiValue Which, unsigned Lane) const {
-  using enum AbiValue;
-  const Dispatch &D = Shared.Setup;
-  // clang-format off
-  switch (Which) {
-  case ItemIdX:
-  case ItemIdY:
-  case ItemIdZ:         return itemIdOf(Lane)[unsigned(Which) - unsigned(ItemIdX)];
-  case GroupIdX:
-  case GroupIdY:
-  case GroupIdZ:        return Shared.GroupId[unsigned(Which) - unsigned(GroupIdX)];
-  case WaveId:          return Index;
-  case Zero:            return 0;
-  case DispatchPacket:  return D.Packet;
-  case Queue:           return D.Queue;
-  case Arguments:       return D.Arguments;
-  case HiddenArguments: return D.HiddenArguments;
-  case LdsKernelId:     return D.LdsKernelId;
-  case StaticLdsSize:   return D.StaticLdsSize;
-  case ScratchBase:     return Make_64(descriptor::Swizzles, 0);
-  case ScratchFormat:   return Make_64(descriptor::AddsLaneId, UINT32_MAX);
-  }
-  // clang-format on
-  llvm_unreachable("covered switch");
-}
-
 void KernelWave::preload() {
-  // Several values may share a register.
-  for (const Preload &Input : P.Preloads)
-    for (Slot Word : Input.Words)
-      forEachLane(Word.IsVector ? AllLanes : 1, [&](unsigned Lane) {
-        Registers.setLane(Word, Lane, {0, 0});
-      });
-  for (const Preload &Input : P.Preloads)
-    for (auto [I, Word] : enumerate(Input.Words))
-      forEachLane(
-          Word.IsVector ? AllLanes : 1, [&, I = I, Word = Word](unsigned Lane) {
-            uint32_t Part = valueOf(Input.Holds, Lane) << Input.Shift >> 32 * I;
-            Registers.setLane(Word, Lane,
-                              {Registers.lane(Word, Lane).Value | Part, 0});
-          });
+  place().preload(P.Preloads, Registers, P.WaveSize);
   const Region &Segment = *Shared.Addresses.find(Shared.Setup.Arguments).first;
   for (auto [I, Word] : enumerate(P.PreloadedArguments)) {
     WideBits Value = Segment.load(4 * I, 4);
@@ -88,7 +42,7 @@ void KernelWave::stop(Remark::Kind Is, const Twine &Text) {
 }
 
 void KernelWave::fault(unsigned Lane, bool IsPerLane, const Twine &Text) {
-  Extent Item = itemIdOf(Lane);
+  Extent Item = place().itemIdOf(Lane, P.WaveSize);
   std::string Who = IsPerLane
                         ? formatv("lane {0} of wave {1} (work-item {2:$[,]})",
                                   Lane, Index, iterator_range(Item))
@@ -129,8 +83,7 @@ KernelWave::Place KernelWave::locate(const step::Access &Access,
     return Fail("at an undefined address");
   uint32_t Low = Lo_32(Address.Value), High = Hi_32(Address.Value);
   uint64_t End = uint64_t(Low) + Access.Bytes;
-  bool IsFlat = Access.Space == AddressSpace::Global ||
-                Access.Space == AddressSpace::Constant;
+  bool IsFlat = Access.Space == AddressSpace::Global;
   if (IsFlat && High == aperture::Nothing)
     return {};
   if (IsFlat ? High == aperture::Private
@@ -188,31 +141,18 @@ void KernelWave::perform(const step::Access &Access) {
 
 /// The lanes take turns from the lowest.
 void KernelWave::perform(const step::Atomic &Atomic) {
-  const Formula &Update =
-      Atomic.Does->formula(FloatMode(Registers.scalar(slot::Mode).Value));
   forEachLane(Lanes, [&](unsigned Lane) {
     auto [Home, Offset] = hasEnded() ? Place() : locate(Atomic.Where, Lane);
     WideBits Old =
         Home ? Home->load(Offset, Atomic.Where.Bytes) : WideBits::exactly(0);
-    PerInput<WordBits> Words = {WordBits{Lo_32(Old.Value), Lo_32(Old.Unknown)},
-                                {Hi_32(Old.Value), Hi_32(Old.Unknown)},
-                                Registers.lane(Atomic.Data.Lo, Lane),
-                                Registers.lane(Atomic.Data.Hi, Lane),
-                                Registers.lane(Atomic.Expected.Lo, Lane),
-                                Registers.lane(Atomic.Expected.Hi, Lane)};
-    auto [Low, High, Flag] = evaluate(Update, Words);
+    WideBits New = update(Atomic, Old, Lane);
     if (Home)
-      Home->store(
-          Offset,
-          {Make_64(High.Value, Low.Value), Make_64(High.Unknown, Low.Unknown)},
-          Atomic.Where.Bytes);
-    Registers.setLane(Atomic.Old.Lo, Lane, Words[0]);
-    Registers.setLane(Atomic.Old.Hi, Lane, Words[1]);
+      Home->store(Offset, New, Atomic.Where.Bytes);
   });
 }
 
 void KernelWave::perform(const step::Event &Event) {
-  if (Event.Is == step::Event::End)
+  if (Event.Is == step::Event::End || Event.Is == step::Event::EndOfCode)
     end();
 }
 

@@ -5,7 +5,7 @@
 #define MIRFIX_TOOL_INTERPRETER_LAUNCH_KERNELWAVE_H
 
 #include "tool/interpreter/Executor.h"
-#include "tool/interpreter/launch/Dispatch.h"
+#include "tool/interpreter/launch/WavePlace.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -57,8 +57,9 @@ private:
     size_t Offset = 0;
   };
 
-  uint64_t valueOf(AbiValue Which, unsigned Lane) const;
-  Extent itemIdOf(unsigned Lane) const;
+  WavePlace place() const {
+    return {Shared.Setup, Shared.GroupId, Shared.GroupSize, Index};
+  }
   void preload();
   void stop(LaunchResult::Remark::Kind Is, const Twine &Text);
   void fault(unsigned Lane, bool IsPerLane, const Twine &Text);

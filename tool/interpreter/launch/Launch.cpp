@@ -1,5 +1,6 @@
 #include "tool/interpreter/launch/Launch.h"
 
+#include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/Print.h"
 #include "tool/interpreter/launch/DecodeLaunch.h"
 #include "tool/interpreter/launch/KernelWave.h"
@@ -113,9 +114,13 @@ Expected<LaunchResult> launch(const ParsedFile &File,
                               const LaunchRequest &Request) {
   assert(isKernel(Kernel));
   const Function &Entry = Kernel.MF.getFunction();
-  AddressMap Addresses(Entry.getDataLayout(), staticLdsSizeOf(Kernel.MF));
+  AddressMap Addresses(Entry.getDataLayout(),
+                       FunctionInfo(Kernel.MF).staticLdsSize(),
+                       AddressMap::Launch);
   Program P = decodeKernel(File, Kernel, Addresses);
-  Expected<Dispatch> Setup = prepareDispatch(Entry, Request, Addresses);
+  Expected<Dispatch> Setup = prepareDispatch(
+      Entry, describeInterface(Entry, Gpu(Kernel.MF.getSubtarget())), Request,
+      Addresses);
   if (!Setup)
     return Setup.takeError();
   if (!P.Unsupported.empty())

@@ -4,6 +4,7 @@
 #ifndef MIRFIX_TOOL_INTERPRETER_LAUNCH_LAUNCH_H
 #define MIRFIX_TOOL_INTERPRETER_LAUNCH_LAUNCH_H
 
+#include "tool/interpreter/Interface.h"
 #include "tool/interpreter/launch/Region.h"
 #include "tool/mir/ParsedFile.h"
 
@@ -15,8 +16,6 @@ struct KernelArgument {
   bool IsArray;
   std::string Bytes;
 };
-
-using Extent = std::array<uint32_t, 3>;
 
 struct LaunchRequest {
   /// In work-items. Either is chosen to suit the other if it is missing.

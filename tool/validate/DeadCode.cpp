@@ -1,4 +1,4 @@
-#include "tool/validate/DeadBlocks.h"
+#include "tool/validate/DeadCode.h"
 
 #include "tool/interpreter/Wave.h"
 
@@ -51,16 +51,32 @@ void EdgeRecorder::run(uint64_t Seed) {
 
 } // namespace
 
-BitVector findDeadBlocks(const Program &P) {
+/// The entry of the block's first trap, after which no lane goes on.
+static std::optional<unsigned> trapIn(const Program &P,
+                                      const ProgramBlock &Block) {
+  for (const Step &Each :
+       ArrayRef(P.Steps).slice(Block.Begin, Block.Exit - Block.Begin))
+    if (const auto *Event = std::get_if<step::Event>(&Each.Does);
+        Event && Event->Is == step::Event::End && Event->NeedsLanes)
+      return Each.Origin;
+  return std::nullopt;
+}
+
+BitVector findDeadCode(const Program &P) {
   constexpr unsigned NumRuns = 16;
   EdgeRecorder Edges(P);
   for (unsigned Seed = 0; Seed < NumRuns; ++Seed)
     Edges.run(Seed);
 
   BitVector Dead(P.Blocks.size(), true);
+  std::vector<unsigned> LastEntries(P.Blocks.size(), ~0U);
   Dead.reset(0);
   for (SmallVector<unsigned> Work = {0}; !Work.empty();) {
     unsigned From = Work.pop_back_val();
+    if (std::optional<unsigned> Trap = trapIn(P, P.Blocks[From])) {
+      LastEntries[From] = *Trap;
+      continue;
+    }
     for (unsigned To : P.Blocks[From].Successors) {
       if (!Dead[To] || !Edges.mayTake(From, To))
         continue;
@@ -68,7 +84,10 @@ BitVector findDeadBlocks(const Program &P) {
       Work.push_back(To);
     }
   }
-  return Dead;
+  BitVector Entries(P.Listing.size());
+  for (auto [Index, Entry] : enumerate(P.Listing))
+    Entries[Index] = Dead[Entry.Block] || Index > LastEntries[Entry.Block];
+  return Entries;
 }
 
 } // namespace mirfix

@@ -1,0 +1,148 @@
+#include "tool/interpreter/AccessRules.h"
+
+#include "tool/interpreter/Hash.h"
+#include "tool/interpreter/StackFrame.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+namespace mirfix {
+
+Synchronization Synchronization::of(AtomicOrdering Ordering, SyncScope::ID Id,
+                                    const LLVMContext &Context) {
+  if (Ordering == AtomicOrdering::NotAtomic)
+    return {};
+  StringRef Name = Context.getSyncScopeName(Id).value_or("");
+  bool IsOneSpace = Name.consume_back("one-as");
+  return {Ordering,
+          StringSwitch<Scope>(Name.rtrim('-'))
+              .Case("singlethread", Scope::Thread)
+              .Case("wavefront", Scope::Wave)
+              .Case("workgroup", Scope::Workgroup)
+              .Cases({"agent", "cluster"}, Scope::Agent)
+              .Default(Scope::System),
+          IsOneSpace};
+}
+
+bool Synchronization::isAtLeast(const Synchronization &Other) const {
+  return !isStrongerThanUnordered(Other.Ordering) ||
+         (isAtLeastOrStrongerThan(Ordering, Other.Ordering) &&
+          Within >= Other.Within && IsOneSpace <= Other.IsOneSpace);
+}
+
+std::string Synchronization::text() const {
+  constexpr const char *Names[] = {"singlethread", "wavefront", "workgroup",
+                                   "agent", "system"};
+  if (Ordering == AtomicOrdering::NotAtomic)
+    return "not atomic";
+  return std::string(toIRString(Ordering)) + " at " + Names[unsigned(Within)] +
+         (IsOneSpace ? "-one-as" : "") + " scope";
+}
+
+bool AliasClaims::exclude(const AliasClaims &Other) const {
+  return (Object && Other.Object && Object != Other.Object &&
+          (IsIdentified || Other.IsIdentified)) ||
+         (Type && Other.Type && Type != Other.Type) ||
+         (Scopes & Other.NoAliasScopes) || (NoAliasScopes & Other.Scopes);
+}
+
+/// By content, since a scope's address differs from run to run of the program.
+static uint64_t scopeBits(const MDNode *List) {
+  uint64_t Bits = 0;
+  for (const MDOperand &Each :
+       List ? List->operands() : ArrayRef<MDOperand>()) {
+    const auto *Node = dyn_cast<MDNode>(Each);
+    const auto *Name = Node && Node->getNumOperands() > 2
+                           ? dyn_cast<MDString>(Node->getOperand(2))
+                           : nullptr;
+    Bits |= Name ? uint64_t(1) << hashOf(Name->getString()) % 64 : ~uint64_t(0);
+  }
+  return Bits;
+}
+
+/// A type whose parent is the root, as char's is, may alias anything.
+static bool saysType(const MDNode *Tag) {
+  const auto *Type = Tag && Tag->getNumOperands() > 1
+                         ? dyn_cast<MDNode>(Tag->getOperand(1))
+                         : nullptr;
+  const auto *Parent = Type && Type->getNumOperands() > 1
+                           ? dyn_cast<MDNode>(Type->getOperand(1))
+                           : nullptr;
+  return Tag && (!Parent || Parent->getNumOperands() > 1);
+}
+
+static AliasClaims claimsOf(const MachineMemOperand &Memory,
+                            const Value *Object) {
+  AAMDNodes Tags = Memory.getAAInfo();
+  return {reinterpret_cast<uintptr_t>(Object),
+          saysType(Tags.TBAA) ? reinterpret_cast<uintptr_t>(Tags.TBAA) : 0,
+          Object && isIdentifiedObject(Object),
+          isa_and_nonnull<Argument>(Object),
+          scopeBits(Tags.Scope),
+          scopeBits(Tags.NoAlias)};
+}
+
+static std::pair<uint32_t, uint32_t> rangeOf(const MachineMemOperand &Memory) {
+  LLT Type = Memory.getMemoryType();
+  uint64_t Bits = Type.isValid() ? uint64_t(Type.getSizeInBits()) : 0;
+  if (Memory.getRanges() && Bits <= 32) {
+    ConstantRange Range = getConstantRangeFromMetadata(*Memory.getRanges());
+    if (Range.getBitWidth() == Bits)
+      return {Range.getLower().getZExtValue(), Range.getUpper().getZExtValue()};
+  }
+  // Whatever stored an odd number of bits has filled the last byte with zeros.
+  return {0, Bits < 32 && Bits % 8 ? 1U << Bits : 0};
+}
+
+AccessRules accessRulesOf(const MachineInstr &MI, bool IsStore) {
+  AccessRules Rules;
+  const MachineFunction &MF = *MI.getMF();
+  auto Described =
+      make_filter_range(MI.memoperands(), [&](const MachineMemOperand *Memory) {
+        return IsStore ? Memory->isStore() : Memory->isLoad();
+      });
+  if (Described.empty()) {
+    Rules.IsVolatile = !IsStore && MI.hasOrderedMemoryRef();
+    Rules.MayGainPolicy = true;
+    return Rules;
+  }
+  Rules.IsDescribed = true;
+  Rules.IsInvariant = !IsStore && readsConstantMemory(MI);
+  for (const MachineMemOperand *Memory : Described) {
+    Rules.IsVolatile |= Memory->isVolatile();
+    Rules.MayGainPolicy |=
+        !Memory->isUnordered() || Memory->isNonTemporal() ||
+        Memory->getFlags() >= MachineMemOperand::MOTargetFlag1;
+    if (Memory->isAtomic())
+      Rules.Atomic = Synchronization::of(Memory->getMergedOrdering(),
+                                         Memory->getSyncScopeID(),
+                                         MF.getFunction().getContext());
+  }
+  if (!hasSingleElement(Described))
+    return Rules;
+
+  const MachineMemOperand &Memory = **Described.begin();
+  const Value *Object =
+      Memory.getValue() ? getUnderlyingObject(Memory.getValue()) : nullptr;
+  Rules.StackObject = stackObjectOf(MF, Memory, Object);
+  Rules.Pointer = reinterpret_cast<uintptr_t>(Memory.getOpaqueValue());
+  Rules.Offset = Memory.getOffset();
+  Rules.Claims = claimsOf(Memory, Object);
+  if (!IsStore)
+    Rules.Range = rangeOf(Memory);
+  return Rules;
+}
+
+bool readsConstantMemory(const MachineInstr &MI) {
+  return !MI.memoperands_empty() &&
+         all_of(MI.memoperands(), [](const MachineMemOperand *Memory) {
+           return Memory->isInvariant() ||
+                  AMDGPU::isConstantAddressSpace(Memory->getAddrSpace());
+         });
+}
+
+} // namespace mirfix

@@ -1,0 +1,77 @@
+// What an instruction's memory operand says about its access: how it is
+// ordered, and what the compiler may take for granted.
+
+#ifndef MIRFIX_TOOL_INTERPRETER_ACCESSRULES_H
+#define MIRFIX_TOOL_INTERPRETER_ACCESSRULES_H
+
+#include "passes/support/LLVM.h"
+
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/AtomicOrdering.h"
+
+#include <optional>
+
+namespace llvm {
+class MachineFunction;
+class MachineInstr;
+} // namespace llvm
+
+namespace mirfix {
+
+enum class Scope : uint8_t { Thread, Wave, Workgroup, Agent, System };
+
+struct Synchronization {
+  AtomicOrdering Ordering = AtomicOrdering::NotAtomic;
+  Scope Within = Scope::System;
+  /// It orders only the address space that it accesses.
+  bool IsOneSpace = false;
+
+  static Synchronization of(AtomicOrdering Ordering, SyncScope::ID Id,
+                            const LLVMContext &Context);
+  bool isAtLeast(const Synchronization &Other) const;
+  /// Such as "seq_cst at agent scope".
+  std::string text() const;
+};
+
+/// What the IR says of where an access goes. The numbers only tell things in
+/// one function apart, and 0 says nothing.
+struct AliasClaims {
+  uintptr_t Object = 0, Type = 0;
+  /// The object is a variable or a `noalias` argument.
+  bool IsIdentified = false, IsArgument = false;
+  /// Sets of alias scopes, each hashed to a bit.
+  uint64_t Scopes = 0, NoAliasScopes = 0;
+
+  /// Errs on the side of true.
+  bool exclude(const AliasClaims &Other) const;
+};
+
+struct AccessRules {
+  /// A load with no memory operand is taken to be volatile.
+  bool IsDescribed = false, IsVolatile = false, IsInvariant = false;
+  Synchronization Atomic;
+  /// The cache policy, and whether si-memory-legalizer may add to it.
+  uint32_t Policy = 0;
+  bool MayGainPolicy = false;
+  /// The stack object that it stays within.
+  std::optional<unsigned> StackObject;
+  /// The parts of an access that was split have the same pointer in the IR.
+  uintptr_t Pointer = 0;
+  int64_t Offset = 0;
+  AliasClaims Claims;
+  /// The values that a load may give, from the first up to the second, which
+  /// wraps around. All of them if the two are equal.
+  std::pair<uint32_t, uint32_t> Range;
+
+  bool isAtomic() const { return isStrongerThanUnordered(Atomic.Ordering); }
+};
+
+/// Of MI's load, or of its store.
+AccessRules accessRulesOf(const MachineInstr &MI, bool IsStore);
+
+/// Whether the instruction loads from memory that never changes.
+bool readsConstantMemory(const MachineInstr &MI);
+
+} // namespace mirfix
+
+#endif

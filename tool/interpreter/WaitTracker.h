@@ -1,0 +1,102 @@
+// Follows the counters of a wave, to find a register or bytes of LDS that are
+// touched while a load into them may still be under way.
+//
+// The interpreter itself makes every load finish at once, so a run goes on
+// after such a hazard as if the wait had been there.
+
+#ifndef MIRFIX_TOOL_INTERPRETER_WAITTRACKER_H
+#define MIRFIX_TOOL_INTERPRETER_WAITTRACKER_H
+
+#include "passes/isa/Counters.h"
+#include "passes/isa/Registers.h"
+
+#include <vector>
+
+namespace mirfix {
+
+/// The stores that another wave may want to see.
+enum StoreKind : uint8_t { GlobalStores = 1, LdsStores = 2 };
+
+/// What an instruction of late code has to do with the counters.
+struct Timing {
+  /// Halves of registers, numbered as twice their word, or that plus 1.
+  struct Halves {
+    uint16_t First, End;
+    /// Whether only the active lanes are touched.
+    bool ObeysExec;
+  };
+  SmallVector<Halves, 3> Reads, Writes;
+  std::optional<WaitCounts> Waits;
+  Latency Takes;
+  enum Kind : uint8_t { Other, Call, Return, Export, LoadToLds } Is = Other;
+  /// The StoreKinds that it makes, and those that it is there to wait for.
+  uint8_t Stores = 0, Orders = 0;
+};
+
+Timing timingOf(const MachineInstr &MI, const Gpu &G);
+
+struct Hazard {
+  enum Kind : uint8_t { Read, Overwritten, AtReturn, LdsRead };
+  /// As the load, for one that a caller may have started.
+  static constexpr unsigned FromCaller = ~0U;
+  Kind Is;
+  /// Entries of the listing. The first may also be an export that has yet to
+  /// read the register.
+  unsigned Load, Use;
+  Counter By;
+  unsigned Word;
+};
+
+class WaitTracker {
+public:
+  /// A function that is called starts with its arguments still being loaded.
+  void reset(unsigned Generation, ArrayRef<unsigned> Arguments);
+
+  /// The instruction is about to run.
+  void issue(const Timing &Next, unsigned Entry, uint64_t Lanes);
+  /// It accesses this word of LDS.
+  void touchLds(uint32_t Word, unsigned Entry);
+
+  /// The StoreKinds of which one may be unfinished.
+  uint8_t unfinishedStores() const;
+  /// At most one for each use.
+  const std::vector<Hazard> &hazards() const { return Hazards; }
+
+private:
+  /// An instruction's place on one counter. Numbers never start again, so that
+  /// old tickets need not be cleared.
+  struct Ticket {
+    Counted On = {};
+    uint64_t Number = 0;
+  };
+  struct Pending {
+    std::array<Ticket, 3> Tickets;
+    unsigned Entry = 0;
+    uint64_t Lanes = 0;
+    uint8_t WriteOrder = 0;
+    bool OnlyReads = false;
+  };
+  struct Queue {
+    uint64_t Issued = 0, Finished = 0;
+  };
+
+  Queue &queueOf(Counted On) { return Queues[unsigned(On.By)][On.IsInOrder]; }
+  Ticket take(Counted On) { return {On, ++queueOf(On).Issued}; }
+  std::optional<Counter> awaitedOn(const Pending &Load) const;
+  void wait(const WaitCounts &Counts);
+  void finishAll();
+  void report(Hazard Found);
+  void check(const Timing &Next, unsigned Entry, uint64_t Lanes);
+
+  std::array<std::array<Queue, 2>, NumCounters> Queues;
+  std::vector<Pending> Registers;
+  DenseMap<uint32_t, Pending> Lds;
+  /// Of the last instruction, if that loads to LDS.
+  std::optional<Pending> FillsLds;
+  std::array<Pending, 2> LastStores;
+  std::vector<Hazard> Hazards;
+};
+
+} // namespace mirfix
+
+#endif

@@ -1,0 +1,153 @@
+// The state in which a wave that runs by itself starts. Inputs go by their role
+// in the calling convention where they have one, and else by their register.
+
+#include "tool/interpreter/Wave.h"
+
+namespace mirfix {
+
+WordBits Wave::valueOnEntry(unsigned Word, unsigned Lane) const {
+  assert(!Frame->IsBottom);
+  return Word < word::Vgpr0
+             ? EntryScalars[Word]
+             : WordBits::exactly(EntryVectors[Word - word::Vgpr0][Lane]);
+}
+
+void Wave::setInputs(const Interface &Signature) {
+  WordSet Used = P.Mentioned, LiveIn = P.LiveIn;
+  for (const Program *Version : Settings->Versions) {
+    Used |= Version->Mentioned;
+    LiveIn |= Version->LiveIn;
+  }
+  for (unsigned Word = 0; Word < word::Vgpr0; ++Word)
+    if (Used[Word] || Word >= word::VccLo)
+      Registers.setScalar(physicalSlot(Word),
+                          {Source->scalarRegister(Word), 0});
+  for (unsigned Word = word::Vgpr0; Word < word::End; ++Word) {
+    if (!Used[Word])
+      continue;
+    LaneValues Values;
+    if (LiveIn[Word])
+      Source->fillRegister(Word, Values);
+    else
+      Source->fillWithNoise(Word, Values);
+    Registers.write(physicalSlot(Word), Values, ~0ULL);
+  }
+
+  if (!Signature.IsKernel)
+    for (const auto &[Word, Part] : Signature.Promises)
+      forEachLane(!Used[Word]          ? 0
+                  : Word < word::Vgpr0 ? 1
+                                       : AllLanes,
+                  [&, Where = physicalSlot(Word), &Part = Part](unsigned Lane) {
+                    Registers.setLane(
+                        Where, Lane,
+                        {Part.constrain(Registers.lane(Where, Lane).Value), 0});
+                  });
+  // A version that has no use for an input must still leave it to its caller.
+  if (!Frame->IsBottom) {
+    Registers.setScalar(physicalSlot(word::StackPointer),
+                        {Around.incomingStack() << P.StackScale, 0});
+    for (const Program *Version : Settings->Versions)
+      if (Version != &P)
+        Around.place().preload(Version->fixedPreloads(), Registers, P.WaveSize);
+  }
+  Around.place().preload(P.Preloads, Registers, P.WaveSize);
+  for (auto [I, Word] : enumerate(P.PreloadedArguments)) {
+    uint64_t Address = Around.place().Setup.Arguments + 4 * I;
+    Registers.setScalar(Word,
+                        Contents.load({AddressSpace::Global, 0, Address}, 4));
+  }
+  for (unsigned Word : make_first_range(Source->given())) {
+    LaneValues Values;
+    Source->fillRegister(Word, Values);
+    if (Word >= word::Vgpr0)
+      Registers.write(physicalSlot(Word), Values, ~0ULL);
+    else
+      Registers.setScalar(physicalSlot(Word),
+                          {Source->scalarRegister(Word), 0});
+  }
+
+  if (Frame->IsBottom)
+    return;
+  for (auto [Word, Value] : enumerate(EntryScalars))
+    Value = Registers.scalar(physicalSlot(Word));
+  for (unsigned Word = word::Vgpr0; Word < word::End; ++Word)
+    if (Used[Word]) {
+      EntryVectors.resize(
+          std::max<size_t>(EntryVectors.size(), Word - word::Vgpr0 + 1));
+      EntryVectors[Word - word::Vgpr0] = Registers.values(physicalSlot(Word));
+    }
+}
+
+void Wave::setFrame() {
+  Frame = Settings->Frame ? Settings->Frame : &P.function().Frame;
+  auto Given = Source->given().find(word::StackPointer);
+  Incoming = Frame->IsBottom ? 0
+             : Given == Source->given().end()
+                 ? Around.incomingStack()
+                 : Given->second[0] >> P.StackScale;
+  ArrayRef<Slot> Layout = P.function().LayoutSlots;
+  if (Layout.empty())
+    return;
+  Registers.setScalar(Layout[0], {Frame->growth(), 0});
+  Registers.setScalar(Layout[1], {-Frame->Alignment, 0});
+  for (auto [Where, Object] : zip_equal(Layout.drop_front(2), Frame->Objects))
+    Registers.setScalar(Where, {Object.Offset, 0});
+}
+
+void Wave::startTracking() {
+  FollowsEntries = Settings->TracksWaits && !P.Timings.empty();
+  if (!FollowsEntries)
+    return;
+  SmallVector<unsigned> Arguments;
+  for (unsigned Word = 0; !Frame->IsBottom && Word < word::End; ++Word)
+    if (P.isInput(Word))
+      Arguments.push_back(Word);
+  Waits.reset(P.Generation, Arguments);
+}
+
+void Wave::start() {
+  clearTrace();
+  Seen.NumEvents = Seen.NumChoices = Seen.NumPublished = Seen.StrayLanes = 0;
+  Seen.FirstStray.reset();
+  Seen.Uninterpreted.clear();
+  Seen.Reached.clear();
+  Seen.Reached.resize(P.Listing.size());
+  NumAsked = NumReceived = OrderedStores = 0;
+  Reached = &Seen.Reached;
+  Watcher = Settings->Watcher;
+  Computes = Settings->Computes;
+  restart(0);
+
+  const Program *Own = &P;
+  ArrayRef<const Program *> Versions =
+      Settings->Versions.empty() ? ArrayRef(Own) : ArrayRef(Settings->Versions);
+  const Interface &Signature =
+      (Versions.front()->function().Signature.IsKnown ? Versions.front()
+                                                      : Versions.back())
+          ->function()
+          .Signature;
+  Around.reset(Signature, *Source, Versions);
+  setFrame();
+  Contents.reset(
+      {Source, &Around, Incoming, Incoming + Frame->ArgumentBytes,
+       std::max(frameBase() + Frame->Size, Incoming + Frame->ArgumentBytes),
+       Settings->Junk ? WordBits::exactly(*Settings->Junk) : WordBits(),
+       Settings->Invariant});
+  if (!Settings->HasUndefinedInputs)
+    setInputs(Signature);
+  for (const WideLiteral &Literal : P.WideLiterals)
+    Registers.setPair(
+        Literal.Where,
+        {Source->keepsWideLiterals() ? Literal.Written : Literal.Encoded, 0});
+  FirstExec = Source->exec(P.WaveSize);
+  Registers.setPair(slot::Exec, {FirstExec, 0});
+  Registers.setPair(slot::Live, {FirstExec, 0});
+  Registers.setScalar(slot::Mode, {P.Mode, 0});
+  Registers.setScalar(slot::MemoryVersion, {0, 0});
+  if (Settings->Junk)
+    Registers.defineAs(*Settings->Junk);
+  startTracking();
+}
+
+} // namespace mirfix

@@ -1,0 +1,110 @@
+#include "tool/validate/Assumptions.h"
+
+namespace mirfix {
+
+void Assumptions::checkRange() {
+  const step::Access &Load = *std::exchange(Ranged, nullptr);
+  auto [Least, End] = Running.program().Accesses[Load.Rules].Range;
+  forEachLane(Running.exec(), [&, Least = Least, End = End](unsigned Lane) {
+    WordBits Value = Running.registers().lane(Load.Data, Lane);
+    if (((Value.Value - Least) & lowBitMask(8 * Load.Bytes)) >=
+        ((End - Least) & lowBitMask(8 * Load.Bytes)))
+      Broken |= uint64_t(1) << Lane;
+  });
+}
+
+void Assumptions::checkFrame(const AccessRules &Rules, Place Where) {
+  if (Where.Space != AddressSpace::Private || !Rules.Claims.Object ||
+      Where.Address - Running.incomingStack() >= FrameBytes ||
+      Where.Address - Running.incomingStack() < Running.frame().ArgumentBytes)
+    return;
+  if (!Running.frame().find(Where.Address - Running.frameBase()) ||
+      Rules.Claims.IsArgument)
+    Broken |= uint64_t(1) << Where.Lane;
+}
+
+void Assumptions::visit(uint64_t Word, Visit New) {
+  ArrayRef<AccessRules> All = Running.program().Accesses;
+  const AccessRules &Own = All[New.Rules];
+  auto MayRace = [](const AccessRules &Rules) {
+    return Rules.IsDescribed && !Rules.IsVolatile && !Rules.isAtomic();
+  };
+  SmallVector<Visit, 2> &Earlier = Visits[Word];
+  Visit *Same = nullptr;
+  for (Visit &Old : Earlier) {
+    if (Old.Rules == New.Rules && Old.Bytes == New.Bytes)
+      Same = &Old;
+    if (!(Old.Bytes & New.Bytes) || (!Old.IsStore && !New.IsStore))
+      continue;
+    const AccessRules &Other = All[Old.Rules];
+    if (Own.Claims.exclude(Other.Claims) && Old.Lanes & New.Lanes) {
+      Broken |= New.Lanes;
+    } else if (Old.Lanes != New.Lanes &&
+               (Own.Claims.exclude(Other.Claims) ||
+                (Old.Epoch == New.Epoch && Old.IsStore != New.IsStore &&
+                 (MayRace(Own) || MayRace(Other))))) {
+      // One of the lanes that race may stay.
+      uint64_t Racing = Old.Lanes | New.Lanes;
+      Broken |= Racing & (Racing - 1);
+    }
+  }
+  if (!Same)
+    Earlier.push_back(New);
+  else
+    Same->Lanes = std::exchange(Same->Epoch, New.Epoch) == New.Epoch
+                      ? Same->Lanes | New.Lanes
+                      : New.Lanes;
+}
+
+void Assumptions::beforeStep(const Executor &, const Step &Next) {
+  if (Ranged)
+    checkRange();
+  const auto *Atomic = std::get_if<step::Atomic>(&Next.Does);
+  const auto *Access =
+      Atomic ? &Atomic->Where : std::get_if<step::Access>(&Next.Does);
+  if (!Access)
+    return;
+  const AccessRules &Rules = Running.program().Accesses[Access->Rules];
+  if (!Access->IsStore && Rules.Range.first != Rules.Range.second)
+    Ranged = Access;
+  uint64_t Unaddressed = 0;
+  forEachLane(Running.exec(), [&](unsigned Lane) {
+    WideBits Address = Running.registers().lane(Access->Address, Lane);
+    if (!Address.isKnown()) {
+      Unaddressed |= uint64_t(1) << Lane;
+      return;
+    }
+    Place Where = Place::of(Access->Space, Lane, Address.Value);
+    checkFrame(Rules, Where);
+    uint64_t Owner =
+        Where.Space == AddressSpace::Private ? uint64_t(Lane) << 56 : 0;
+
+    for (unsigned Bytes = lowBitMask(Access->Bytes) << Where.Address % 4; Bytes;
+         Bytes >>= 4, Where = Where.plus(4)) {
+      uint64_t Word = Where.flat() / 4;
+      if (Rules.IsInvariant && Where.Space == AddressSpace::Global)
+        Invariant.insert(Word);
+      visit(Word ^ Owner, {Access->Rules, uint8_t(Bytes & 15), Access->IsStore,
+                           Running.trace().NumPublished, uint64_t(1) << Lane});
+    }
+  });
+  // Where it is undefined in all lanes, the test most likely means it to be.
+  if (Unaddressed != Running.exec())
+    Broken |= Unaddressed;
+}
+
+uint64_t Assumptions::brokenLanes() const {
+  const Trace &Seen = Running.trace();
+  uint64_t Lanes = Broken | Seen.StrayLanes;
+  for (uint64_t Word : Invariant)
+    if (auto Found = Visits.find(Word); Found != Visits.end())
+      for (const Visit &Each : Found->second)
+        Lanes |= Each.IsStore ? Each.Lanes : 0;
+  // Poison in a few lanes has steered them.
+  for (const Trace::Choice &Made : Seen.Choices)
+    if (Made.Undefined != 1 && (Running.execOnEntry() & ~Made.Undefined))
+      Lanes |= Made.Undefined;
+  return Lanes & Running.execOnEntry();
+}
+
+} // namespace mirfix

@@ -1,0 +1,50 @@
+// The flag `contract` lets a product and a sum be rounded once or twice. This
+// notes the floats that the second version computes, and then lets the first
+// take, of its two right results, the one that is among them. So the first
+// version's run stays one that it allows.
+
+#ifndef MIRFIX_TOOL_VALIDATE_CONTRACTION_H
+#define MIRFIX_TOOL_VALIDATE_CONTRACTION_H
+
+#include "tool/interpreter/Program.h"
+
+#include "llvm/ADT/APFloat.h"
+
+#include <unordered_map>
+#include <unordered_set>
+
+namespace mirfix {
+
+APFloat asFloat(uint64_t Bits, ValueType Type);
+
+class Contraction {
+public:
+  /// The entries of the first version that may be fused or split. None if both
+  /// versions have as many fused operations.
+  static BitVector findCandidates(const Program &Before, const Program &After);
+
+  /// Until then, it only notes results.
+  void startChoosing() { IsChoosing = true; }
+  uint64_t resultOf(const ListingEntry &Entry, std::array<uint64_t, 3> Sources,
+                    uint64_t Result);
+
+private:
+  struct Factors {
+    APFloat A, B;
+  };
+
+  bool isNoted(uint64_t Bits, ValueType Type) const {
+    return Noted.contains(Bits & (signBit(Type) - 1));
+  }
+  SmallVector<APFloat> otherResults(const Semantics &S,
+                                    std::array<uint64_t, 3> Sources) const;
+
+  bool IsChoosing = false;
+  /// By magnitude, since a negation may move.
+  std::unordered_set<uint64_t> Noted;
+  std::unordered_map<uint64_t, Factors> Products;
+};
+
+} // namespace mirfix
+
+#endif

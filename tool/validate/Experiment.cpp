@@ -1,0 +1,274 @@
+#include "tool/validate/Experiment.h"
+
+#include "tool/interpreter/Print.h"
+#include "tool/validate/Assumptions.h"
+#include "tool/validate/Difference.h"
+#include "tool/validate/Repetition.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mirfix {
+
+Experiment::Side::Side(const Pairing &Versions, const Version &Own)
+    : Wave(Own.P), Plain{.Versions = {&Versions.Before.P, &Versions.After.P},
+                         .Frame = &Own.Frame,
+                         .IgnoresFences = Versions.IgnoresFences,
+                         .TracksWaits = Versions.After.HasWaits},
+      Free(Own.P) {}
+
+void Experiment::Side::reset() {
+  Settings = Plain;
+  Free.HeedsFlags = false;
+  Free.Undefined = nullptr;
+  Free.Fuses = nullptr;
+}
+
+Experiment::Experiment(const Pairing &Versions)
+    : Versions(Versions), Before(Versions, Versions.Before),
+      After(Versions, Versions.After) {}
+
+void Experiment::runBefore(const Inputs &Given) {
+  Before.Settings.MaxSteps = defaultStepLimit(Before.program());
+  NumSteps += Before.run(InputSource(Given), Before.Settings).NumSteps;
+  Before.Settings.Watcher = nullptr;
+}
+
+void Experiment::runAfter(const Inputs &Given, uint64_t Patience) {
+  const Trace &Old = Before.trace();
+  After.Settings.MaxSteps = defaultStepLimit(After.program()) +
+                            (Old.Ended ? Patience * Old.NumSteps : 0);
+  if (const Trace &New = After.run(InputSource(Given), After.Settings);
+      !New.Ended)
+    NumSteps += New.NumSteps;
+  After.Settings.Watcher = nullptr;
+}
+
+Outcome Experiment::describe(const Difference &Seen) const {
+  const Trace::Event &Old = Before.trace().Events[Seen.Old],
+                     &New = After.trace().Events[Seen.New];
+  if (Seen.Is == Difference::Incomparable)
+    return {Outcome::Undefined};
+  if (Seen.Is != Difference::Respelled)
+    return {Outcome::Differs,
+            formatv("event {0}, {1}", Seen.Old + 1,
+                    nameOfEvent(Before.program(), Old)),
+            Seen.What, Old.Origin, New.Origin};
+  const Version &First = Versions.Before, &Second = Versions.After;
+  return {Outcome::Unknown,
+          (First.Unmatched[Old.Origin] ? First.describe(Old.Origin)
+           : Second.Unmatched[New.Origin]
+               ? Second.describe(New.Origin)
+               : First.describe(First.Unmatched.find_first())) +
+              " has no definition, and is not in the other version",
+          "", Old.Origin, New.Origin};
+}
+
+/// A version that lacks a wait itself may be changed in that place at will.
+std::optional<Outcome> Experiment::findNewHazard() const {
+  const ChangedEntries &Changed = Versions.Changed;
+  for (const Hazard &New : After.hazards()) {
+    bool IsOfCaller = New.Load == Hazard::FromCaller;
+    auto Excuses = [&](const Hazard &Old) {
+      return (Old.Load == Hazard::FromCaller) == IsOfCaller &&
+             (Changed.Partners[Old.Use] == New.Use || Changed.After[New.Use]);
+    };
+    if ((IsOfCaller && !Versions.AwaitsArguments) ||
+        (Versions.Before.HasWaits && any_of(Before.hazards(), Excuses)))
+      continue;
+    return Outcome{Outcome::Differs,
+                   "a wait is missing",
+                   describeHazard(After.program(), New),
+                   std::nullopt,
+                   New.Use,
+                   true};
+  }
+  return std::nullopt;
+}
+
+std::optional<Outcome> Experiment::compare(UndefinedAfter Meaning) {
+  const Trace &Old = Before.trace(), &New = After.trace();
+  Found = findDifference(runs(Meaning));
+  if (Found)
+    Amiss = describe(*Found);
+  else if (Old.Ended && !New.Ended &&
+           !(Old.Events.back().Is == step::Event::EndOfCode &&
+             Before.program().function().Signature.IsKnown))
+    Amiss = {Outcome::NoEnd};
+  else if (New.FirstStray && !Old.FirstStray)
+    Amiss = {Outcome::Differs, "an access misses its object",
+             describeStray(After), std::nullopt, New.FirstStray->Origin};
+  else
+    Amiss.reset();
+  return Amiss;
+}
+
+Outcome Experiment::agreed() const {
+  if (std::optional<Outcome> Missing = findNewHazard())
+    return *Missing;
+  return {Before.trace().Ended ? Outcome::Agrees : Outcome::NoEnd};
+}
+
+std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
+  constexpr unsigned MostAttempts = 5;
+  uint32_t FrameBytes = 0;
+  for (const Wave *Each : {&Before, &After})
+    FrameBytes =
+        std::max(FrameBytes, Each->frameBase() - Each->incomingStack() +
+                                 Each->frame().Size);
+  Before.Free.HeedsFlags = true;
+  Before.Settings.Computes = &Before.Free;
+  Before.Settings.Invariant = After.Settings.Invariant = &Invariant;
+  Invariant.clear();
+  for (unsigned Attempt = 0; Attempt < MostAttempts; ++Attempt) {
+    DenseSet<uint64_t> Read = Invariant;
+    Assumptions First(Before, Read, FrameBytes),
+        Second(After, Read, FrameBytes);
+    Before.Settings.Watcher = &First;
+    After.Settings.Watcher = &Second;
+    runBefore(Given);
+    runAfter(Given);
+    if (!compare())
+      return agreed();
+    uint64_t Broken = First.brokenLanes(),
+             Left = Before.execOnEntry() & ~Broken;
+    if (!Broken && Read.size() == Invariant.size())
+      return std::nullopt;
+    if (!Left)
+      break;
+    Invariant = std::move(Read);
+    if (Broken) {
+      Given.Given[word::ExecLo] = {Lo_32(Left)};
+      Given.Given[word::ExecHi] = {Hi_32(Left)};
+    }
+  }
+  return Outcome{Outcome::Undefined};
+}
+
+std::optional<Outcome> Experiment::tryOtherChoices(const Inputs &Given) {
+  constexpr unsigned MostAttempts = 6;
+  if (Before.trace().Choices.empty() || (Found && !mayBeChance(*Found, runs())))
+    return std::nullopt;
+  while (++Before.Settings.ChoiceSeed <= MostAttempts) {
+    runBefore(Given);
+    if (!compare())
+      return agreed();
+  }
+  return Outcome{Outcome::Undefined};
+}
+
+/// The interpreter may take a bit for undefined that is not, as in x - x.
+std::optional<Outcome> Experiment::tryRealValues(const Inputs &Given) {
+  bool RestsOnUndefined =
+      (Found && Found->Is == Difference::LosesDefinition) ||
+      (After.trace().NumChoices && !Before.trace().NumChoices);
+  if (!RestsOnUndefined)
+    return std::nullopt;
+  std::optional<Outcome> WithUndefined = Amiss;
+  for (uint32_t Junk :
+       {Lo_32(mix(Given.Seed, 1)), 0U, ~0U, Lo_32(mix(Given.Seed, 2))}) {
+    After.Settings.Junk = Junk;
+    runAfter(Given);
+    if (compare()) {
+      // A replay shows the undefined bits.
+      if (Amiss->Is == Outcome::Differs &&
+          WithUndefined->Is == Outcome::Differs)
+        Amiss = WithUndefined;
+      return std::nullopt;
+    }
+  }
+  return agreed();
+}
+
+std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
+  if (!MayContract)
+    MayContract =
+        Contraction::findCandidates(Before.program(), After.program());
+  const Version &First = Versions.Before, &Second = Versions.After;
+  // Whatever an unknown opcode gives, it is not undefined.
+  if (MayContract->none() && Second.Unmatched.none() &&
+      (First.Unmatched.none() || After.Settings.Junk))
+    return std::nullopt;
+  After.Settings.Computes = &After.Free;
+  if (MayContract->any()) {
+    Contraction Fuses;
+    Before.Free.Fuses = After.Free.Fuses = &Fuses;
+    runAfter(Given);
+    Fuses.startChoosing();
+    runBefore(Given);
+    Before.Free.Fuses = After.Free.Fuses = nullptr;
+    if (!compare())
+      return agreed();
+  }
+
+  BitVector Open = First.Unmatched;
+  Open |= *MayContract;
+  Before.Settings.UndefinedResults = Before.Free.Undefined = &Open;
+  After.Settings.UndefinedResults = After.Free.Undefined = &Second.Unmatched;
+  After.Settings.Junk.reset();
+  runBefore(Given);
+  runAfter(Given);
+  compare(UndefinedAfter::MightAgree);
+  if (Found && Amiss->Is != Outcome::Undefined &&
+      !mayBeChance(*Found, runs(UndefinedAfter::MightAgree)))
+    return Amiss;
+  BitVector Ran = Open;
+  Ran &= Before.trace().Reached;
+  bool IsOld = Ran.any() || Second.Unmatched.none();
+  unsigned Entry = (Ran.any() ? Ran
+                    : IsOld   ? Open
+                              : Second.Unmatched)
+                       .find_first();
+  Outcome Result{Outcome::Unknown,
+                 (IsOld ? First : Second).describe(Entry) +
+                     " has no exact definition, and the results depend on it"};
+  (IsOld ? Result.Old : Result.New) = Entry;
+  return Result;
+}
+
+Outcome Experiment::judgeEndlessRun(const Inputs &Given) {
+  // A loop over the values of a divergent operand may run once for each lane.
+  constexpr uint64_t Patience = 2 * MaxLanes;
+  RepetitionFinder Finder(After);
+  After.Settings.Watcher = &Finder;
+  runAfter(Given, Patience);
+  if (After.trace().Ended)
+    return compare() ? Outcome{Outcome::Undefined} : agreed();
+  unsigned End = Before.trace().Events.back().Origin;
+  if (!Finder.Repeated)
+    return {Outcome::Unknown,
+            "a run ended at " + Versions.Before.placeOf(End) +
+                " before the change, but not after it",
+            "", End};
+  const Program &P = After.program();
+  const auto *Start =
+      find_if(ArrayRef(P.Listing), [&](const ListingEntry &Entry) {
+        return Entry.Block >= *Finder.Repeated &&
+               Entry.Is != ListingEntry::Label;
+      });
+  return {Outcome::Differs, "it never ends",
+          "it ends before, and after it comes back to the same state for ever",
+          End, unsigned(Start - P.Listing.data())};
+}
+
+Outcome Experiment::run(Inputs &Given, Observer *Watcher) {
+  Before.reset();
+  After.reset();
+  Before.Settings.Watcher = Watcher;
+  runBefore(Given);
+  runAfter(Given);
+  if (!compare())
+    return agreed();
+
+  std::optional<Outcome> Settled = excludeUndefinedBehaviour(Given);
+  if (!Settled)
+    Settled = tryOtherChoices(Given);
+  if (!Settled && Amiss->Is != Outcome::Unknown)
+    Settled = tryRealValues(Given);
+  if (!Settled && Amiss->Is != Outcome::Unknown)
+    Settled = tryInexactResults(Given);
+  if (Settled)
+    return *Settled;
+  return Amiss->Is == Outcome::NoEnd ? judgeEndlessRun(Given) : *Amiss;
+}
+
+} // namespace mirfix

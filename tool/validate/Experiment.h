@@ -1,0 +1,95 @@
+// Judges both versions on one set of inputs.
+//
+// They first run as the hardware would, and nearly always that settles it. A
+// difference is then tested against each thing that the first version leaves
+// open, and counts only if it survives them all:
+//
+//  1. Poison and fast-math flags make bits undefined, and the lanes in which
+//  the
+//     first version has undefined behaviour are taken out of EXEC.
+//  2. Where undefined values steered it, it may have chosen otherwise.
+//  3. An undefined bit in the second version must matter for some real value.
+//  4. A product and a sum may be fused.
+//  5. What has no exact definition, and is in one version only, may be
+//  anything.
+//     If that explains the difference, nothing is known.
+
+#ifndef MIRFIX_TOOL_VALIDATE_EXPERIMENT_H
+#define MIRFIX_TOOL_VALIDATE_EXPERIMENT_H
+
+#include "tool/validate/Agreement.h"
+#include "tool/validate/Freedom.h"
+
+namespace mirfix {
+
+struct Outcome {
+  enum Kind : uint8_t {
+    Agrees,
+    Differs,
+    /// Some part of the change can't be judged.
+    Unknown,
+    /// These say nothing, but another run may.
+    NoEnd,
+    Undefined,
+  };
+  Kind Is;
+  /// For Differs and Unknown, with entries of the listings where there are any.
+  std::string Summary, Details;
+  std::optional<unsigned> Old, New;
+  bool IsAboutWaits = false;
+};
+
+class Experiment {
+public:
+  explicit Experiment(const Pairing &Versions);
+
+  /// It may take lanes out of Given. The watcher sees the first run of the
+  /// first version.
+  Outcome run(Inputs &Given, Observer *Watcher);
+
+  /// The last runs.
+  const Wave &before() const { return Before; }
+  const Wave &after() const { return After; }
+  uint64_t numSteps() const { return NumSteps; }
+
+private:
+  /// Each has its settings and its arithmetic.
+  struct Side : Wave {
+    Side(const Pairing &Versions, const Version &Own);
+    void reset();
+    RunSettings Plain, Settings;
+    Freedom Free;
+  };
+
+  void runBefore(const Inputs &Given);
+  void runAfter(const Inputs &Given, uint64_t Patience = 2);
+  RunPair runs(UndefinedAfter Meaning = UndefinedAfter::Differs) const {
+    return {Versions, Before, After, Meaning};
+  }
+  /// What is amiss in the last runs, if anything.
+  std::optional<Outcome>
+  compare(UndefinedAfter Meaning = UndefinedAfter::Differs);
+  Outcome describe(const Difference &Found) const;
+  std::optional<Outcome> findNewHazard() const;
+
+  // Each returns the outcome if it settles it.
+  std::optional<Outcome> excludeUndefinedBehaviour(Inputs &Given);
+  std::optional<Outcome> tryOtherChoices(const Inputs &Given);
+  std::optional<Outcome> tryRealValues(const Inputs &Given);
+  std::optional<Outcome> tryInexactResults(const Inputs &Given);
+  Outcome judgeEndlessRun(const Inputs &Given);
+  Outcome agreed() const;
+
+  const Pairing &Versions;
+  Side Before, After;
+  DenseSet<uint64_t> Invariant;
+  std::optional<BitVector> MayContract;
+  /// Of the last comparison.
+  std::optional<Difference> Found;
+  std::optional<Outcome> Amiss;
+  uint64_t NumSteps = 0;
+};
+
+} // namespace mirfix
+
+#endif
