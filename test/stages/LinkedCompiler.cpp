@@ -201,6 +201,12 @@ private:
 Expected<std::vector<std::string>>
 LinkedCompiler::dump(StringRef Path, ArrayRef<StopPoint> At) {
   TargetMachine &TM = configure(How, "");
+  // We read call sites, but llc makes none, and its passes don't keep them
+  // true.
+  bool ReadsCallSites = TM.Options.EmitCallSiteInfo;
+  TM.Options.EmitCallSiteInfo = false;
+  scope_exit Restore([&] { TM.Options.EmitCallSiteInfo = ReadsCallSites; });
+
   std::vector<std::string> Dumps(At.size());
   Error E = recovering(/*Bytes=*/1 << 20, [&]() -> std::string {
     LLVMContext Context;
@@ -231,11 +237,8 @@ LinkedCompiler::dump(StringRef Path, ArrayRef<StopPoint> At) {
       if (Here == At.end())
         return nullptr;
       return new Observer([&, Here](const MachineFunction &MF) {
-        // The printer crashes at some stages, on stack objects that are gone.
-        std::string Text;
-        raw_string_ostream OS(Text);
-        if (!runRecoverably([&] { printMIR(OS, Functions->getMMI(), MF); }))
-          Dumps[Here - At.begin()] += Text;
+        raw_string_ostream OS(Dumps[Here - At.begin()]);
+        printMIR(OS, Functions->getMMI(), MF);
       });
     };
     addCodeGenPasses(TM, Passes, Functions);

@@ -60,9 +60,13 @@ Versions VerdictSweep::readChanged(StringRef Step, StringRef Dump,
     return Read;
   for (unsigned Index : Changed)
     if (Error E = Add(Index)) {
+      // The next version that can be read is compared with the last that could.
+      const FunctionText &Function = File.functions()[Index];
+      (Read[Function.Name] = Earlier.lookup(Function.Name)).Text =
+          Function.Text;
       ++Report.Counts.Unreadable;
       Report.Faults.push_back({.After = Step.str(),
-                               .Passes = File.functions()[Index].Name,
+                               .Passes = Function.Name,
                                .Cause = "unreadable: " + toString(std::move(E)),
                                .Fails = false});
     }
@@ -75,7 +79,7 @@ void VerdictSweep::judge(StringRef Step, const Versions &Old,
   sort(Names);
   for (StringRef Name : Names) {
     FunctionVersion Before = Old.lookup(Name), After = New.at(Name);
-    if (!Before.Decoded)
+    if (!Before.Decoded || Before.Decoded == After.Decoded)
       continue;
     setActivity("validating " + Name + " after " + Step);
     Verdict Result = validate(
@@ -115,7 +119,8 @@ CheckReport VerdictSweep::run(StringRef Path, ArrayRef<StopPoint> At) {
     if (!Options.Across)
       judge(Stop.Pass, Latest, Changed);
     for (const auto &[Name, Version] : Changed) {
-      First.try_emplace(Name, Version);
+      if (Version.Decoded)
+        First.try_emplace(Name, Version);
       Latest[Name] = Version;
     }
   }

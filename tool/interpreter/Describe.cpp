@@ -44,24 +44,37 @@ void Describer::describeArithmetic(const MachineInstr &MI,
   const Semantics &S = *Entry.Main;
   bool OnFloats = isFloat(S.Result) || isFloat(S.Sources[0].Type);
   Entry.Flags = MI.getFlags() | (OnFloats ? FloatFlags : 0);
-  if (S.has(Approximate) || (OnFloats && mayBeRearranged(S, Entry.Flags)))
+  // The IR's elementary functions become sequences around the hardware's.
+  if (isPreISelGenericOpcode(MI.getOpcode()) && !intrinsicOf(MI) && OnFloats &&
+      (S.has(Approximate) || S.Op == Operation::Remainder ||
+       (S.Op == Operation::Function &&
+        MI.getOpcode() != TargetOpcode::G_FSQRT)))
+    Entry.InexactKey = mix(MI.getOpcode(), unsigned(S.Result));
+  else if (S.has(Approximate) || (OnFloats && mayBeRearranged(S, Entry.Flags)))
     Entry.InexactKey =
         mix(mix(unsigned(S.Op), S.Parameter), unsigned(S.Result));
 }
 
 void Describer::describeTiming(const MachineInstr &MI,
                                ListingEntry &Entry) const {
-  Evidence &Stage = B.Out.Stage;
   B.Out.Timings.resize(B.Out.Listing.size());
-  const Timing &Added = B.Out.Timings.back() = timingOf(MI, B.Target);
-  Role Is = roleOf(MI.getOpcode());
-  if (Is == Role::Wait && isSoftWait(MI.getOpcode()))
-    Stage.HasSoftWaits = true;
-  else if (Is == Role::Wait && Added.Waits)
-    Stage.NumWaits += !MI.isBundled();
-  else if (Is == Role::Nop ? MI.getNumOperands() == 1
-                           : opcodeName(MI) == "S_WAITCNT_DEPCTR")
+  B.Out.Timings.back() = timingOf(MI, B.Target);
+  if (roleOf(MI.getOpcode()) == Role::Nop
+          ? MI.getNumOperands() == 1
+          : opcodeName(MI) == "S_WAITCNT_DEPCTR")
     Entry.Is = ListingEntry::Delay;
+}
+
+/// The wait that follows a GWS instruction is there from selection on.
+void Describer::countWait(const MachineInstr &MI) const {
+  Evidence &Stage = B.Out.Stage;
+  const MachineInstr *Previous = MI.getPrevNode();
+  if (isSoftWait(MI.getOpcode()))
+    Stage.HasSoftWaits = true;
+  else if (isGeneric(MI) || waitCountsOf(MI, B.Target))
+    Stage.NumWaits +=
+        !MI.isBundled() &&
+        !(Previous && opcodeName(*Previous).starts_with("DS_GWS"));
 }
 
 void Describer::operator()(const MachineInstr &MI) const {
@@ -86,6 +99,10 @@ void Describer::operator()(const MachineInstr &MI) const {
                      : physicalWords(MO.getReg()).First >= word::Vgpr0);
        }));
   describeArithmetic(MI, Entry);
+  if (Intrinsic::ID Which = IsGeneric ? intrinsicOf(MI) : 0;
+      Which ? Intrinsic::getBaseName(Which).contains(".s.wait")
+            : roleOf(MI.getOpcode()) == Role::Wait)
+    countWait(MI);
   if (B.Out.Stage.IsLate)
     describeTiming(MI, Entry);
 }

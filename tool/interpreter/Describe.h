@@ -19,6 +19,8 @@ private:
   void describeArithmetic(const MachineInstr &MI, ListingEntry &Entry) const;
   void describeTiming(const MachineInstr &MI, ListingEntry &Entry) const;
 
+  void countWait(const MachineInstr &MI) const;
+
   StepBuilder &B;
   /// The fast-math flags that the function's attributes give every instruction.
   uint32_t FloatFlags = 0;

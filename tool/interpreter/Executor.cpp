@@ -152,7 +152,7 @@ void Executor::perform(const step::Indexed &Move) {
                                  : WordBits());
     else if (IsInside)
       Registers.setLane(Move.Words[At], Lane, Registers.lane(Move.Value, Lane));
-    else if (!Index.isKnown())
+    else
       for (Slot Word : Move.Words)
         Registers.setLane(Word, Lane, {});
   });

@@ -45,9 +45,9 @@ void RegisterFile::reset() {
     write(Where, Lanes, ~0ULL);
 }
 
-void RegisterFile::defineAs(uint32_t Junk) {
-  auto Defined = [&](WordBits Word) {
-    return WordBits::exactly(Word.ones() | (Junk & Word.Unknown));
+void RegisterFile::defineAs(JunkBits Junk) {
+  auto Defined = [&, Place = uint64_t(1) << 32](WordBits Word) mutable {
+    return WordBits::exactly(Word.ones() | (Junk.at(++Place) & Word.Unknown));
   };
   for (WordBits &Word : Scalars)
     Word = Defined(Word);

@@ -3,6 +3,7 @@
 #ifndef MIRFIX_TOOL_INTERPRETER_REGISTERFILE_H
 #define MIRFIX_TOOL_INTERPRETER_REGISTERFILE_H
 
+#include "tool/interpreter/Hash.h"
 #include "tool/interpreter/Program.h"
 
 #include <memory>
@@ -23,6 +24,15 @@ inline WordBits partOf(WideBits Words, unsigned Shift, unsigned Bytes = 4) {
   return {Lo_32(Words.Value >> Shift) & Mask,
           Lo_32(Words.Unknown >> Shift) & Mask};
 }
+
+/// Values for bits that would be undefined: all 0, all 1, or else noise.
+struct JunkBits {
+  uint64_t Seed;
+
+  uint32_t at(uint64_t Place) const {
+    return Seed < 2 ? -Seed : mix(Seed, Place);
+  }
+};
 
 inline bool hasLane(uint64_t Lanes, unsigned Lane) { return Lanes >> Lane & 1; }
 
@@ -60,8 +70,7 @@ public:
 
   /// Makes everything undefined but the program's constants.
   void reset();
-  /// Gives every undefined bit the value that it has in Junk.
-  void defineAs(uint32_t Junk);
+  void defineAs(JunkBits Junk);
 
   WordBits scalar(Slot S) const {
     assert(!S.IsVector);

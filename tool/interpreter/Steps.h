@@ -128,7 +128,7 @@ struct WriteLane {
 };
 
 /// Moves Value from or to the one of the words that Index + Offset picks.
-/// Beyond them, a read is undefined and a write is lost.
+/// Beyond them, a read is undefined, and a write makes them all so.
 struct Indexed {
   Slots Words;
   Slot Index, Value;

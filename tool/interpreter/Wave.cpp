@@ -43,7 +43,7 @@ void Wave::clearTrace() {
 }
 
 ArrayRef<Hazard> Wave::hazards() const {
-  return FollowsEntries ? ArrayRef(Waits.hazards()) : ArrayRef<Hazard>();
+  return TracksWaits ? ArrayRef(Waits.hazards()) : ArrayRef<Hazard>();
 }
 
 const Trace &Wave::run(const InputSource &NewSource,
@@ -58,6 +58,11 @@ const Trace &Wave::run(const InputSource &NewSource,
 }
 
 void Wave::beginEntry() {
+  if (Settings->Junk)
+    Registers.setScalar(slot::Undefined, {Settings->Junk->at(NumSteps), 0});
+  if (!TracksWaits)
+    return;
+
   const Timing &Next = P.Timings[Origin];
   OrderedStores |= Next.Orders;
   UnfinishedBefore = Waits.unfinishedStores();
@@ -82,12 +87,12 @@ void Wave::perform(const step::Inexact &Inexact) {
 
 Trace::Event &Wave::record(Event::Kind Is, uint64_t Over) {
   ++Seen.NumEvents;
-  return Seen.Events.emplace_back(Trace::Event{
-      .Is = Is,
-      .Origin = Origin,
-      .Lanes = Over,
-      .Ordered = OrderedStores,
-      .Unfinished = FollowsEntries ? UnfinishedBefore : uint8_t(0)});
+  return Seen.Events.emplace_back(
+      Trace::Event{.Is = Is,
+                   .Origin = Origin,
+                   .Lanes = Over,
+                   .Ordered = OrderedStores,
+                   .Unfinished = TracksWaits ? UnfinishedBefore : uint8_t(0)});
 }
 
 void Wave::record(const Event &What, uint64_t Over) {

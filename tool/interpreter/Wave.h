@@ -22,8 +22,8 @@ struct RunSettings {
   bool TracksWaits = false;
   /// Every input is undefined.
   bool HasUndefinedInputs = false;
-  /// If set, whatever would be undefined has these bits.
-  std::optional<uint32_t> Junk;
+  /// If set, nothing is undefined.
+  std::optional<JunkBits> Junk;
   /// Varies the choices that undefined values leave.
   uint64_t ChoiceSeed = 0;
   /// The entries of the listing whose inexact results are undefined.
@@ -102,6 +102,7 @@ private:
   Surroundings Around;
   Memory Contents;
   WaitTracker Waits;
+  bool TracksWaits = false;
   Trace Seen;
   const InputSource *Source = nullptr;
   const RunSettings *Settings = nullptr;

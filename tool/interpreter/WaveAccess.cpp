@@ -20,7 +20,7 @@ std::optional<Place> Wave::placeOf(const step::Access &Access, unsigned Lane) {
   if (!Address.isKnown() || Settings->HasUndefinedInputs)
     return std::nullopt;
   Place Where = Place::of(Access.Space, Lane, Address.Value);
-  if (FollowsEntries && Where.Space == AddressSpace::Local)
+  if (TracksWaits && Where.Space == AddressSpace::Local)
     Waits.touchLds(Where.Address / 4, Origin);
   std::optional<unsigned> Meant = P.Accesses[Access.Rules].StackObject;
   if (!Meant || Access.IsContinuation || Where.Space != AddressSpace::Private)

@@ -96,8 +96,9 @@ void Wave::setFrame() {
 }
 
 void Wave::startTracking() {
-  FollowsEntries = Settings->TracksWaits && !P.Timings.empty();
-  if (!FollowsEntries)
+  TracksWaits = Settings->TracksWaits && !P.Timings.empty();
+  FollowsEntries = TracksWaits || Settings->Junk;
+  if (!TracksWaits)
     return;
   SmallVector<unsigned> Arguments;
   for (unsigned Word = 0; !Frame->IsBottom && Word < word::End; ++Word)
@@ -132,7 +133,7 @@ void Wave::start() {
   Contents.reset(
       {Source, &Around, Incoming, Incoming + Frame->ArgumentBytes,
        std::max(frameBase() + Frame->Size, Incoming + Frame->ArgumentBytes),
-       Settings->Junk ? WordBits::exactly(*Settings->Junk) : WordBits(),
+       Settings->Junk ? WordBits::exactly(Settings->Junk->at(0)) : WordBits(),
        Settings->Invariant});
   if (!Settings->HasUndefinedInputs)
     setInputs(Signature);

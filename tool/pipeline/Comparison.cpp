@@ -198,10 +198,12 @@ Error FileComparison::addUnpaired(ArrayRef<GpuTarget> Targets) {
   return Error::success();
 }
 
+/// A rewrite of a file has no say in what that file is for.
 std::vector<GpuTarget> FileComparison::chooseTargets() const {
   bool NamesGpu = !runLineTargets(Before.text()).empty() ||
                   Before.ir().contains("\"target-cpu\"");
-  return findTargets(NamesGpu ? Before : After, With.Target);
+  return findTargets(NamesGpu || Before.path() == After.path() ? Before : After,
+                     With.Target);
 }
 
 Expected<std::vector<FunctionVerdict>> FileComparison::run() {

@@ -44,6 +44,8 @@ private:
   bool keepsPolicy(size_t Old, size_t New) const;
   bool areAlike(size_t Old, size_t New) const;
   void gather(bool IsOld, ArrayRef<size_t> Events);
+  const Trace::Touch *lastTouchAt(const Trace &T, size_t Event, unsigned Lane,
+                                  uint64_t Address) const;
   std::optional<Difference> compareLoose();
   std::optional<Difference> compareWord(const Effect *Old, const Effect *New);
   std::optional<Difference> compareAddressed();
@@ -158,6 +160,16 @@ std::optional<Difference> EffectComparison::compareLoose() {
   return std::nullopt;
 }
 
+const Trace::Touch *EffectComparison::lastTouchAt(const Trace &T, size_t Event,
+                                                  unsigned Lane,
+                                                  uint64_t Address) const {
+  for (const Trace::Touch &Made : reverse(T.touchesOf(T.Events[Event])))
+    if ((Rules.MergesLanes || Made.Lane == Lane) && Made.Address &&
+        Address - *Made.Address < Made.Bytes)
+      return &Made;
+  return nullptr;
+}
+
 /// One of the two may be null.
 std::optional<Difference> EffectComparison::compareWord(const Effect *Old,
                                                         const Effect *New) {
@@ -181,12 +193,26 @@ std::optional<Difference> EffectComparison::compareWord(const Effect *Old,
   std::string Who =
       Rules.MergesLanes ? "" : " in lane " + std::to_string(Any.Lane);
   uint32_t OneSided = OldBits ^ NewBits;
-  std::string Where = describeAddress(
-      Old ? Runs.Before : Runs.After,
-      4 * Any.Word + countr_zero(OneSided ? OneSided : OldBits) / 8);
-  if (!OneSided)
-    return differentWords(OldEvent, NewEvent, "data" + Who + " at " + Where,
-                          Was, Is);
+  uint32_t Wrong = ((Was.Value ^ Is.Value) | Is.Unknown) & ~Was.Unknown;
+  uint64_t Address =
+      4 * Any.Word + countr_zero(OneSided ? OneSided : Wrong) / 8;
+  if (!OneSided) {
+    // The values as they were stored are the ones that a replay shows.
+    const Trace::Touch *First =
+                           lastTouchAt(OldTrace, OldEvent, Any.Lane, Address),
+                       *Second =
+                           lastTouchAt(NewTrace, NewEvent, Any.Lane, Address);
+    bool AreAlike = First && Second && First->Address == Second->Address &&
+                    First->Bytes == Second->Bytes;
+    Difference Found = differentWords(OldEvent, NewEvent, "data" + Who,
+                                      AreAlike ? First->Data : Was,
+                                      AreAlike ? Second->Data : Is);
+    Found.What +=
+        ", at " +
+        describeAddress(Runs.Before, AreAlike ? *First->Address : 4 * Any.Word);
+    return Found;
+  }
+  std::string Where = describeAddress(Old ? Runs.Before : Runs.After, Address);
   Difference Found = differentWords(OldEvent, NewEvent, "", Was, Is);
   Found.What = formatv("the access{0} at {1} is made only {2}", Who, Where,
                        OneSided & -OneSided & OldBits ? "before" : "after");

@@ -164,9 +164,8 @@ std::optional<Outcome> Experiment::tryRealValues(const Inputs &Given) {
   if (!RestsOnUndefined)
     return std::nullopt;
   std::optional<Outcome> WithUndefined = Amiss;
-  for (uint32_t Junk :
-       {Lo_32(mix(Given.Seed, 1)), 0U, ~0U, Lo_32(mix(Given.Seed, 2))}) {
-    After.Settings.Junk = Junk;
+  for (uint64_t Seed : {Given.Seed + 2, uint64_t(0), uint64_t(1)}) {
+    After.Settings.Junk = {Seed};
     runAfter(Given);
     if (compare()) {
       // A replay shows the undefined bits.

@@ -137,7 +137,9 @@ Pairing::Pairing(const Program &Old, const Program &New,
   Before.CountsAsRestoring = countsAsRestoring(Old, New);
   After.CountsAsRestoring = countsAsRestoring(New, Old);
 
-  bool Waits = First.NumWaits || Second.NumWaits;
+  // Waits that early code has too come from intrinsics.
+  bool Waits = First.IsLate ? First.NumWaits || Second.NumWaits
+                            : Second.NumWaits > First.NumWaits;
   GoesBack = (First.IsLate && !Second.IsLate) ||
              (!First.HasGeneric && Second.HasGeneric) ||
              (Before.Frame.IsLaidOut && !After.Frame.IsLaidOut &&

@@ -47,9 +47,9 @@ struct Tallies {
 
 void addUp(const MachineFunction &MF, Tallies &Seen) {
   // Only a launch knows addresses and ids.
-  AddressMap Addresses(MF.getDataLayout(), /*LdsSize=*/0);
+  AddressMap Addresses(MF.getDataLayout(), /*LdsSize=*/0, AddressMap::Launch);
   Program Decoded;
-  addFunction(Decoded, MF, {.Launch = &Addresses});
+  addFunction(Decoded, MF, {}, Addresses);
   if (!Decoded.Unsupported.empty())
     return;
   std::vector<bool> Undefined(Decoded.Listing.size());

@@ -129,14 +129,20 @@ TEST(ValidateControl, EndlessLoopDiffersOrIsUnknown) {
     bb.0:
       S_NOP 0, implicit {{$sgpr0|$sgpr1}}
       S_BRANCH %bb.0)");
+  EXPECT_DIFFERS(R"(
+    bb.0:
+      {{S_ENDPGM 0|S_BRANCH %bb.0}})");
+  // It would take 2^32 rounds for this state to come back.
   EXPECT_UNKNOWN("not after", R"(
     bb.0:
+      $sgpr0 = S_ADD_U32 $sgpr0, 1, implicit-def $scc
       {{S_ENDPGM 0|S_BRANCH %bb.0}})");
 }
 
-TEST(ValidateControl, RemovedWaitIsUnknown) {
-  EXPECT_UNKNOWN("S_WAITCNT", "{{S_WAITCNT 0|}}\nS_ENDPGM 0");
+TEST(ValidateControl, RemovedWaitStateIsUnknown) {
+  EXPECT_UNKNOWN("S_NOP", "{{S_NOP 0|}}\nS_ENDPGM 0");
   EXPECT_AGREES("{{|S_NOP 0}}\nS_ENDPGM 0");
+  EXPECT_AGREES("{{S_WAITCNT 0|}}\nS_ENDPGM 0");
 }
 
 static std::string floatKill(const std::string &Bits, const std::string &Code,
