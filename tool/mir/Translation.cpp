@@ -57,15 +57,21 @@ void Translator::checkClass(StringRef Class) {
     refuse(Class, "has no register class '" + Class + "'");
 }
 
+/// Implicit operands do not count: a bundle lists the halves of what it writes.
+static bool namesHalfRegister(const Statement &S) {
+  StringRef Explicit = S.Text.split(" implicit").first;
+  return S.Kind == Statement::Instruction &&
+         (Explicit.contains("vgpr_16") || Explicit.contains("lo16") ||
+          Explicit.contains("hi16"));
+}
+
 std::optional<Obstacle> Translator::translate(const FunctionText &Function) {
   Found.reset();
   TypeOfRegister.clear();
-  HasHalfRegisters =
-      any_of(std::array{"vgpr_16", "lo16", "hi16"}, [&](StringRef Sign) {
-        return findText(Function.Body, Sign) != StringRef::npos;
-      });
+  std::vector<Statement> Statements = splitStatements(Function.Body);
+  HasHalfRegisters = any_of(Statements, namesHalfRegister);
   translateKeys(Function);
-  for (const auto &[Kind, Text] : splitStatements(Function.Body))
+  for (const auto &[Kind, Text] : Statements)
     if (Kind == Statement::Instruction)
       translateInstruction(Text);
   return Found;

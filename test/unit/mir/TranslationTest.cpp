@@ -135,6 +135,9 @@ TEST(Translation, Llvm19CallsWholeRegistersTrue16) {
           "$vgpr0 = V_MAX_I16_t16_e64 1, $vgpr1, implicit $exec\n"
           "$sgpr0 = V_CMP_CLASS_F16_t16_e64 0, $vgpr0, 3, implicit $exec"),
       "V_MAX_I16_fake16_e64 V_CMP_CLASS_F16_fake16_e64 ");
+  EXPECT_EQ(OpcodesOf("$vgpr0 = V_CEIL_F16_t16_e32 $vgpr0, implicit $mode, "
+                      "implicit $exec, implicit-def $vgpr0_lo16"),
+            "V_CEIL_F16_fake16_e32 ");
   EXPECT_EQ(OpcodesOf("$vgpr0_lo16 = V_CEIL_F16_t16_e32 $vgpr0_hi16, implicit "
                       "$mode, implicit $exec"),
             "V_CEIL_F16_t16_e32 ");

@@ -29,7 +29,7 @@ TEST(Generations, LdsAccessReadsM0BeforeGfx9) {
 }
 
 TEST(Generations, WritingALaneMayStillNeedM0BeforeGfx10) {
-  auto Body = [](std::string Mark) {
+  auto Body = [](const std::string &Mark) {
     return R"(
     $m0 = S_MOV_B32 -1
     DS_WRITE_B32 %a, %b, 0, 0, implicit $m0, ^
@@ -156,7 +156,7 @@ TEST(Generations, WhatAParameterLoadCountsStays) {
 }
 
 TEST(Generations, Gfx12KeepsTheScalarReadThatEndsAHazard) {
-  auto Body = [](std::string Mark) {
+  auto Body = [](const std::string &Mark) {
     return R"(
     $vgpr8 = V_XOR_B32_e32 $sgpr4, $vgpr0, ^
     $sgpr4 = V_READFIRSTLANE_B32 $vgpr8, ^
@@ -177,7 +177,8 @@ TEST(Generations, CodeThatSchedulesItselfStays) {
 }
 
 TEST(Generations, ADualSourceExportHidesTheLanes) {
-  auto Body = [](std::string Target, std::string Mark, std::string Rest) {
+  auto Body = [](const std::string &Target, const std::string &Mark,
+                 const std::string &Rest) {
     return R"(
     %0:vgpr_32 = V_NOT_B32_e32 %a, ^
   )" + Mark +
