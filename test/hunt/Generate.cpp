@@ -1,6 +1,6 @@
 // Usage: mirfix-generate GPU SEED
 // Prints one of the property test's functions for scripts/hunt, with RUN lines
-// that compile it on from the stage that it is in.
+// that compile it on from instruction selection.
 
 #include "test/unit/property/Generator.h"
 #include "tool/mir/ParsedFile.h"
@@ -12,11 +12,15 @@
 
 using namespace mirfix;
 
-static StringRef startFlag(const MachineFunctionProperties &Form) {
-  if (Form.hasNoVRegs())
-    return "-start-before=si-fix-vgpr-copies";
-  return Form.hasIsSSA() ? "-start-after=finalize-isel"
-                         : "-start-after=twoaddressinstruction";
+/// The generator's later forms lack what llc's earlier passes would have set
+/// up, such as the stack pointer. And LLVM's passes overlook what a bundle with
+/// no BUNDLE header reads.
+static bool suitsLlc(StringRef Text) {
+  MirFile File("generated.mir", Text);
+  ParsedFile Parsed =
+      ExitOnError()(ParsedFile::parse(File, findTargets(File).front()));
+  const auto &Form = Parsed.functions().front().MF.getProperties();
+  return Form.hasIsSSA() && !Form.hasNoVRegs() && !Text.contains(" {\n");
 }
 
 int main(int Argc, const char **Argv) {
@@ -27,19 +31,17 @@ int main(int Argc, const char **Argv) {
   }
   std::mt19937 Random(Seed);
   std::string Text;
-  // LLVM's passes overlook what a bundle with no BUNDLE header reads.
-  while (Text.empty() || StringRef(Text).contains(" {\n")) {
+  do {
     property::Recipe Recipe = {Random(), std::vector<uint32_t>(Random() % 60)};
     std::ranges::generate(Recipe.second, std::ref(Random));
     Text = property::generateFile({Argv[1]}, Recipe);
-  }
+  } while (!suitsLlc(Text));
+  if (StringRef(Text).contains("SI_CALL"))
+    Text.insert(Text.find("body:"),
+                "frameInfo: { hasCalls: true, adjustsStack: true }\n");
 
-  MirFile File("generated.mir", Text);
-  ParsedFile Parsed =
-      ExitOnError()(ParsedFile::parse(File, findTargets(File).front()));
   for (StringRef Level : {"-O0", "-O2"})
     outs() << "# RUN: llc -mtriple=amdgcn -mcpu=" << Argv[1] << " " << Level
-           << " " << startFlag(Parsed.functions().front().MF.getProperties())
-           << " -o - %s\n";
+           << " -start-before=finalize-isel -o - %s\n";
   outs() << StringRef(Text).split('\n').second;
 }

@@ -98,9 +98,6 @@ Expected<Finding> blameCrash(const Llc &Compiler, const LlcInput &Input,
   Found.Result = {Verdict::Differs,
                   crashSignature(Failed.Status, Failed.Messages)};
   Found.Remarks = quoteReport(Failed);
-  if (Complaint.empty() && !Found.Remarks.empty() &&
-      StringRef(Found.Remarks).trim() == Found.Result.Summary)
-    Found.Remarks.clear();
   return Found;
 }
 

@@ -101,7 +101,7 @@ static std::string shrinkCommand(const ReproducerRequest &Request,
       "$\"";
   return quoteForShell(sys::fs::can_execute(Sibling.native()) ? Sibling.native()
                                                               : "llvm-reduce") +
-         " -x ir --test=/bin/sh --test-arg=-c --test-arg=" +
+         " -x=ir --test=/bin/sh --test-arg=-c --test-arg=" +
          quoteForShell(Script) + " " + quoteForShell(Request.Path);
 }
 

@@ -6,7 +6,9 @@
 #include "tool/reduce/reductions/Reductions.h"
 #include "tool/support/Escape.h"
 #include "tool/support/Workers.h"
+#include "tool/syntax/Registers.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mirfix {
@@ -64,6 +66,29 @@ listAttempts(const ReproducerRequest &Request, size_t FirstMir) {
   return Attempts;
 }
 
+/// llc prints no class for a named register that only a stand-in defines, and
+/// then nobody can read its output.
+static std::string withNumberedRegisters(StringRef Text) {
+  MirFile File("", Text);
+  EditList Edits;
+  for (const FunctionText &Function : File.functions()) {
+    RegisterOrder Order;
+    auto Mention = [&](const RegisterMention &M) { Order.mention(M.Id); };
+    forEachListedMention(Function, Mention);
+    forEachLaterMention(Function, Mention);
+    unsigned Free = 0;
+    for (unsigned Index : seq(Order.size()))
+      Free = std::max(Free, decimalValue(Order.name(Index)).value_or(0) + 1);
+    forEachLaterMention(Function, [&](const RegisterMention &M) {
+      if (!M.Id.Number)
+        Edits.push_back(
+            File.replace(M.Id.Text, utostr(Free + *Order.find(M.Id))));
+    });
+  }
+  sortEdits(Edits);
+  return applyEdits(Text, Edits);
+}
+
 /// The dump as llc can read it, with no other function unless OnlyOne is false.
 static std::string cutOut(const StageDump &Dump, StringRef Function,
                           bool OnlyOne) {
@@ -73,7 +98,7 @@ static std::string cutOut(const StageDump &Dump, StringRef Function,
     Edits = removeOtherFunctions(File, Function);
   sortEdits(Edits);
   std::string Text = repairedForLlc(applyEdits(File.text(), Edits));
-  return StringRef(Text).rsplit("\n# RUN: ").first.str();
+  return withNumberedRegisters(StringRef(Text).rsplit("\n# RUN: ").first);
 }
 
 static std::string runLine(const LlcFlags &Flags, StringRef Path) {

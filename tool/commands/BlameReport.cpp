@@ -73,8 +73,11 @@ static Diagnostic describe(const Finding &Found, const LlcFlags &Call,
       Lines += ("  in " + Source.Path + " with " + Call.text() + "\n").str();
   } else if (Found.Kind != Finding::Compared) {
     D.Verdict = Found.Kind == Finding::Crash ? "crashes" : "invalid";
-    Lines = "  " + Result.Summary + "\n" + Found.Remarks +
-            commandFor(Compiler, Found.AfterFlags, Source, "/dev/null");
+    // For a fatal error, the remark is the summary with its numbers.
+    if (Found.Kind != Finding::Crash || Found.Remarks.empty())
+      Lines = "  " + Result.Summary + "\n";
+    Lines += Found.Remarks +
+             commandFor(Compiler, Found.AfterFlags, Source, "/dev/null");
   } else {
     // The commands that make the two versions go before those that run them.
     StringRef Runs = StringRef(D.Details).drop_front(Result.Details.size());
