@@ -20,7 +20,7 @@ static bool followsFromOrder(StringRef Line) {
          startsWithAny(Line, {"s_and_b64 vcc, exec, vcc",
                               "s_and_b32 vcc_lo, exec_lo, vcc_lo"}) ||
          startsWithAny(Line, {"s_mov", "v_mov", "v_pk_mov", "v_accvgpr_",
-                              "s_waitcnt", "s_nop", "s_clause", "s_delay_alu"});
+                              "s_wait", "s_nop", "s_clause", "s_delay_alu"});
 }
 
 /// The same name for the encodings between which registers decide.
@@ -36,9 +36,14 @@ static std::string operationOf(StringRef Mnemonic) {
 static void countOperations(StringRef Assembly, int Step,
                             std::map<std::string, int> &Counts) {
   for (StringRef Line : split(Assembly, '\n'))
-    if (Line.consume_front("\t") && !Line.empty() && isAlpha(Line.front()) &&
-        !followsFromOrder(Line))
-      Counts[operationOf(Line.take_until(isSpace))] += Step;
+    if (Line.consume_front("\t") && !Line.empty() && isAlpha(Line.front()))
+      // The order decides which two operations share a VOPD instruction.
+      for (StringRef Half : split(Line, " :: ")) {
+        std::string Alone =
+            Half.consume_front("v_dual_") ? ("v_" + Half).str() : Half.str();
+        if (!followsFromOrder(Alone))
+          Counts[operationOf(StringRef(Alone).take_until(isSpace))] += Step;
+      }
 }
 
 /// The lists under `.args:`.
