@@ -64,6 +64,9 @@ static bool decidesMerging(const MachineBasicBlock &MBB) {
   SmallDenseMap<Kind, Seen> Latest;
   unsigned Accesses = 0, Stores = 0;
   for (const MachineInstr &MI : MBB) {
+    // These are gone before anything is merged.
+    if (TII.getName(MI.getOpcode()) == "SI_INIT_M0")
+      continue;
     // Nothing is merged across these.
     if (MI.hasOrderedMemoryRef() || MI.hasUnmodeledSideEffects()) {
       Latest.clear();
