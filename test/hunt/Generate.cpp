@@ -36,6 +36,12 @@ int main(int Argc, const char **Argv) {
     std::ranges::generate(Recipe.second, std::ref(Random));
     Text = property::generateFile({Argv[1]}, Recipe);
   } while (!suitsLlc(Text));
+  // Selection would have set these.
+  Text.insert(Text.find("body:"),
+              "machineFunctionInfo:\n"
+              "  scratchRSrcReg: '$sgpr96_sgpr97_sgpr98_sgpr99'\n"
+              "  frameOffsetReg: '$sgpr33'\n"
+              "  stackPtrOffsetReg: '$sgpr32'\n");
   if (StringRef(Text).contains("SI_CALL"))
     Text.insert(Text.find("body:"),
                 "frameInfo: { hasCalls: true, adjustsStack: true }\n");

@@ -12,6 +12,14 @@ bool showsWrongValue(const Verdict &Difference) {
   return !Values.contains("undef") && !Values.contains('?');
 }
 
+/// A reduction must not drift from one of these to another, which would be
+/// another fault, or none.
+static auto kindOf(const Verdict &Difference) {
+  bool MissesWait = StringRef(Difference.Summary).contains("a wait");
+  bool HarmsCaller = StringRef(Difference.Details).contains("the caller's");
+  return std::pair(MissesWait, HarmsCaller);
+}
+
 static std::optional<Verdict> findDifference(const FaultCheck &Check,
                                              const MirFile &Before,
                                              StringRef After) {
@@ -25,6 +33,7 @@ static std::optional<Verdict> findDifference(const FaultCheck &Check,
     return std::nullopt;
   const Verdict &Result = Verdicts->front().Result;
   if (Result.Is != Verdict::Differs ||
+      kindOf(Result) != kindOf(Check.Fault.Result) ||
       (Check.NeedsWrongValue && !showsWrongValue(Result)))
     return std::nullopt;
   return Result;
