@@ -66,6 +66,9 @@ uint32_t InputSource::drawWith(uint64_t Random, unsigned Theme,
     Value = (Random >> 21 & 1 ? Value >> (Random >> 16) % 32
                               : Value << (Random >> 16) % 32) ^
             ((Random >> 22) % 4 ? 0 : ~0U);
+  // A count of 64 bits is small only if its high half is 0.
+  if (From.Seed % 16 == 11 && IsHigh && (Random >> 24) % 4)
+    return 0;
   // The special values of 64 bits have a low half of 0.
   bool IsLowZero =
       Which == WholeDouble || (Which == Edge && (Random >> 16) % 4 == 0);

@@ -28,7 +28,7 @@ Experiment::Experiment(const Pairing &Versions)
       After(Versions, Versions.After) {}
 
 void Experiment::runBefore(const Inputs &Given) {
-  Before.Settings.MaxSteps = defaultStepLimit(Before.program());
+  Before.Settings.MaxSteps = StepLimit;
   NumSteps += Before.run(InputSource(Given), Before.Settings).NumSteps;
   Before.Settings.Watcher = nullptr;
 }
@@ -249,11 +249,14 @@ Outcome Experiment::judgeEndlessRun(const Inputs &Given) {
           End, unsigned(Start - P.Listing.data())};
 }
 
-Outcome Experiment::run(Inputs &Given, Observer *Watcher) {
+Outcome Experiment::run(Inputs &Given, Observer *Watcher, bool IsBrief) {
+  StepLimit = IsBrief ? briefLimit() : defaultStepLimit(Before.program());
   Before.reset();
   After.reset();
   Before.Settings.Watcher = Watcher;
   runBefore(Given);
+  if (IsBrief && !Before.trace().Ended)
+    return {Outcome::NoEnd};
   runAfter(Given);
   if (!compare())
     return agreed();

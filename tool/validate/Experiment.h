@@ -44,12 +44,13 @@ public:
   explicit Experiment(const Pairing &Versions);
 
   /// It may take lanes out of Given. The watcher sees the first run of the
-  /// first version.
-  Outcome run(Inputs &Given, Observer *Watcher);
+  /// first version. A brief experiment soon gives up on one that does not end.
+  Outcome run(Inputs &Given, Observer *Watcher, bool IsBrief);
 
   /// The last runs.
   const Wave &before() const { return Before; }
   const Wave &after() const { return After; }
+  uint64_t briefLimit() const { return defaultStepLimit(Before.program()) / 8; }
   uint64_t numSteps() const { return NumSteps; }
 
 private:
@@ -87,7 +88,7 @@ private:
   /// Of the last comparison.
   std::optional<Difference> Found;
   std::optional<Outcome> Amiss;
-  uint64_t NumSteps = 0;
+  uint64_t NumSteps = 0, StepLimit = 0;
 };
 
 } // namespace mirfix

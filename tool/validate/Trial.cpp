@@ -49,7 +49,8 @@ private:
   Experiment Runs;
   Steering Steer;
   Coverage OldCoverage, NewCoverage;
-  unsigned NumRuns = 0, NumAgreed = 0, NumUndefined = 0;
+  unsigned NumRuns = 0, NumAgreed = 0, NumLong = 0, NumUndefined = 0;
+  BitVector EverReached;
   std::optional<Verdict> FirstUnknown;
   /// Where the first version was when it last ran out of steps or made a
   /// choice.
@@ -232,12 +233,20 @@ Verdict Trial::run() {
                        : Steer.fresh();
     // Hand-written tests often have such literals, and mean them as written.
     Given.KeepsWideLiterals = !Versions.Before.P.WideLiterals.empty();
-    Outcome Shown = Runs.run(Given, &Steer);
+    // Most runs that are long never end, but a loop may also have a fixed
+    // count.
+    bool IsBrief = NumRuns % (NumAgreed || NumRuns < MinRuns ? 16 : 4) != 3 &&
+                   NumLong * 2 <= NumAgreed;
+    Outcome Shown = Runs.run(Given, &Steer, IsBrief);
     const Trace &Old = Runs.before().trace();
-    bool ReachesMore = false;
+    // A run that goes on for ever can be steered to its end.
+    bool ReachesMore = Old.Reached.test(EverReached);
+    EverReached |= Old.Reached;
+
     if (Shown.Is == Outcome::Agrees) {
       ++NumAgreed;
-      ReachesMore = OldCoverage.add(Old.Reached);
+      NumLong += Old.NumSteps > Runs.briefLimit();
+      ReachesMore |= OldCoverage.add(Old.Reached);
       NewCoverage.add(Runs.after().trace().Reached);
     } else if (Shown.Is == Outcome::Undefined) {
       ++NumUndefined;
