@@ -67,6 +67,11 @@ std::unique_ptr<Compiler>
 makeLinkedCompiler(const Compilation &How,
                    std::function<void(const MachineFunction &)> Finished);
 
+/// As dump() of that compiler, but a dump has only the functions whose
+/// instructions or frame have changed since the one before, or is empty.
+Expected<std::vector<std::string>>
+dumpChanges(const Compilation &How, StringRef Path, ArrayRef<StopPoint> At);
+
 } // namespace mirfix
 
 #endif

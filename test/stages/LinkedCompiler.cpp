@@ -9,6 +9,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -177,6 +178,22 @@ static Error recovering(size_t Bytes, function_ref<std::string()> Work) {
   return Cause.empty() ? Error::success() : createStringError(Twine(Cause));
 }
 
+static size_t hashOf(const MachineFunction &MF) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  hash_code Hash = hash_combine(
+      Frame.getStackSize(), Frame.getNumObjects(), Frame.getMaxCallFrameSize(),
+      MF.getProperties().hasRegBankSelected(), MF.getProperties().hasNoVRegs());
+  for (const MachineBasicBlock &MBB : MF) {
+    Hash = hash_combine(Hash, &MBB);
+    for (const MachineInstr &MI : MBB.instrs()) {
+      Hash = hash_combine(Hash, MI.getOpcode(), MI.getFlags());
+      for (const MachineOperand &MO : MI.operands())
+        Hash = hash_combine(Hash, MO, MO.isReg() && MO.isUndef());
+    }
+  }
+  return Hash;
+}
+
 namespace {
 
 class LinkedCompiler : public Compiler {
@@ -190,6 +207,8 @@ public:
   Expected<std::string> compile(StringRef Mir, const StopPoint &From,
                                 CodeGenFileType Output) override;
   Error assemble(StringRef Assembly) override;
+
+  bool DumpsOnlyChanges = false;
 
 private:
   Compilation How;
@@ -208,6 +227,7 @@ LinkedCompiler::dump(StringRef Path, ArrayRef<StopPoint> At) {
   scope_exit Restore([&] { TM.Options.EmitCallSiteInfo = ReadsCallSites; });
 
   std::vector<std::string> Dumps(At.size());
+  DenseMap<const Function *, size_t> Hashes;
   Error E = recovering(/*Bytes=*/1 << 20, [&]() -> std::string {
     LLVMContext Context;
     bool Failed = false;
@@ -237,6 +257,11 @@ LinkedCompiler::dump(StringRef Path, ArrayRef<StopPoint> At) {
       if (Here == At.end())
         return nullptr;
       return new Observer([&, Here](const MachineFunction &MF) {
+        if (DumpsOnlyChanges) {
+          size_t Now = hashOf(MF);
+          if (std::exchange(Hashes[&MF.getFunction()], Now) == Now)
+            return;
+        }
         raw_string_ostream OS(Dumps[Here - At.begin()]);
         printMIR(OS, Functions->getMMI(), MF);
       });
@@ -249,7 +274,8 @@ LinkedCompiler::dump(StringRef Path, ArrayRef<StopPoint> At) {
     raw_string_ostream OS(IR);
     printMIR(OS, *M);
     for (std::string &Dump : Dumps)
-      Dump.insert(0, IR);
+      if (!Dump.empty() || !DumpsOnlyChanges)
+        Dump.insert(0, IR);
     return Failed ? "the IR does not compile" : "";
   });
   if (E)
@@ -328,6 +354,13 @@ Error LinkedCompiler::assemble(StringRef Assembly) {
       Cause = "the assembler failed";
     return Cause;
   });
+}
+
+Expected<std::vector<std::string>>
+dumpChanges(const Compilation &How, StringRef Path, ArrayRef<StopPoint> At) {
+  LinkedCompiler Llc(How, nullptr);
+  Llc.DumpsOnlyChanges = true;
+  return Llc.dump(Path, At);
 }
 
 std::unique_ptr<Compiler>

@@ -108,8 +108,8 @@ void VerdictSweep::compareWithO2(StringRef Path, const Versions &Last) {
 }
 
 CheckReport VerdictSweep::run(StringRef Path, ArrayRef<StopPoint> At) {
-  std::optional<std::vector<std::string>> Dumps =
-      expectedToOptional(makeLinkedCompiler(How, nullptr)->dump(Path, At));
+  std::optional<std::vector<std::string>> Dumps = expectedToOptional(
+      dumpChanges(How, Path, Options.Across ? At.take_back() : At));
   if (!Dumps)
     return {{.Uncompilable = 1}, {}};
   Versions First, Latest;

@@ -210,7 +210,13 @@ void receiveResults(StepBuilder &B, const MachineInstr &MI,
       TII.getInstructionUniformity(MI) != InstructionUniformity::NeverUniform;
   unsigned Index = 0;
   for (const MachineOperand *Def : realDefinitions(MI)) {
+    // Assembly that overwrites the stack or frame pointer must put it back.
+    if (MI.isInlineAsm() && Def->getReg().isPhysical() &&
+        !B.Function.Frame.IsBottom &&
+        physicalWords(Def->getReg()).overlaps({word::StackPointer, 2}))
+      continue;
     Slots Values = B.written(*Def);
+
     if (IsCall && !Def->isImplicit()) {
       B.undefine(Values);
       continue;

@@ -151,6 +151,15 @@ bool GenericDecoder::rearrange() {
                   sizeOf(0) - End);
     break;
   }
+  case G_ANYEXT:
+    // A launch gives the zeros that keep later arithmetic exact.
+    if (B.IsLaunch)
+      return false;
+    for (unsigned I = 0; I < countOf(0); ++I) {
+      Result.append(element(1, I), elementSizeOf(1));
+      Result.fill(slot::Undefined, elementSizeOf(0) - elementSizeOf(1));
+    }
+    break;
   case G_SELECT:
     select();
     break;

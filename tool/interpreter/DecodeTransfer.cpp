@@ -36,9 +36,10 @@ void decodeCopy(StepBuilder &B, const MachineInstr &MI) {
       B.is(Def.getReg(), RegisterKind::Condition) && B.read(Use)[0].IsVector)
     return B.writeValue(Def, B.read(Use));
   const MachineRegisterInfo &MRI = B.MF.getRegInfo();
-  B.Out.Stage.HasVectorCopies |= Use.isReg() &&
-                                 isVector(bankOf(Use.getReg(), MRI)) &&
-                                 bankOf(Def.getReg(), MRI) == Bank::Scalar;
+  bool &ToScalar = B.Out.Listing.back().CopiesVectorToScalar;
+  ToScalar = Use.isReg() && isVector(bankOf(Use.getReg(), MRI)) &&
+             bankOf(Def.getReg(), MRI) == Bank::Scalar;
+  B.Out.Stage.HasVectorCopies |= ToScalar;
   B.write(Def, B.readFor(Def.getReg(), Use));
 }
 

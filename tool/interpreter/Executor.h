@@ -41,6 +41,7 @@ public:
   const RegisterFile &registers() const { return Registers; }
   uint64_t exec() const { return Registers.pair(slot::Exec).Value & AllLanes; }
   bool hasEnded() const { return Flow == Ended; }
+  unsigned block() const { return Next.Block; }
   uint64_t numSteps() const { return NumSteps; }
   /// The entry of the listing that ran last, or the one before if that is a
   /// label.

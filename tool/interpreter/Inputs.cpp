@@ -14,11 +14,13 @@ static constexpr uint32_t Edges[] = {
     0x7c00,     0xfffffffe};
 
 InputSource::InputSource(const Inputs &From)
-    : From(From), Salt(mix(0, From.Seed)), IsUniform(From.Seed % 8 == 5),
+    : From(From), Salt(mix(0, From.Seed)),
+      IsUniform(From.Seed % 8 == 5 || From.Seed % 32 == 19),
       ThemedInFour(From.Seed % 4 == 3 ? 4 : 2) {
-  // Runs in which every value is small are the ones whose loops end.
+  // In some runs, all values are of one kind.
   for (auto [Lane, Theme] : enumerate(Themes))
-    Theme = From.Seed % 8 == 3 ? uint8_t(Small) : noise(~Lane) % NumKinds;
+    Theme = isSmall() ? uint8_t(Small)
+                      : noise(From.Seed % 16 == 7 ? ~0ULL : ~Lane) % NumKinds;
   fillPools();
 }
 

@@ -51,6 +51,8 @@ public:
     return Found == From.Words.end() ? std::nullopt
                                      : std::optional(Found->second);
   }
+  /// Runs in which every value is small are the ones whose loops end.
+  bool isSmall() const { return From.Seed % 8 == 3; }
   bool keepsWideLiterals() const { return From.KeepsWideLiterals; }
   uint64_t noise(uint64_t Key) const { return mix(Salt, Key); }
 

@@ -14,7 +14,9 @@ namespace mirfix {
 /// the last VGPR of the arguments has the work-item ids.
 constexpr unsigned NumPassingVgprs = 32;
 
-uint32_t ValuePart::constrain(uint32_t Value) const {
+uint32_t ValuePart::constrain(uint32_t Value, bool WantsSmall) const {
+  if (IsHigh && WantsSmall)
+    Value = 0;
   if (Span && Value - Least >= Span)
     Value = Least + Value % Span;
   Value &= ~0U << AlignmentBits;
@@ -54,7 +56,8 @@ static void addParts(Type *T, const DataLayout &Layout, const Gpu &G,
     Bits = 32;
   for (unsigned I = 0; I < Count; ++I)
     for (unsigned At = 0; At < Bits; At += 32)
-      Parts.push_back({uint8_t(std::min(Bits - At, 32U))});
+      Parts.push_back({.Width = uint8_t(std::min(Bits - At, 32U)),
+                       .IsHigh = At && T->isIntegerTy()});
 }
 
 static std::vector<ValuePart> partsOf(Type *T, AttributeSet Attributes,
@@ -191,7 +194,7 @@ static void addKernelPromises(const Function &F, const Gpu &G,
                      F.getDataLayout(), G))) {
       ValuePart InMemory = Part;
       InMemory.Rest = Part.Width % 8 ? ValuePart::Zero : ValuePart::Any;
-      if (InMemory.promisesAnything())
+      if (InMemory.promisesAnything() || Part.IsHigh)
         Found.Promises.emplace_back(Offset + 4 * I, InMemory);
     }
   }
@@ -212,7 +215,7 @@ static void addRegisterPromises(const Function &F, const Gpu &G,
     if (Part.IsScalar == IsCallable || Next + 1 == NumPassingVgprs)
       continue;
     unsigned Word = (IsCallable ? word::Vgpr0 : word::Sgpr0) + Next++;
-    if (Part.promisesAnything())
+    if (Part.promisesAnything() || Part.IsHigh)
       Found.Promises.emplace_back(Word, Part);
   }
 }

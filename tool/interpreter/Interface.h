@@ -27,6 +27,8 @@ struct ValuePart {
   uint8_t Width = 32;
   enum Extension : uint8_t { Any, Zero, Sign } Rest = Any;
   bool IsScalar = false;
+  /// It is an upper word of an integer.
+  bool IsHigh = false;
   /// The low bits that are 0.
   uint8_t AlignmentBits = 0;
   /// It is Least plus something below Span, unless that is 0.
@@ -37,8 +39,10 @@ struct ValuePart {
   bool promisesAnything() const {
     return Rest != Any || AlignmentBits || Span || Excluded;
   }
-  /// The nearest thing to an arbitrary value that keeps the promises.
-  uint32_t constrain(uint32_t Value) const;
+  /// The nearest thing to an arbitrary value that keeps the promises. A count
+  /// of
+  /// 64 bits is small only if its upper word is 0.
+  uint32_t constrain(uint32_t Value, bool WantsSmall = false) const;
   /// The bits that whoever gets it may rely on.
   unsigned meaningfulBits() const { return Rest == Any ? Width : 32; }
 };

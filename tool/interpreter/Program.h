@@ -34,6 +34,7 @@ struct ListingEntry {
   bool NeedsLanes = false;
   /// Whether it stands for instructions that are spelled otherwise.
   bool IsAbstract = false;
+  bool CopiesVectorToScalar = false;
   /// Its MachineInstr::MIFlags, with those that the function's attributes add.
   uint32_t Flags = 0;
   /// If it has one, the operation that those flags are about.

@@ -84,8 +84,34 @@ Slot StepBuilder::spillSlot(int FrameIndex, unsigned Word, bool IsVector) {
   return It->second;
 }
 
+/// Shaders have none of these, and an attribute may promise to do without one.
+bool StepBuilder::isGiven(AbiValue Which) const {
+  using enum AbiValue;
+  constexpr std::pair<AbiValue, StringLiteral> Attributes[] = {
+      {ItemIdX, "workitem-id-x"},    {ItemIdY, "workitem-id-y"},
+      {ItemIdZ, "workitem-id-z"},    {GroupIdX, "workgroup-id-x"},
+      {GroupIdY, "workgroup-id-y"},  {GroupIdZ, "workgroup-id-z"},
+      {DispatchId, "dispatch-id"},   {DispatchPacket, "dispatch-ptr"},
+      {Queue, "queue-ptr"},          {HiddenArguments, "implicitarg-ptr"},
+      {LdsKernelId, "lds-kernel-id"}};
+  const llvm::Function &F = MF.getFunction();
+  const auto *Found =
+      find_if(Attributes, [&](auto Row) { return Row.first == Which; });
+  if (Which == Arguments)
+    return Function.Signature.IsKernel;
+  if (Found == std::end(Attributes) ||
+      (Which >= GroupIdX && Which <= GroupIdZ &&
+       Target.hasWorkgroupIdsInTrapRegisters()))
+    return true;
+  return (Function.Signature.IsKernel || F.getCallingConv() == CallingConv::C ||
+          F.getCallingConv() == CallingConv::Fast) &&
+         !F.hasFnAttribute(("amdgpu-no-" + Found->second).str());
+}
+
 Slots StepBuilder::abiValue(AbiValue Which) {
 
+  if (!IsLaunch && !isGiven(Which))
+    return Slots(1 + (Which >= AbiValue::DispatchId), slot::Undefined);
   Slots Words = {newSlot(Which <= AbiValue::ItemIdZ)};
   if (Which >= AbiValue::DispatchId)
     Words.push_back(newSlot(false));

@@ -146,6 +146,7 @@ public:
   Slot copied(Slot From, bool IsVector);
 
 private:
+  bool isGiven(AbiValue Which) const;
   SlotPair maskAt(unsigned Word) const;
   Slots virtualSlots(Register Reg);
   Slots specialSlots(MCRegister Reg);

@@ -205,6 +205,10 @@ struct Event {
   uint8_t Clobbers = 0;
   /// Of a fence.
   Synchronization Strength;
+
+  bool ends() const {
+    return Is == End || Is == Return || Is == EndOfCode || Is == TailCall;
+  }
 };
 
 /// A result of the last event. Like an input, it may be anything.

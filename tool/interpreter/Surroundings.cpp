@@ -66,8 +66,10 @@ uint32_t Surroundings::argumentAt(uint32_t Offset, uint32_t Arbitrary) const {
       continue;
     unsigned Shift = At % 4 * 8;
     uint32_t Mask = maskTrailingOnes<uint32_t>(alignTo(Part.Width, 8));
-    Arbitrary = (Arbitrary & ~(Mask << Shift)) |
-                (Part.constrain(Arbitrary >> Shift & Mask) & Mask) << Shift;
+    Arbitrary =
+        (Arbitrary & ~(Mask << Shift)) |
+        (Part.constrain(Arbitrary >> Shift & Mask, Source->isSmall()) & Mask)
+            << Shift;
   }
   return Arbitrary;
 }

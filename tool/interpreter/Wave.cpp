@@ -31,7 +31,7 @@ uint64_t Wave::lanesSeenByCaller(unsigned Word) const {
                 Word == word::FramePointer;
   return Frame->IsBottom       ? 0
          : IsKept              ? AllLanes
-         : Word >= word::Vgpr0 ? AllLanes & ~exec()
+         : Word >= word::Vgpr0 ? AllLanes & ~exec() & ~FirstExec
                                : 0;
 }
 
@@ -166,9 +166,7 @@ void Wave::perform(const Event &What) {
   record(What, exec());
   Seen.NumPublished += What.Publishes;
   NumAsked += What.Is == Event::Ordered || What.Is == Event::Call;
-  if (is_contained(
-          {Event::End, Event::Return, Event::EndOfCode, Event::TailCall},
-          What.Is))
+  if (What.ends())
     return end();
   if (What.Clobbers)
     clobber(What.Clobbers);

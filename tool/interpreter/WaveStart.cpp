@@ -41,7 +41,9 @@ void Wave::setInputs(const Interface &Signature) {
                   [&, Where = physicalSlot(Word), &Part = Part](unsigned Lane) {
                     Registers.setLane(
                         Where, Lane,
-                        {Part.constrain(Registers.lane(Where, Lane).Value), 0});
+                        {Part.constrain(Registers.lane(Where, Lane).Value,
+                                        Source->isSmall()),
+                         0});
                   });
   // A version that has no use for an input must still leave it to its caller.
   if (!Frame->IsBottom) {

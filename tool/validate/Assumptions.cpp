@@ -13,6 +13,15 @@ void Assumptions::checkRange() {
   });
 }
 
+void Assumptions::checkUniform(Slot Value) {
+  const RegisterFile &Registers = Running.registers();
+  forEachLane(Running.exec(), [&](unsigned Lane) {
+    if (Registers.lane(Value, Lane).ones() !=
+        Registers.lane(Value, countr_zero(Running.exec())).ones())
+      Broken |= uint64_t(1) << Lane;
+  });
+}
+
 void Assumptions::checkFrame(const AccessRules &Rules, Place Where) {
   if (Where.Space != AddressSpace::Private || !Rules.Claims.Object ||
       Where.Address - Running.incomingStack() >= FrameBytes ||
@@ -59,6 +68,11 @@ void Assumptions::visit(uint64_t Word, Visit New) {
 void Assumptions::beforeStep(const Executor &, const Step &Next) {
   if (Ranged)
     checkRange();
+  if (const auto *Copy = std::get_if<step::Copy>(&Next.Does);
+      Copy && WantsUniformCopies &&
+      Running.program().Listing[Next.Origin].CopiesVectorToScalar)
+    checkUniform(Copy->From);
+
   const auto *Atomic = std::get_if<step::Atomic>(&Next.Does);
   const auto *Access =
       Atomic ? &Atomic->Where : std::get_if<step::Access>(&Next.Does);

@@ -18,6 +18,10 @@ public:
               uint32_t FrameBytes)
       : Running(Running), Invariant(Invariant), FrameBytes(FrameBytes) {}
 
+  /// Whether the lanes must agree on a VGPR that is copied to an SGPR, since
+  /// si-fix-sgpr-copies may read just one of them.
+  bool WantsUniformCopies = false;
+
   void beforeStep(const Executor &, const Step &Next) override;
 
   /// Without these lanes the run may keep the rules. Call it once the other
@@ -35,6 +39,7 @@ private:
   };
 
   void checkRange();
+  void checkUniform(Slot Value);
   void checkFrame(const AccessRules &Rules, Place Where);
   void visit(uint64_t Word, Visit New);
 

@@ -110,6 +110,7 @@ public:
         New(Runs.Versions.After, Runs.After, Runs.Versions.IgnoresKills) {}
 
   std::optional<Difference> run();
+  std::optional<Difference> compareLeftStores();
 
 private:
   using Result = std::optional<Difference>;
@@ -118,6 +119,7 @@ private:
     return {Difference::Certain, Old.At, New.At, std::move(What)};
   }
   bool mayBeRespelled(size_t OldEvent, size_t NewEvent) const;
+  bool callsNothing() const;
   bool areOfOneKind() const;
   Difference describeOtherKind() const;
   Result compareStores();
@@ -144,6 +146,17 @@ bool Comparison::mayBeRespelled(size_t OldEvent, size_t NewEvent) const {
   return MayBe(Old, OldEvent, New) || MayBe(New, NewEvent, Old);
 }
 
+/// A call to a null or undefined pointer has undefined behaviour. One that was
+/// computed from arbitrary inputs stands for any callee.
+bool Comparison::callsNothing() const {
+  if (!Old.V.P.Stage.HasGeneric ||
+      (Old->Is != Event::Call && Old->Is != Event::TailCall))
+    return false;
+  return all_of(
+      operandsOf(Runs.Before.trace(), *Old, Runs.waveSize()).front(),
+      [](SeenWord Word) { return !Word.IsVector && !Word[0].ones(); });
+}
+
 bool Comparison::areOfOneKind() const {
   if (Old->Access || New->Access)
     return Old->Is == New->Is && Old->Access->IsStore == New->Access->IsStore;
@@ -164,8 +177,8 @@ Difference Comparison::describeOtherKind() const {
       differs(Was == Is ? "its symbol or its kind is not the same"
                         : "it is " + Was + " before and " + Is + " after");
   // llc traps where it can't compile something for this GPU or function.
-  bool GivesUp =
-      New->Is == Event::End && New->What->NeedsLanes && Old.V.Unmatched.any();
+  bool GivesUp = New->Is == Event::End && Old->Is != Event::End &&
+                 Old.V.P.Stage.HasGeneric && Old.V.Unmatched.any();
   if (GivesUp || mayBeRespelled(Old.At, New.At))
     Found.Is = Difference::Respelled;
   return Found;
@@ -302,7 +315,9 @@ Comparison::Result Comparison::compareNext() {
   // What the IR calls unreachable may be followed by anything.
   if (Old->Is == Event::EndOfCode && Old.V.P.function().Signature.IsKnown &&
       New->Is != Event::EndOfCode &&
-      !Old.V.P.function().Signature.ReturnsToEpilog) {
+      !Old.V.P.function().Signature.ReturnsToEpilog)
+    IsOver = true;
+  if (IsOver || callsNothing()) {
     IsOver = true;
     return std::nullopt;
   }
@@ -361,10 +376,39 @@ std::optional<Difference> Comparison::run() {
   return std::nullopt;
 }
 
+/// Nothing has published them, so they can only be compared in their order. If
+/// a store has gone, the next one to its address may have taken its place.
+std::optional<Difference> Comparison::compareLeftStores() {
+  auto NumStores = [](const Program &P) {
+    return count_if(P.Steps, [](const Step &Each) {
+      const auto *Access = std::get_if<step::Access>(&Each.Does);
+      return Access && Access->IsStore &&
+             Access->Space != AddressSpace::Private;
+    });
+  };
+  const Trace &First = Runs.Before.trace(), &Second = Runs.After.trace();
+  for (auto [Was, Is] : zip(Old.Stores, New.Stores)) {
+    Result Found = compareEffects(Runs, Was, Is, {.OldEnd = Was, .NewEnd = Is});
+    if (!Found)
+      continue;
+    if (NumStores(Old.V.P) != NumStores(New.V.P) ||
+        !std::ranges::equal(First.touchesOf(First.Events[Was]),
+                            Second.touchesOf(Second.Events[Is]), {},
+                            &Trace::Touch::Address, &Trace::Touch::Address))
+      Found->Is = Difference::Incomparable;
+    Found->OldCompared = Was;
+    Found->NewCompared = Is;
+    return Found;
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Difference> findDifference(const RunPair &Runs) {
-  return Comparison(Runs).run();
+  Comparison Both(Runs);
+  std::optional<Difference> Found = Both.run();
+  return Found || Runs.Before.trace().Ended ? Found : Both.compareLeftStores();
 }
 
 bool mayBeChance(const Difference &Found, const RunPair &Runs) {

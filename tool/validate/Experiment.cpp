@@ -35,8 +35,8 @@ void Experiment::runBefore(const Inputs &Given) {
 
 void Experiment::runAfter(const Inputs &Given, uint64_t Patience) {
   const Trace &Old = Before.trace();
-  After.Settings.MaxSteps = defaultStepLimit(After.program()) +
-                            (Old.Ended ? Patience * Old.NumSteps : 0);
+  After.Settings.MaxSteps = Patience * Old.NumSteps +
+                            (Old.Ended ? defaultStepLimit(After.program()) : 0);
   if (const Trace &New = After.run(InputSource(Given), After.Settings);
       !New.Ended)
     NumSteps += New.NumSteps;
@@ -47,7 +47,7 @@ Outcome Experiment::describe(const Difference &Seen) const {
   const Trace::Event &Old = Before.trace().Events[Seen.Old],
                      &New = After.trace().Events[Seen.New];
   if (Seen.Is == Difference::Incomparable)
-    return {Outcome::Undefined};
+    return {Before.trace().Ended ? Outcome::Undefined : Outcome::NoEnd};
   if (Seen.Is != Difference::Respelled)
     return {Outcome::Differs,
             formatv("event {0}, {1}", Seen.Old + 1,
@@ -94,7 +94,7 @@ std::optional<Outcome> Experiment::compare(UndefinedAfter Meaning) {
            !(Old.Events.back().Is == step::Event::EndOfCode &&
              Before.program().function().Signature.IsKnown))
     Amiss = {Outcome::NoEnd};
-  else if (New.FirstStray && !Old.FirstStray)
+  else if (New.FirstStray && !Old.FirstStray && Old.Ended)
     Amiss = {Outcome::Differs, "an access misses its object",
              describeStray(After), std::nullopt, New.FirstStray->Origin};
   else
@@ -116,6 +116,7 @@ std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
         std::max(FrameBytes, Each->frameBase() - Each->incomingStack() +
                                  Each->frame().Size);
   Before.Free.HeedsFlags = true;
+  Before.Free.HeedsSelectedFlags = Versions.IsRecompiled;
   Before.Settings.Computes = &Before.Free;
   Before.Settings.Invariant = After.Settings.Invariant = &Invariant;
   Invariant.clear();
@@ -123,6 +124,8 @@ std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
     DenseSet<uint64_t> Read = Invariant;
     Assumptions First(Before, Read, FrameBytes),
         Second(After, Read, FrameBytes);
+    First.WantsUniformCopies = Before.program().Stage.HasVectorCopies &&
+                               !After.program().Stage.HasVectorCopies;
     Before.Settings.Watcher = &First;
     After.Settings.Watcher = &Second;
     runBefore(Given);
@@ -185,7 +188,8 @@ std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
   const Version &First = Versions.Before, &Second = Versions.After;
   // Whatever an unknown opcode gives, it is not undefined.
   if (MayContract->none() && Second.Unmatched.none() &&
-      (First.Unmatched.none() || After.Settings.Junk))
+      (First.Unmatched.none() ||
+       (After.Settings.Junk && !First.P.Stage.HasGeneric)))
     return std::nullopt;
   After.Settings.Computes = &After.Free;
   if (MayContract->any()) {
@@ -224,6 +228,21 @@ std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
   return Result;
 }
 
+/// Then what it has shown so far is all that there is to compare.
+bool Experiment::isEndless(const Inputs &Given) {
+  if (!MayEnd)
+    MayEnd = findBlocksThatMayEnd(Before.program());
+  if (!MayEnd->test(Before.block()))
+    return true;
+  if (!MayRepeat)
+    return false;
+  RepetitionFinder Finder(Before);
+  Before.Settings.Watcher = &Finder;
+  runBefore(Given);
+  MayRepeat += Finder.Repeated ? 1 : -1;
+  return Finder.Repeated.has_value();
+}
+
 Outcome Experiment::judgeEndlessRun(const Inputs &Given) {
   // A loop over the values of a divergent operand may run once for each lane.
   constexpr uint64_t Patience = 2 * MaxLanes;
@@ -249,17 +268,21 @@ Outcome Experiment::judgeEndlessRun(const Inputs &Given) {
           End, unsigned(Start - P.Listing.data())};
 }
 
-Outcome Experiment::run(Inputs &Given, Observer *Watcher, bool IsBrief) {
-  StepLimit = IsBrief ? briefLimit() : defaultStepLimit(Before.program());
+Outcome Experiment::run(Inputs &Given, Observer *Watcher, Length Allowed) {
+  StepLimit = limitOf(Allowed);
   Before.reset();
   After.reset();
   Before.Settings.Watcher = Watcher;
   runBefore(Given);
-  if (IsBrief && !Before.trace().Ended)
+  if (Allowed == Length::Brief && !Before.trace().Ended && !isEndless(Given))
     return {Outcome::NoEnd};
   runAfter(Given);
-  if (!compare())
+  if (!compare() && !Before.trace().Ended && isEndless(Given))
+    return findNewHazard().value_or(Outcome{Outcome::Agrees});
+  if (!Amiss)
     return agreed();
+  if (Amiss->Is == Outcome::NoEnd && !Before.trace().Ended)
+    return *Amiss;
 
   std::optional<Outcome> Settled = excludeUndefinedBehaviour(Given);
   if (!Settled)
@@ -270,7 +293,9 @@ Outcome Experiment::run(Inputs &Given, Observer *Watcher, bool IsBrief) {
     Settled = tryInexactResults(Given);
   if (Settled)
     return *Settled;
-  return Amiss->Is == Outcome::NoEnd ? judgeEndlessRun(Given) : *Amiss;
+  return Amiss->Is == Outcome::NoEnd && Before.trace().Ended
+             ? judgeEndlessRun(Given)
+             : *Amiss;
 }
 
 } // namespace mirfix

@@ -41,16 +41,21 @@ struct Outcome {
 
 class Experiment {
 public:
+  /// How many steps the first version may take, in eighths of the usual limit.
+  enum class Length : uint8_t { Brief = 1, Usual = 8, Long = 128 };
+
   explicit Experiment(const Pairing &Versions);
 
   /// It may take lanes out of Given. The watcher sees the first run of the
   /// first version. A brief experiment soon gives up on one that does not end.
-  Outcome run(Inputs &Given, Observer *Watcher, bool IsBrief);
+  Outcome run(Inputs &Given, Observer *Watcher, Length Allowed);
 
   /// The last runs.
   const Wave &before() const { return Before; }
   const Wave &after() const { return After; }
-  uint64_t briefLimit() const { return defaultStepLimit(Before.program()) / 8; }
+  uint64_t limitOf(Length Allowed) const {
+    return defaultStepLimit(Before.program()) / 8 * unsigned(Allowed);
+  }
   uint64_t numSteps() const { return NumSteps; }
 
 private:
@@ -79,16 +84,19 @@ private:
   std::optional<Outcome> tryRealValues(const Inputs &Given);
   std::optional<Outcome> tryInexactResults(const Inputs &Given);
   Outcome judgeEndlessRun(const Inputs &Given);
+  bool isEndless(const Inputs &Given);
   Outcome agreed() const;
 
   const Pairing &Versions;
   Side Before, After;
   DenseSet<uint64_t> Invariant;
-  std::optional<BitVector> MayContract;
+  std::optional<BitVector> MayContract, MayEnd;
   /// Of the last comparison.
   std::optional<Difference> Found;
   std::optional<Outcome> Amiss;
   uint64_t NumSteps = 0, StepLimit = 0;
+  /// How many more times to look in vain for a state that comes back.
+  unsigned MayRepeat = 4;
 };
 
 } // namespace mirfix

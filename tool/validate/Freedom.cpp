@@ -162,7 +162,11 @@ void Freedom::perform(const step::Compute &Does, unsigned Index,
   const ListingEntry &Entry = P.Listing[Index];
   const Semantics &S = Does.Does->semantics();
   bool IsUndefined = Undefined && Undefined->test(Index);
-  bool MayBeFree = HeedsFlags && (Entry.Flags || Entry.IsAbstract);
+  bool MayBeFree =
+      HeedsFlags &&
+      (isPreISelGenericOpcode(Entry.Opcode) ||
+       (Entry.IsAbstract && isFloat(S.Sources[0].Type)) ||
+       (Entry.Flags && (HeedsSelectedFlags || isFloat(S.Sources[0].Type))));
   if (&S != Entry.Main || (!IsUndefined && !MayBeFree && !Fuses))
     return compute(Does, Registers, Lanes);
 

@@ -16,6 +16,9 @@ public:
 
   /// Whether flags and the rules of generic instructions count.
   bool HeedsFlags = true;
+  /// Whether nuw and its kin count on selected instructions too. No later pass
+  /// relies on them there, and they are not always true.
+  bool HeedsSelectedFlags = false;
   /// If set, the entries whose results are all undefined.
   const BitVector *Undefined = nullptr;
   /// If set, it watches each operation on floats and may change its result.

@@ -132,6 +132,7 @@ Pairing::Pairing(const Program &Old, const Program &New,
                   (First.HasFences ? Second : First).IsLate;
   IgnoresKills = First.HasKills != Second.HasKills &&
                  (First.HasKills ? Second : First).HasLoweredKills;
+  IsRecompiled = 2 * Changed.Before.count() > Changed.Before.size();
   HasSameAddresses = shareObjects(Before.Frame, After.Frame);
   findUnmatched(Before, After, Changed);
   Before.CountsAsRestoring = countsAsRestoring(Old, New);

@@ -41,6 +41,8 @@ struct Pairing {
   bool GoesBack;
   /// Each stack object has one address in both versions.
   bool HasSameAddresses = false;
+  /// So much has changed that the two may come from different compilations.
+  bool IsRecompiled;
   /// The second version must wait for its arguments.
   bool AwaitsArguments;
 };

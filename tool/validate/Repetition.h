@@ -1,4 +1,5 @@
-// Shows that a run never ends, by finding it in the very same state twice.
+// Shows that a run never ends: no path leads to an end, or it is in the very
+// same state twice.
 
 #ifndef MIRFIX_TOOL_VALIDATE_REPETITION_H
 #define MIRFIX_TOOL_VALIDATE_REPETITION_H
@@ -6,6 +7,9 @@
 #include "tool/interpreter/Wave.h"
 
 namespace mirfix {
+
+/// A bit for each block: whether some path leads from it to an end.
+BitVector findBlocksThatMayEnd(const Program &P);
 
 /// Brent's method: it keeps the state at one block, for twice as long each
 /// time.

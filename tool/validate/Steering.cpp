@@ -29,8 +29,8 @@ Steering::Steering(const Program &Before, const Program &After,
         Fixed.set(Word.Index + (Word.IsVector ? word::Vgpr0 : 0));
     for (Slot Word : P->PreloadedArguments)
       Fixed.set(Word.Index);
-    for (unsigned Word : make_first_range(Signature.Promises))
-      if (!Signature.IsKernel)
+    for (const auto &[Word, Part] : Signature.Promises)
+      if (!Signature.IsKernel && Part.promisesAnything())
         Fixed.set(Word);
   }
   for (unsigned Word = 0; Word < word::End; ++Word)

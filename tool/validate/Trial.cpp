@@ -18,7 +18,7 @@ constexpr unsigned MinRuns = 32, MaxRuns = 2048;
 /// In steps: what is cheap when all of the change has been reached, when enough
 /// has, and when too little has.
 constexpr uint64_t CheapWhenAll = 4'000, CheapWhenEnough = 100'000,
-                   CheapWhenTooLittle = 1'000'000;
+                   CheapWhenTooLittle = 2'000'000;
 /// A small change has few ways to show, and may need rare inputs for them.
 constexpr unsigned SmallChange = 64;
 constexpr uint64_t CheapWhenSmall = 1'000'000;
@@ -37,6 +37,7 @@ private:
   bool widensLess() const;
   unsigned percentReached();
   bool wantsAnotherRun();
+  Experiment::Length nextLength() const;
   Replay replayOf(const Program &P, const Inputs &Given,
                   const Outcome &Shown) const;
   Verdict verdictFor(const Outcome &Shown, const Inputs &Given) const;
@@ -49,7 +50,8 @@ private:
   Experiment Runs;
   Steering Steer;
   Coverage OldCoverage, NewCoverage;
-  unsigned NumRuns = 0, NumAgreed = 0, NumLong = 0, NumUndefined = 0;
+  unsigned NumRuns = 0, NumAgreed = 0, NumLong = 0, NumVeryLong = 0,
+           NumUndefined = 0;
   BitVector EverReached;
   std::optional<Verdict> FirstUnknown;
   /// Where the first version was when it last ran out of steps or made a
@@ -106,6 +108,16 @@ bool Trial::wantsAnotherRun() {
   if (OldCoverage.numWanted() + NewCoverage.numWanted() <= SmallChange)
     Cheap = std::max(Cheap, CheapWhenSmall);
   return NumRuns < MaxRuns && Runs.numSteps() < Cheap;
+}
+
+/// Most runs that are long never end, but a loop may also have a fixed count.
+Experiment::Length Trial::nextLength() const {
+  using enum Experiment::Length;
+  if (NumRuns % 16 == 11 && NumRuns < MinRuns && NumVeryLong == NumAgreed)
+    return Long;
+  bool IsUsual = NumRuns % (NumAgreed || NumRuns < MinRuns ? 16 : 4) == 3 ||
+                 (NumLong - NumVeryLong) * 2 > NumAgreed;
+  return IsUsual ? Usual : Brief;
 }
 
 Replay Trial::replayOf(const Program &P, const Inputs &Given,
@@ -233,11 +245,7 @@ Verdict Trial::run() {
                        : Steer.fresh();
     // Hand-written tests often have such literals, and mean them as written.
     Given.KeepsWideLiterals = !Versions.Before.P.WideLiterals.empty();
-    // Most runs that are long never end, but a loop may also have a fixed
-    // count.
-    bool IsBrief = NumRuns % (NumAgreed || NumRuns < MinRuns ? 16 : 4) != 3 &&
-                   NumLong * 2 <= NumAgreed;
-    Outcome Shown = Runs.run(Given, &Steer, IsBrief);
+    Outcome Shown = Runs.run(Given, &Steer, nextLength());
     const Trace &Old = Runs.before().trace();
     // A run that goes on for ever can be steered to its end.
     bool ReachesMore = Old.Reached.test(EverReached);
@@ -245,7 +253,8 @@ Verdict Trial::run() {
 
     if (Shown.Is == Outcome::Agrees) {
       ++NumAgreed;
-      NumLong += Old.NumSteps > Runs.briefLimit();
+      NumLong += Old.NumSteps > Runs.limitOf(Experiment::Length::Brief);
+      NumVeryLong += Old.NumSteps > Runs.limitOf(Experiment::Length::Usual);
       ReachesMore |= OldCoverage.add(Old.Reached);
       NewCoverage.add(Runs.after().trace().Reached);
     } else if (Shown.Is == Outcome::Undefined) {

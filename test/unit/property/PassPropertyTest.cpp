@@ -97,6 +97,9 @@ void requireSameBehaviour(const TestGpu &Target, const std::string &Old,
        zip_equal(Before.Parsed.functions(), After.Parsed.functions())) {
     Verdict Result =
         validate(Before.File, B, After.File, A, {.Runs = RunsEach});
+    // A few runs reach most changes. The rest get as many as users do.
+    if (Result.Is == Verdict::Unknown)
+      Result = validate(Before.File, B, After.File, A);
     ++Seen.Verdicts[Result.name().str()];
     if (Result.Is == Verdict::Differs)
       RC_FAIL(join_items("\n", Result.text(), "Before:", Old, "After:", New));

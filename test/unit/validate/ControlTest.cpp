@@ -121,10 +121,23 @@ TEST(ValidateControl, DefiningOneConditionMayExposeAnotherUndefinedOne) {
 }
 
 TEST(ValidateControl, EndlessLoopDiffersOrIsUnknown) {
-  EXPECT_UNKNOWN("no run ended", R"(
+  EXPECT_AGREES(R"(
     bb.0:
       {{$sgpr0 = S_MOV_B32 0|}}
       S_BRANCH %bb.0)");
+  EXPECT_DIFFERS(R"(
+    bb.0:
+      DS_WRITE_B32_gfx9 $vgpr0, {{$vgpr1|$vgpr2}}, 0, 0, implicit $exec
+      S_BRANCH %bb.0)");
+  EXPECT_UNKNOWN("no run ended", R"(
+    bb.0:
+      $sgpr0 = S_MOV_B32 1
+    bb.1:
+      $sgpr0 = S_ADD_U32 $sgpr0, 1, implicit-def $scc
+      {{$sgpr1 = S_MOV_B32 0|}}
+      S_CBRANCH_SCC0 %bb.1, implicit $scc
+    bb.2:
+      S_ENDPGM 0)");
   EXPECT_DIFFERS(R"(
     bb.0:
       S_NOP 0, implicit {{$sgpr0|$sgpr1}}

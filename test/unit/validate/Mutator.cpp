@@ -9,7 +9,7 @@
 
 namespace mirfix {
 
-static BitVector findReached(const MachineFunction &MF) {
+std::vector<MachineInstr *> findReached(MachineFunction &MF) {
   Program P = decodeFunction(MF);
   Wave Running(P);
   BitVector Reached;
@@ -19,7 +19,16 @@ static BitVector findReached(const MachineFunction &MF) {
         Running.run(InputSource(Given), {.MaxSteps = defaultStepLimit(P)})
             .Reached;
   }
-  return Reached;
+  // The listing has an entry for each label and instruction.
+  std::vector<MachineInstr *> Found;
+  unsigned Entry = 0;
+  for (MachineBasicBlock &MBB : MF) {
+    ++Entry;
+    for (MachineInstr &MI : MBB.instrs())
+      if (!MI.isDebugInstr() && Reached[Entry++])
+        Found.push_back(&MI);
+  }
+  return Found;
 }
 
 static bool isUsed(const MachineInstr &MI) {
@@ -33,7 +42,7 @@ static bool isUsed(const MachineInstr &MI) {
          (MI.isCompare() && !MI.getNumExplicitDefs());
 }
 
-static std::string textOf(const MachineInstr &MI) {
+std::string textOf(const MachineInstr &MI) {
   std::string Text;
   raw_string_ostream OS(Text);
   ModuleSlotTracker Unnumbered(nullptr);
@@ -44,18 +53,13 @@ static std::string textOf(const MachineInstr &MI) {
 }
 
 Mutator::Mutator(MachineFunction &MF, uint64_t Seed) : MF(MF), Random(Seed) {
-  BitVector Reached = findReached(MF);
-  // The listing has an entry for each label and instruction.
-  unsigned Entry = 0;
-  for (MachineBasicBlock &MBB : MF) {
-    ++Entry;
-    for (MachineInstr &MI : MBB.instrs()) {
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
       Opcodes.insert(MI.getOpcode());
-      if (!MI.isDebugInstr() && Reached[Entry++] && isUsed(MI) &&
-          !MI.isMetaInstruction() && !MI.isTerminator() && !MI.isBundled())
-        Targets.push_back(&MI);
-    }
-  }
+  for (MachineInstr *MI : findReached(MF))
+    if (isUsed(*MI) && !MI->isMetaInstruction() && !MI->isTerminator() &&
+        !MI->isBundled())
+      Targets.push_back(MI);
 }
 
 /// Reads the result of one of the last few instructions instead.

@@ -12,6 +12,10 @@
 
 namespace mirfix {
 
+/// The instructions that one of a few runs reaches.
+std::vector<MachineInstr *> findReached(MachineFunction &MF);
+std::string textOf(const MachineInstr &MI);
+
 enum class Fault { Register, Increment, BitFlip, Opcode, Deletion };
 
 class Mutator {
