@@ -303,9 +303,11 @@ void addFunction(Program &Out, const MachineFunction &MF,
     Out.Unsupported = "functions with different wave sizes";
 
   Interface Signature = describeInterface(MF.getFunction(), Target);
-  bool StartsStack = Signature.IsKernel ||
-                     Info.field("isEntryFunction") == "true" ||
-                     Info.field("isChainFunction") == "true";
+  bool StartsStack =
+      Signature.IsKernel || Info.field("isEntryFunction") == "true" ||
+      is_contained<CallingConv::ID>(
+          {CallingConv::AMDGPU_CS_Chain, CallingConv::AMDGPU_CS_ChainPreserve},
+          MF.getFunction().getCallingConv());
   ProgramFunction &Added = Out.Functions.emplace_back(
       ProgramFunction{.HasBody = true,
                       .FirstBlock = unsigned(Out.Blocks.size()),

@@ -49,6 +49,7 @@ Slot arbitraryLdsAddress(StepBuilder &B, const MachineOperand &MO) {
       hashOf(MO.getGlobal()->getName()), {}, {B.temporary(false)}};
   Slot Hash = Address.Results[0];
   B.markInexact(Address.Key);
+  B.Out.Stage.UsesUnplacedLds = true;
   B.emit(std::move(Address));
   return B.onWords(Operation::Add,
                    {B.onWords(Operation::And, {Hash, B.constant(0xff00)}),

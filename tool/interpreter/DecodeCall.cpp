@@ -167,7 +167,9 @@ void leave(StepBuilder &B, const MachineInstr &MI) {
     Seen.Operands.clear();
     for (const MachineOperand &MO : MI.all_uses())
       if (!isImplicitExec(MO))
-        Seen.Operands.push_back({B.nameOf(MO), B.read(MO)});
+        Seen.Operands.push_back({.Name = B.nameOf(MO),
+                                 .Value = B.read(MO),
+                                 .IsPart = MO.getSubReg() != 0});
   } else if (B.Function.Signature.IsKnown) {
     std::vector<ValuePart> Parts = resultPartsOf(B.MF.getFunction(), B.Target);
     // A shader returns its integers in SGPRs, so go by the order.
@@ -188,6 +190,8 @@ bool decodeCall(StepBuilder &B, const MachineInstr &MI) {
   Role Is = roleOf(MI.getOpcode());
   bool IsDebugTrap = Is == Role::Trap && MI.getNumExplicitOperands() == 1 &&
                      MI.getOperand(0).isImm() && MI.getOperand(0).getImm() != 2;
+  B.Out.Stage.HasTrap |= (Is == Role::Trap && !IsDebugTrap) ||
+                         (Is == Role::End && !B.Function.Frame.IsBottom);
   if (Is == Role::Trap && !IsDebugTrap)
     // With no trap handler, llc makes S_ENDPGM of it.
     B.emit(Event{.Is = Event::End, .NeedsLanes = true, .Publishes = true});

@@ -31,7 +31,10 @@ void classify(const MachineInstr &MI, Event &Seen) {
   const MCInstrDesc &Desc = MI.getDesc();
   Role Is = roleOf(MI.getOpcode());
   Seen.NeedsLanes = isVectorMemory(MI) && Is != Role::Advice;
-  if (Is == Role::Advice || Is == Role::Trap) {
+  if (Is == Role::Nop) {
+    // llc lets it run with no lane active, to save a branch.
+    Seen.NeedsLanes = true;
+  } else if (Is == Role::Advice || Is == Role::Trap) {
     Seen.Is = Event::Advice;
   } else if (hasFormat(Desc, EXPORT) ||
              (Seen.NeedsLanes && !MI.hasOrderedMemoryRef() &&
@@ -97,7 +100,7 @@ void addOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
         {B.nameOf(MO), std::move(Value), std::nullopt,
          uint8_t(Type.isValid() ? std::min<uint64_t>(Type.getSizeInBits(), 32)
                                 : 32),
-         IsExtra && mayOnlyCarryLiveness(MO)});
+         IsExtra && mayOnlyCarryLiveness(MO), IsExtra && MO.getSubReg()});
   }
 }
 

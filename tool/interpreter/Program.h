@@ -124,7 +124,9 @@ struct ProgramFunction {
 struct Evidence {
   bool IsLate = false, HasGeneric = false;
   bool HasFences = false, HasKills = false, HasLoweredKills = false;
-  bool HasFrameIndices = false;
+  bool HasFrameIndices = false, HasTrap = false;
+  /// It takes the address of a variable in LDS that has none yet.
+  bool UsesUnplacedLds = false;
   /// The real waits outside bundles, and whether any is not real yet.
   unsigned NumWaits = 0;
   bool HasSoftWaits = false;

@@ -83,6 +83,8 @@ StackFrame describeFrame(const MachineFunction &MF, bool IsEntry) {
   StackFrame Frame{.Alignment = uint32_t(Info.getMaxAlign().value()),
                    .IsBottom = IsEntry,
                    .Grows = Info.hasVarSizedObjects()};
+  if (MF.getFunction().hasFnAttribute("no-realign-stack"))
+    Frame.Alignment = std::min(Frame.Alignment, StackFrame::StackAlignment);
   for (int Index = Info.getObjectIndexBegin(); Index < 0; ++Index)
     Frame.ArgumentBytes =
         std::max<int64_t>(Frame.ArgumentBytes, Info.getObjectOffset(Index) +

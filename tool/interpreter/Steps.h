@@ -192,6 +192,8 @@ struct Event {
     uint8_t Width = 32;
     /// It may be there for the sake of liveness only.
     bool IsOptional = false;
+    /// It is a subregister of a virtual register.
+    bool IsPart = false;
   };
   Kind Is;
   /// Equal for events that mean the same when their operands are equal.

@@ -181,12 +181,16 @@ void WaitTracker::issue(const Timing &Next, unsigned Entry, uint64_t Lanes) {
     LastStores[Next.Stores == LdsStores] = Started;
 }
 
-void WaitTracker::touchLds(uint32_t Word, unsigned Entry) {
+void WaitTracker::touchLds(uint32_t Word, unsigned Entry,
+                           const AliasClaims &Claims) {
   if (FillsLds) {
-    Lds[Word] = *FillsLds;
+    Lds[Word] = {*FillsLds, &Claims};
   } else if (auto Found = Lds.find(Word); Found != Lds.end()) {
-    if (std::optional<Counter> By = awaitedOn(Found->second))
-      report({Hazard::LdsRead, Found->second.Entry, Entry, *By, Word});
+    const auto &[Load, Target] = Found->second;
+    // If they are said not to alias, it is the index that is wrong.
+    if (std::optional<Counter> By = awaitedOn(Load);
+        By && !Claims.exclude(*Target))
+      report({Hazard::LdsRead, Load.Entry, Entry, *By, Word});
   }
 }
 

@@ -21,7 +21,7 @@ std::optional<Place> Wave::placeOf(const step::Access &Access, unsigned Lane) {
     return std::nullopt;
   Place Where = Place::of(Access.Space, Lane, Address.Value);
   if (TracksWaits && Where.Space == AddressSpace::Local)
-    Waits.touchLds(Where.Address / 4, Origin);
+    Waits.touchLds(Where.Address / 4, Origin, P.Accesses[Access.Rules].Claims);
   std::optional<unsigned> Meant = P.Accesses[Access.Rules].StackObject;
   if (!Meant || Access.IsContinuation || Where.Space != AddressSpace::Private)
     return Where;

@@ -90,6 +90,9 @@ void Assumptions::beforeStep(const Executor &, const Step &Next) {
     }
     Place Where = Place::of(Access->Space, Lane, Address.Value);
     checkFrame(Rules, Where);
+    // No object wraps around the end of its address space.
+    if (Where.Space != AddressSpace::Global && Lo_32(Where.Address) >= -4U)
+      Broken |= uint64_t(1) << Lane;
     uint64_t Owner =
         Where.Space == AddressSpace::Private ? uint64_t(Lane) << 56 : 0;
 

@@ -29,14 +29,17 @@ static uint64_t magnitudeOf(uint64_t Bits, ValueType Type) {
   return Bits & (signBit(Type) - 1);
 }
 
-static bool mayContract(const ListingEntry &Entry) {
-  return Entry.Main && isFloat(Entry.Main->Result) &&
-         Entry.Flags & MachineInstr::FmContract &&
+bool Contraction::hasFlag(const ListingEntry &Entry) const {
+  return FusesAny || Entry.Flags & MachineInstr::FmContract;
+}
+
+bool Contraction::mayContract(const ListingEntry &Entry) const {
+  return Entry.Main && isFloat(Entry.Main->Result) && hasFlag(Entry) &&
          is_contained({Add, Sub, Fma, Mad}, Entry.Main->Op);
 }
 
 BitVector Contraction::findCandidates(const Program &Before,
-                                      const Program &After) {
+                                      const Program &After) const {
   auto NumFused = [](const Program &P) {
     size_t Count = 0;
     for (const Step &Each : P.Steps)
@@ -47,8 +50,7 @@ BitVector Contraction::findCandidates(const Program &Before,
     return Count;
   };
   BitVector Found(Before.Listing.size());
-  if (any_of(Before.Listing, mayContract) &&
-      NumFused(Before) != NumFused(After))
+  if (NumFused(Before) != NumFused(After))
     for (auto [Index, Entry] : enumerate(Before.Listing))
       Found[Index] = mayContract(Entry);
   return Found;
@@ -92,7 +94,7 @@ uint64_t Contraction::resultOf(const ListingEntry &Entry,
       Noted.insert(magnitudeOf(Result >> bitWidth(Type), Type));
     return Result;
   }
-  if (S.Op == Mul && Entry.Flags & MachineInstr::FmContract)
+  if (S.Op == Mul && hasFlag(Entry))
     Products.insert_or_assign(
         magnitudeOf(Result, Type),
         Factors{asFloat(Sources[0], From), asFloat(Sources[1], From)});

@@ -19,9 +19,12 @@ APFloat asFloat(uint64_t Bits, ValueType Type);
 
 class Contraction {
 public:
+  /// With FusesAny, an instruction needs no flag.
+  explicit Contraction(bool FusesAny) : FusesAny(FusesAny) {}
+
   /// The entries of the first version that may be fused or split. None if both
   /// versions have as many fused operations.
-  static BitVector findCandidates(const Program &Before, const Program &After);
+  BitVector findCandidates(const Program &Before, const Program &After) const;
 
   /// Until then, it only notes results.
   void startChoosing() { IsChoosing = true; }
@@ -33,12 +36,15 @@ private:
     APFloat A, B;
   };
 
+  bool hasFlag(const ListingEntry &Entry) const;
+  bool mayContract(const ListingEntry &Entry) const;
   bool isNoted(uint64_t Bits, ValueType Type) const {
     return Noted.contains(Bits & (signBit(Type) - 1));
   }
   SmallVector<APFloat> otherResults(const Semantics &S,
                                     std::array<uint64_t, 3> Sources) const;
 
+  const bool FusesAny;
   bool IsChoosing = false;
   /// By magnitude, since a negation may move.
   std::unordered_set<uint64_t> Noted;

@@ -177,6 +177,11 @@ std::optional<Difference> EffectComparison::compareWord(const Effect *Old,
   uint32_t OldBits = Old ? Old->Bits : 0, NewBits = New ? New->Bits : 0;
   size_t OldEvent = Old ? Old->Event : Rules.OldEnd,
          NewEvent = New ? New->Event : Rules.NewEnd;
+  // An argument on the stack has a word to itself, which it need not fill.
+  if (uint32_t Part = Hi_32(4 * Any.Word);
+      New && !Rules.CountsAccesses &&
+      (Part == stack_part::Outgoing || Part == stack_part::Incoming))
+    OldBits = NewBits = OldBits & NewBits;
   // A byte that one version leaves alone keeps what the other found there.
   WordBits Was = New ? New->Old : WordBits(), Is = Old ? Old->Old : WordBits();
   Was =

@@ -149,14 +149,20 @@ std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
 
 std::optional<Outcome> Experiment::tryOtherChoices(const Inputs &Given) {
   constexpr unsigned MostAttempts = 6;
-  if (Before.trace().Choices.empty() || (Found && !mayBeChance(*Found, runs())))
+  if (Before.trace().Choices.empty())
     return std::nullopt;
+  bool IsChance = !Found || mayBeChance(*Found, runs());
   while (++Before.Settings.ChoiceSeed <= MostAttempts) {
     runBefore(Given);
     if (!compare())
       return agreed();
   }
-  return Outcome{Outcome::Undefined};
+  if (IsChance)
+    return Outcome{Outcome::Undefined};
+  Before.Settings.ChoiceSeed = 0;
+  runBefore(Given);
+  compare();
+  return std::nullopt;
 }
 
 /// The interpreter may take a bit for undefined that is not, as in x - x.
@@ -182,9 +188,12 @@ std::optional<Outcome> Experiment::tryRealValues(const Inputs &Given) {
 }
 
 std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
+  // Selection leaves no flag on what it has made of llvm.fmuladd.
+  const Program &P = Before.program();
+  Contraction Fuses(Versions.IsRecompiled &&
+                    P.function().Signature.HasMultiplyAdd);
   if (!MayContract)
-    MayContract =
-        Contraction::findCandidates(Before.program(), After.program());
+    MayContract = Fuses.findCandidates(Before.program(), After.program());
   const Version &First = Versions.Before, &Second = Versions.After;
   // Whatever an unknown opcode gives, it is not undefined.
   if (MayContract->none() && Second.Unmatched.none() &&
@@ -193,7 +202,7 @@ std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
     return std::nullopt;
   After.Settings.Computes = &After.Free;
   if (MayContract->any()) {
-    Contraction Fuses;
+
     Before.Free.Fuses = After.Free.Fuses = &Fuses;
     runAfter(Given);
     Fuses.startChoosing();

@@ -81,6 +81,19 @@ OperandComparison::compareWord(const Twine &Name, uint64_t Lanes,
 OperandComparison::Result OperandComparison::compareOperand(
     const Event::Operand &Was, const SeenOperand &OldWords,
     const Event::Operand &Is, const SeenOperand &NewWords) const {
+  // Register allocation may name a whole register in place of a part.
+  if (OldWords.size() < NewWords.size() && Was.IsPart) {
+    Result First;
+    for (size_t At = 0; At + OldWords.size() <= NewWords.size(); ++At) {
+      Result Found = compareOperand(
+          Was, OldWords, Is,
+          SeenOperand(ArrayRef(NewWords).slice(At, OldWords.size())));
+      if (!Found)
+        return std::nullopt;
+      First = First ? First : Found;
+    }
+    return First;
+  }
   if (OldWords.size() != NewWords.size())
     return differs(formatv("{0} has {1} bits before and {2} after", Was.Name,
                            OldWords.size() * 32, NewWords.size() * 32));
@@ -122,6 +135,12 @@ OperandComparison::Result OperandComparison::compareAll() const {
         Word ? std::ranges::find(Is, Word, &Event::Operand::Word) - Is.begin()
              : Next++;
     Result Found;
+    // What was one virtual register may now be listed word by word.
+    for (; !ByRegister && Next < NewWords.size() && J < Next && Is[J].Word &&
+           Is[Next].Word == *Is[J].Word + Next - J &&
+           NewWords[J].size() < OldWords[I].size();
+         ++Next)
+      NewWords[J].push_back(NewWords[Next][0]);
     if (J < NewWords.size())
       Found = compareOperand(Was[I], OldWords[I], Is[J], NewWords[J]);
     else if (Word && New.Is != Event::Call && !Was[I].IsOptional)

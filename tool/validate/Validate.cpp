@@ -46,6 +46,13 @@ Verdict validate(const Snapshot &Before, const Snapshot &After,
     if (!Version->Unsupported.empty())
       return {Verdict::Unknown, "unsupported: " + Version->Unsupported};
 
+  // Only a kernel can give it an address, so llc makes a trap of it.
+  if (Before->Stage.UsesUnplacedLds && !Before->function().Frame.IsBottom &&
+      Before->function().Signature.IsKnown && Before->Stage.HasGeneric &&
+      !After->Stage.UsesUnplacedLds && After->Stage.HasTrap)
+    return {Verdict::Agrees, "the first version uses LDS that no kernel "
+                             "allocates, so it may become a trap"};
+
   Verdict Result = runTrial(*Before, *After, Changed, With);
   return IsSame && Result.Is != Verdict::Differs ? Verdict() : Result;
 }

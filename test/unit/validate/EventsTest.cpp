@@ -93,3 +93,42 @@ TEST(ValidateCalls, BundledInstructionsRun) {
     }
     S_ENDPGM 0, implicit $sgpr0)");
 }
+
+static std::string store(const std::string &Address, const std::string &Data,
+                         const std::string &Flags = "") {
+  return "GLOBAL_STORE_DWORD " + Address + ", " + Data +
+         ", 0, 0, implicit $exec :: (" + Flags + " store (s32), addrspace 1)\n";
+}
+
+TEST(ValidateMemory, PlainStoresCountByTheirEffect) {
+  auto Overwritten = [](const std::string &Flags, const std::string &Between) {
+    return "{{" + store("$vgpr0_vgpr1", "$vgpr2", Flags) + "|}}" + Between +
+           store("$vgpr0_vgpr1", "$vgpr3") + "S_ENDPGM 0";
+  };
+  EXPECT_AGREES(Overwritten("", ""));
+  EXPECT_AGREES(Overwritten("", "S_NOP 0, implicit $vgpr2\n"));
+  EXPECT_DIFFERS(Overwritten("volatile", ""));
+  EXPECT_DIFFERS(Overwritten("", "S_BARRIER\n"));
+  EXPECT_DIFFERS(Overwritten("", "ATOMIC_FENCE 5, 1\n"));
+  EXPECT_AGREES("$vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec "
+                ":: (load (s32), addrspace 1)\n{{" +
+                store("$vgpr0_vgpr1", "$vgpr2") + "|}}S_ENDPGM 0");
+}
+
+TEST(ValidateMemory, StoresThatMayAliasKeepTheirOrder) {
+  std::string First = store("$vgpr0_vgpr1", "$vgpr4"),
+              Second = store("$vgpr2_vgpr3", "$vgpr5");
+  EXPECT_DIFFERS("{{" + First + Second + "|" + Second + First + "}}S_ENDPGM 0");
+}
+
+TEST(ValidateMemory, AnAtomicMayOnlyGetStronger) {
+  auto Body = [](const std::string &Orderings) {
+    return store("$vgpr0_vgpr1", "$vgpr2")
+               .replace(store("$vgpr0_vgpr1", "$vgpr2").find("(s32)"), 0,
+                        Orderings + " ") +
+           "S_ENDPGM 0";
+  };
+  EXPECT_AGREES(Body("{{release|seq_cst}}"));
+  EXPECT_DIFFERS(Body("{{release|monotonic}}"));
+  EXPECT_DIFFERS(Body(R"(syncscope("{{agent|workgroup}}") release)"));
+}
