@@ -56,32 +56,45 @@ BitVector Contraction::findCandidates(const Program &Before,
   return Found;
 }
 
-/// With either sign, since the instruction's modifiers are not known here.
-SmallVector<APFloat>
-Contraction::otherResults(const Semantics &S,
-                          std::array<uint64_t, 3> Sources) const {
-  constexpr RoundingMode Nearest = APFloat::rmNearestTiesToEven;
-  SmallVector<APFloat> Results;
-  auto Try = [&](const APFloat &A, const APFloat &B, const APFloat &C,
-                 bool Fuses) {
-    for (const APFloat &Addend : {C, -C}) {
-      APFloat Sum = converted(A, S.Result), Factor = converted(B, S.Result);
-      if (Fuses)
-        Sum.fusedMultiplyAdd(Factor, Addend, Nearest);
-      Results.push_back(Fuses ? Sum : Sum * Factor + Addend);
-    }
-  };
-  auto Source = [&](unsigned I) { return asFloat(Sources[I], S.Result); };
-  if (S.NumSources == 3)
-    Try(Source(0), Source(1), Source(2), S.Op == Mad);
-  for (unsigned I = 0; S.NumSources == 2 && I < 2; ++I)
-    if (auto Found = Products.find(magnitudeOf(Sources[I], S.Result));
+const Contraction::Factors *
+Contraction::productOf(uint64_t Bits, ValueType Type, unsigned Lane) const {
+  for (unsigned Home : {Lane, MaxLanes})
+    if (auto Found = Products.find({Home, magnitudeOf(Bits, Type)});
         Found != Products.end())
-      Try(Found->second.A, Found->second.B, Source(1 - I), true);
-  return Results;
+      return &Found->second;
+  return nullptr;
 }
 
-uint64_t Contraction::resultOf(const ListingEntry &Entry,
+/// The instruction's modifiers are not known here. The right signs are those
+/// that give its own result.
+std::optional<uint64_t> Contraction::otherResult(const Factors &Product,
+                                                 uint64_t Addend,
+                                                 const Semantics &S,
+                                                 uint64_t Own) const {
+  ValueType Type = S.Result;
+  bool IsFused = S.Op == Fma;
+  for (unsigned Signs = 0; Signs < 4; ++Signs) {
+    APFloat A = converted(Product.A, Type), B = converted(Product.B, Type),
+            C = asFloat(Addend, Type);
+    if (Signs & 1)
+      C.changeSign();
+    if (Signs & 2)
+      A.changeSign();
+    APFloat Twice = A * B + C, Once = A;
+    Once.fusedMultiplyAdd(B, C, APFloat::rmNearestTiesToEven);
+    auto BitsOf = [&](const APFloat &Value) {
+      return Value.isNaN() ? arithmeticNaN(Type)
+                           : Value.bitcastToAPInt().getZExtValue();
+    };
+    uint64_t Other = BitsOf(IsFused ? Twice : Once);
+    if (BitsOf(IsFused ? Once : Twice) == (Own & bitMask(Type)) &&
+        Noted[!IsFused].contains(magnitudeOf(Other, Type)))
+      return Other;
+  }
+  return std::nullopt;
+}
+
+uint64_t Contraction::resultOf(const ListingEntry &Entry, unsigned Lane,
                                std::array<uint64_t, 3> Sources,
                                uint64_t Result) {
   const Semantics &S = *Entry.Main;
@@ -89,34 +102,30 @@ uint64_t Contraction::resultOf(const ListingEntry &Entry,
   if (!isFloat(Type) || !isFloat(From))
     return Result;
   if (!IsChoosing) {
-    Noted.insert(magnitudeOf(Result, Type));
-    if (S.resultWidth() > bitWidth(Type) || bitWidth(Type) == 16)
-      Noted.insert(magnitudeOf(Result >> bitWidth(Type), Type));
+    for (unsigned At = 0; At < std::max(S.resultWidth(), 32U);
+         At += bitWidth(Type))
+      Noted[S.Op == Fma].insert(magnitudeOf(Result >> At, Type));
     return Result;
   }
+  auto OwnFactors = [&] {
+    return Factors{asFloat(Sources[0], From), asFloat(Sources[1], From)};
+  };
   if (S.Op == Mul && hasFlag(Entry))
-    Products.insert_or_assign(
-        magnitudeOf(Result, Type),
-        Factors{asFloat(Sources[0], From), asFloat(Sources[1], From)});
-  else if (auto Found = Products.find(magnitudeOf(Sources[0], From));
-           S.Op == Convert && Found != Products.end())
-    Products.insert_or_assign(magnitudeOf(Result, Type),
-                              Factors(Found->second));
-  if (!mayContract(Entry) || S.IsPacked || From != Type ||
-      isNoted(Result, Type))
+    Products.insert_or_assign({Lane, magnitudeOf(Result, Type)}, OwnFactors());
+  else if (const Factors *Product = productOf(Sources[0], From, Lane);
+           Product && S.Op == Convert)
+    Products.insert_or_assign({Lane, magnitudeOf(Result, Type)},
+                              Factors(*Product));
+  if (!mayContract(Entry) || S.IsPacked || From != Type)
     return Result;
 
-  // Of the two signs of the addend, the right one is nearer to our own result.
-  SmallVector<APFloat> Others = otherResults(S, Sources);
-  APFloat Own = abs(asFloat(Result, Type));
-  for (size_t I = 0; I < Others.size(); I += 2) {
-    bool TakesSecond =
-        abs(abs(Others[I + 1]) - Own) < abs(abs(Others[I]) - Own);
-    uint64_t Bits = Others[I + TakesSecond].bitcastToAPInt().getZExtValue();
-    if (isNoted(Bits, Type))
-      return (Result & ~(signBit(Type) - 1)) | magnitudeOf(Bits, Type);
-  }
-  return Result;
+  std::optional<uint64_t> Other;
+  if (S.NumSources == 3)
+    Other = otherResult(OwnFactors(), Sources[2], S, Result);
+  for (unsigned I = 0; S.NumSources == 2 && I < 2 && !Other; ++I)
+    if (const Factors *Product = productOf(Sources[I], Type, Lane))
+      Other = otherResult(*Product, Sources[1 - I], S, Result);
+  return Other ? (Result & ~bitMask(Type)) | *Other : Result;
 }
 
 } // namespace mirfix

@@ -10,7 +10,7 @@
 
 #include "llvm/ADT/APFloat.h"
 
-#include <unordered_map>
+#include <map>
 #include <unordered_set>
 
 namespace mirfix {
@@ -28,8 +28,9 @@ public:
 
   /// Until then, it only notes results.
   void startChoosing() { IsChoosing = true; }
-  uint64_t resultOf(const ListingEntry &Entry, std::array<uint64_t, 3> Sources,
-                    uint64_t Result);
+  /// Lane is MaxLanes for a scalar operation.
+  uint64_t resultOf(const ListingEntry &Entry, unsigned Lane,
+                    std::array<uint64_t, 3> Sources, uint64_t Result);
 
 private:
   struct Factors {
@@ -38,17 +39,16 @@ private:
 
   bool hasFlag(const ListingEntry &Entry) const;
   bool mayContract(const ListingEntry &Entry) const;
-  bool isNoted(uint64_t Bits, ValueType Type) const {
-    return Noted.contains(Bits & (signBit(Type) - 1));
-  }
-  SmallVector<APFloat> otherResults(const Semantics &S,
-                                    std::array<uint64_t, 3> Sources) const;
+  const Factors *productOf(uint64_t Bits, ValueType Type, unsigned Lane) const;
+  std::optional<uint64_t> otherResult(const Factors &Product, uint64_t Addend,
+                                      const Semantics &S, uint64_t Own) const;
 
   const bool FusesAny;
   bool IsChoosing = false;
-  /// By magnitude, since a negation may move.
-  std::unordered_set<uint64_t> Noted;
-  std::unordered_map<uint64_t, Factors> Products;
+  /// By magnitude, since a negation may move: the sums that were rounded twice,
+  /// and those that were rounded once.
+  std::array<std::unordered_set<uint64_t>, 2> Noted;
+  std::map<std::pair<unsigned, uint64_t>, Factors> Products;
 };
 
 } // namespace mirfix

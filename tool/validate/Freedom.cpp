@@ -193,7 +193,8 @@ void Freedom::perform(const step::Compute &Does, unsigned Index,
       IsKnown &= !(Sources[Lane][I].Unknown & bitMask(S.Sources[I].Type));
     }
     if (Fuses && IsKnown)
-      Result.Value = C.Result = Fuses->resultOf(Entry, C.Sources, C.Result);
+      Result.Value = C.Result = Fuses->resultOf(
+          Entry, Does.IsPerLane ? Lane : MaxLanes, C.Sources, C.Result);
     uint64_t Free = IsUndefined              ? All
                     : !MayBeFree || !IsKnown ? 0
                     : S.IsPacked             ? freeBitsOfPair(C)
