@@ -78,7 +78,8 @@ void VerdictSweep::judge(StringRef Step, const Versions &Old,
   auto Names = to_vector(New.keys());
   sort(Names);
   for (StringRef Name : Names) {
-    FunctionVersion Before = Old.lookup(Name), After = New.at(Name);
+    FunctionVersion Before = Old.lookup(Name);
+    const FunctionVersion &After = New.at(Name);
     if (!Before.Decoded || Before.Decoded == After.Decoded)
       continue;
     setActivity("validating " + Name + " after " + Step);

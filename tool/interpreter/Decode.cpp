@@ -252,11 +252,11 @@ void FunctionDecoder::dispatch(const MachineInstr &MI) {
   } else if (B.IsLaunch) {
     if (!decodeLaunchEffect(B, MI))
       decodeUnknownEffect(B, MI);
-  } else if (decodeCall(B, MI) || decodeSynchronization(B, MI)) {
-  } else if (isEvent(MI)) {
-    decodeEvent(B, MI);
-  } else {
-    decodeUninterpreted(B, MI);
+  } else if (!decodeCall(B, MI) && !decodeSynchronization(B, MI)) {
+    if (isEvent(MI))
+      decodeEvent(B, MI);
+    else
+      decodeUninterpreted(B, MI);
   }
   if (any_of(MI.all_defs(), [](const MachineOperand &Def) {
         return Def.getReg().isPhysical() &&

@@ -64,12 +64,11 @@ TEST(StageFaults, MostOfEachKindAreFound) {
                                    "gfx1200"};
   Gpus.resize(Faults.IsFull ? Gpus.size() : 1);
   for (const std::string &Gpu : Gpus) {
+    std::string Source = MIRFIX_SOURCE_DIR "/test/unit/run/Inputs/kernels.cl";
     std::string IR = runLLVMTool(
-        "clang",
-        {"-x", "cl", "-cl-std=CL2.0", "-cl-no-stdinc", "-w", "-O2", "-c",
-         "-emit-llvm", "-nogpulib", "--target=amdgcn-amd-amdhsa",
-         "-mcpu=" + Gpu, MIRFIX_SOURCE_DIR "/test/unit/run/Inputs/kernels.cl",
-         "-o", "-"});
+        "clang", {"-x", "cl", "-cl-std=CL2.0", "-cl-no-stdinc", "-w", "-O2",
+                  "-c", "-emit-llvm", "-nogpulib", "--target=amdgcn-amd-amdhsa",
+                  "-mcpu=" + Gpu, Source, "-o", "-"});
     // The functions that the kernels call have frames of their own.
     IR = runLLVMTool(
         "opt",
