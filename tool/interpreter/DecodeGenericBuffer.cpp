@@ -28,6 +28,7 @@ private:
   unsigned bytes() const;
   void load();
   bool atomic();
+  void makeDescriptor();
 
   StepBuilder &B;
   const MachineInstr &MI;
@@ -101,11 +102,20 @@ bool BufferDecoder::atomic() {
   return true;
 }
 
+/// The stride takes the place of the upper 16 bits of the address.
+void BufferDecoder::makeDescriptor() {
+  Slots Base = next(), Stride = next(), NumRecords = next(), Flags = next();
+  B.writeValue(MI.getOperand(0), {Base[0], B.insert(Base[1], Stride[0], 16, 16),
+                                  NumRecords[0], Flags[0]});
+}
+
 bool BufferDecoder::decode() {
   if (!readName())
     return false;
   unsigned NumResults = MI.getNumExplicitDefs();
-  if (Verb == "load.lds") {
+  if (Verb == "rsrc") {
+    makeDescriptor();
+  } else if (Verb == "load.lds") {
     // The address in LDS and the size come between the usual operands.
     Slot Base = B.read(MI.getOperand(Next + 1))[0];
     unsigned Bytes = MI.getOperand(Next + 2).getImm();

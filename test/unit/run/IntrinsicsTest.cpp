@@ -213,3 +213,29 @@ TEST(Intrinsics, MeanWhatLlcMakesOfThem) {
                 "%r = call float @llvm.amdgcn.cvt.f32.fp8(i32 %next, i32 2)"}});
 }
 // clang-format on
+
+TEST(Intrinsics, BuffersAndDynamicStackObjectsHoldWhatWasPutThere) {
+  // A raw buffer of the inputs, in which each lane has 640 bytes.
+  const std::string Buffer =
+      "%rsrc = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc("
+      "ptr addrspace(1) %in, i16 0, i64 20480, i32 159744)\n"
+      "%own = mul i32 %i, 640\n";
+  Reference FirstWord = [](ArrayRef<Inputs> In, unsigned Lane) {
+    return In[Lane].A.trunc(32);
+  };
+  Reference InRange = [&](ArrayRef<Inputs> In, unsigned Lane) {
+    return Lane < 32 ? FirstWord(In, Lane) : APInt(32, 0);
+  };
+  check("gfx900", {Generic, Selected, Final}, SomeLanes,
+        {{"i32",
+          Buffer + "%r = call i32 @llvm.amdgcn.raw.ptr.buffer.load("
+                   "ptr addrspace(8) %rsrc, i32 %own, i32 0, i32 0)",
+          InRange},
+         {"i32",
+          "%words = or i32 %i, 8\n"
+          "%object = alloca i32, i32 %words, addrspace(5)\n"
+          "%last = getelementptr i32, ptr addrspace(5) %object, i32 7\n"
+          "store volatile i32 %a, ptr addrspace(5) %last\n"
+          "%r = load volatile i32, ptr addrspace(5) %last",
+          FirstWord}});
+}
