@@ -72,6 +72,18 @@ void computeWithUndefinedBits(const step::Compute &Step, const Formula &F,
     Registers.write(Step.Result.Hi, High, Lanes.Wanted);
 }
 
+/// A scalar is copied to each lane of Spread.
+MIRFIX_INLINE inline const LaneValues &valuesOf(Slot From,
+                                                const RegisterFile &Registers,
+                                                LaneSelection Lanes,
+                                                LaneValues &Spread) {
+  if (From.IsVector)
+    return Registers.values(From);
+  forAllLanes(Lanes.Count, [&, Same = Registers.scalar(From).Value](
+                               unsigned Lane) { Spread[Lane] = Same; });
+  return Spread;
+}
+
 MIRFIX_LANE_LOOPS void computeLanes(const step::Compute &Step, const Formula &F,
                                     RegisterFile &Registers,
                                     LaneSelection Lanes) {
@@ -81,10 +93,7 @@ MIRFIX_LANE_LOOPS void computeLanes(const step::Compute &Step, const Formula &F,
   forEachWordInput(F, [&](unsigned I) MIRFIX_INLINE {
     Slot From = Step.Inputs[I];
     Undefined |= Registers.undefinedLanes(From);
-    Words[I] = From.IsVector ? &Registers.values(From) : &Spread[I];
-    if (!From.IsVector)
-      forAllLanes(Lanes.Count, [&, Same = Registers.scalar(From).Value](
-                                   unsigned Lane) { Spread[I][Lane] = Same; });
+    Words[I] = &valuesOf(From, Registers, Lanes, Spread[I]);
   });
   if (F.Inputs & FlagBit) {
     WideBits Mask = Registers.pair(Step.FlagIn);
@@ -110,6 +119,38 @@ MIRFIX_LANE_LOOPS void computeLanes(const step::Compute &Step, const Formula &F,
     Registers.write(Step.Result.Hi, *High, Lanes.Wanted);
 }
 
+/// Whether it is one integer primitive on two input words, as most are.
+bool isOnePrimitive(const Formula &F) {
+  return F.Nodes.size() == 3 && popcount(F.Inputs) == 2 &&
+         !(F.Inputs & FlagBit) && F.Outputs[Formula::Low] == 2 &&
+         !F.Outputs[Formula::High] && !F.Outputs[Formula::Flag] &&
+         F.Nodes[2].Op > Primitive::High && F.Nodes[2].Op != Primitive::Float;
+}
+
+/// For such a formula, this saves the walk over its nodes.
+MIRFIX_LANE_LOOPS void computeOnePrimitive(const step::Compute &Step,
+                                           const Formula &F,
+                                           RegisterFile &Registers,
+                                           LaneSelection Lanes) {
+  const Node &N = F.Nodes[2];
+  LaneValues Spread[2], Result;
+  const LaneValues *Words[2];
+  for (unsigned I : {0, 1}) {
+    Slot From = Step.Inputs[F.Nodes[I].Number];
+    if (Registers.undefinedLanes(From) & Lanes.Wanted)
+      return computeLanes(Step, F, Registers, Lanes);
+    Words[I] = &valuesOf(From, Registers, Lanes, Spread[I]);
+  }
+  const LaneValues &A = *Words[N.Arguments[0]], &B = *Words[N.Arguments[1]],
+                   &C = *Words[N.Arguments[2]];
+  visitPrimitive(N, [&]<Primitive Op, typename>() MIRFIX_INLINE {
+    forAllLanes(Lanes.Count, [&](unsigned Lane) MIRFIX_INLINE {
+      Result[Lane] = valueOf<Op, uint32_t>(A[Lane], B[Lane], C[Lane]);
+    });
+  });
+  Registers.write(Step.Result.Lo, Result, Lanes.Wanted);
+}
+
 /// Cheaper than mix(), and it vectorises.
 uint32_t scramble(uint32_t X) {
   X = (X ^ X >> 16) * 0x21f0aaad;
@@ -131,10 +172,12 @@ void compute(const step::Compute &Step, RegisterFile &Registers,
       Step.Does->formula(FloatMode(Registers.scalar(slot::Mode).Value));
   if (!Step.IsPerLane)
     computeScalar(Step, F, Registers);
-  else if (Lanes.Wanted)
-    computeLanes(Step, F, Registers, Lanes);
-  else
+  else if (!Lanes.Wanted)
     Registers.setPair(Step.FlagOut, {0, 0});
+  else if (isOnePrimitive(F))
+    computeOnePrimitive(Step, F, Registers, Lanes);
+  else
+    computeLanes(Step, F, Registers, Lanes);
 }
 
 void hashInputs(const step::Uninterpreted &Step, RegisterFile &Registers,

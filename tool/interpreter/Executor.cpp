@@ -34,17 +34,17 @@ void Executor::resume(uint64_t MaxSteps) {
 }
 
 void Executor::runSteps(unsigned End) {
-  while (Flow == Straight && Next.Step < End) {
-    const Step &Current = P.Steps[Next.Step++];
+  const Step *Steps = P.Steps.data();
+  for (unsigned At = Next.Step; Flow == Straight && At < End; ++At) {
+    const Step &Current = Steps[At];
+    Next.Step = At + 1;
     if (Watcher && Watcher->WatchesSteps)
       Watcher->beforeStep(*this, Current);
     Origin = Current.Origin;
     Lanes = exec();
     if (Current.IsFirst && Reached) {
-      const ListingEntry &Entry = P.Listing[Origin];
-      if (Lanes || !Entry.NeedsLanes)
+      if (Lanes || !P.Listing[Origin].NeedsLanes)
         Reached->set(Origin);
-      LastInstruction = Entry.Line ? Origin : LastInstruction;
       if (FollowsEntries)
         beginEntry();
     }
@@ -56,6 +56,13 @@ void Executor::runSteps(unsigned End) {
     else
       std::visit([this](const auto &Does) { perform(Does); }, Current.Does);
   }
+}
+
+unsigned Executor::lastInstruction() const {
+  unsigned Entry = Origin;
+  while (Entry && !P.Listing[Entry].Line)
+    --Entry;
+  return Entry;
 }
 
 void Executor::undefine(ArrayRef<Slot> Words) {

@@ -45,7 +45,7 @@ public:
   uint64_t numSteps() const { return NumSteps; }
   /// The entry of the listing that ran last, or the one before if that is a
   /// label.
-  unsigned lastInstruction() const { return LastInstruction; }
+  unsigned lastInstruction() const;
 
   /// Goes on until the wave ends or pauses, or finishes a block with more than
   /// MaxSteps steps behind it.
@@ -125,7 +125,7 @@ private:
 
   enum { Straight, Branched, Jumped, Paused, Ended } Flow = Straight;
   Position Next = {};
-  unsigned BranchTarget = 0, LastInstruction = 0;
+  unsigned BranchTarget = 0;
 };
 
 } // namespace mirfix
