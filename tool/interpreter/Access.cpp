@@ -64,7 +64,7 @@ void storeToLds(StepBuilder &B, const MachineInstr &MI, Slot Base,
       [&](unsigned Lane) { return Lane * 4 * PowerOf2Ceil(Data.size()); });
   storeBytes(B, MI,
              {AddressSpace::Local,
-              {B.onWords(Operation::Add, {Base, InWave})},
+              {B.onWords(Operation::Add, {B.asScalar(Base), InWave})},
               true,
               false},
              4 * Data.size(), Data);

@@ -39,7 +39,8 @@ Slots loadBytes(StepBuilder &B, const MachineInstr &MI, const AccessPlace &From,
                 unsigned Bytes);
 void storeBytes(StepBuilder &B, const MachineInstr &MI, const AccessPlace &To,
                 unsigned Bytes, ArrayRef<Slot> Data);
-/// Each lane's words follow those of the lane before, from Base on.
+/// Each lane's words follow those of the lane before, from Base on. The lanes
+/// must agree on that.
 void storeToLds(StepBuilder &B, const MachineInstr &MI, Slot Base,
                 ArrayRef<Slot> Data);
 

@@ -86,16 +86,22 @@ static AliasClaims claimsOf(const MachineMemOperand &Memory,
           scopeBits(Tags.NoAlias)};
 }
 
-static std::pair<uint32_t, uint32_t> rangeOf(const MachineMemOperand &Memory) {
+static decltype(AccessRules::Range) rangeOf(const MachineMemOperand &Memory) {
   LLT Type = Memory.getMemoryType();
-  uint64_t Bits = Type.isValid() ? uint64_t(Type.getSizeInBits()) : 0;
-  if (Memory.getRanges() && Bits <= 32) {
+  unsigned Bits = Type.isValid() ? Type.getScalarSizeInBits() : 0;
+  auto Bytes = uint8_t(divideCeil(Bits, 8));
+  if (Memory.getRanges() && (Bits == 64 || Bits <= 32) &&
+      (Type.isScalar() || Bits % 8 == 0)) {
     ConstantRange Range = getConstantRangeFromMetadata(*Memory.getRanges());
-    if (Range.getBitWidth() == Bits)
-      return {Range.getLower().getZExtValue(), Range.getUpper().getZExtValue()};
+    if (Range.getBitWidth() == Bits && !Range.isFullSet())
+      return {Range.getLower().getZExtValue(), Range.getUpper().getZExtValue(),
+              Bytes};
   }
   // Whatever stored an odd number of bits has filled the last byte with zeros.
-  return {0, Bits < 32 && Bits % 8 ? 1U << Bits : 0};
+  Bits = Type.isValid() ? unsigned(Type.getSizeInBits()) : 0;
+  if (Bits < 32 && Bits % 8)
+    return {0, 1U << Bits, uint8_t(divideCeil(Bits, 8))};
+  return {};
 }
 
 AccessRules accessRulesOf(const MachineInstr &MI, bool IsStore) {

@@ -59,9 +59,13 @@ struct AccessRules {
   uintptr_t Pointer = 0;
   int64_t Offset = 0;
   AliasClaims Claims;
-  /// The values that a load may give, from the first up to the second, which
-  /// wraps around. All of them if the two are equal.
-  std::pair<uint32_t, uint32_t> Range;
+  /// The values that each element of a load may have, from Least up to End,
+  /// which wraps around.
+  struct {
+    uint64_t Least = 0, End = 0;
+    /// The size of an element, or 0 if all values are allowed.
+    uint8_t Bytes = 0;
+  } Range;
 
   bool isAtomic() const { return isStrongerThanUnordered(Atomic.Ordering); }
 };

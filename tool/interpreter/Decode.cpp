@@ -318,6 +318,8 @@ void addFunction(Program &Out, const MachineFunction &MF,
     for (const MCPhysReg *Saved = MF.getRegInfo().getCalleeSavedRegs(); *Saved;
          ++Saved)
       addWords(Added.CalleeSaved, *Saved);
+  for (unsigned I : seq(Added.Signature.NumResultVgprs))
+    Added.CalleeSaved.reset(word::Vgpr0 + I);
   WordSet MentionedBefore = std::exchange(Out.Mentioned, {});
   FunctionDecoder(MF, Info, With, Addresses, Out).run();
   Added.EndSlot = {Out.NumScalars, Out.NumVectors};

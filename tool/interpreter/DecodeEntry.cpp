@@ -151,6 +151,10 @@ void decodeEntry(StepBuilder &B, const FunctionInfo &Info) {
     preloadInputs(B, Info, IsEntry);
   if (!Frame.IsLaidOut && IsEntry && B.IsLaunch)
     setReservedDescriptor(B, Info);
+  // A kernel's prologue will set it.
+  if (static const MCRegister FlatScratch = registerNamed("FLAT_SCR");
+      !Frame.IsLaidOut && IsEntry && !B.IsLaunch)
+    B.undefine(B.slotsOf(FlatScratch));
   if (!B.IsLaunch && !Frame.IsBottom) {
     if (!Frame.IsLaidOut)
       B.ReturnAddress = saved(B, physicalRegister({word::ReturnAddress, 2}));

@@ -137,6 +137,17 @@ bool releasesVgprs(const MachineInstr &MI, const Gpu &Target) {
          MI.getOperand(0).getImm() == 3;
 }
 
+/// Whether it is the stack pointer, the frame pointer or a part of the scratch
+/// descriptor, in a function that has a caller.
+bool locatesFrame(const StepBuilder &B, Register Reg) {
+  if (!Reg.isPhysical() || B.Function.Frame.IsBottom)
+    return false;
+  WordRange Words = physicalWords(Reg);
+  return Words.overlaps({word::StackPointer, 2}) ||
+         (Words.overlaps({word::Sgpr0, 4}) &&
+          B.MF.getRegInfo().isReserved(Reg));
+}
+
 } // namespace
 
 bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
@@ -213,13 +224,10 @@ void receiveResults(StepBuilder &B, const MachineInstr &MI,
       TII.getInstructionUniformity(MI) != InstructionUniformity::NeverUniform;
   unsigned Index = 0;
   for (const MachineOperand *Def : realDefinitions(MI)) {
-    // Assembly that overwrites the stack or frame pointer must put it back.
-    if (MI.isInlineAsm() && Def->getReg().isPhysical() &&
-        !B.Function.Frame.IsBottom &&
-        physicalWords(Def->getReg()).overlaps({word::StackPointer, 2}))
+    // Assembly that overwrites such a register must put it back.
+    if (MI.isInlineAsm() && locatesFrame(B, Def->getReg()))
       continue;
     Slots Values = B.written(*Def);
-
     if (IsCall && !Def->isImplicit()) {
       B.undefine(Values);
       continue;

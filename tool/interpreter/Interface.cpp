@@ -15,6 +15,8 @@ namespace mirfix {
 /// More than this many registers of results are returned through memory, and
 /// the last VGPR of the arguments has the work-item ids.
 constexpr unsigned NumPassingVgprs = 32;
+/// amdgpu_gfx returns more, also in registers that it would otherwise save.
+constexpr unsigned NumGfxResultVgprs = 136;
 
 uint32_t ValuePart::constrain(uint32_t Value, bool WantsSmall) const {
   if (IsHigh && WantsSmall)
@@ -42,7 +44,7 @@ static void addParts(Type *T, const DataLayout &Layout, const Gpu &G,
     uint64_t Count =
         T->isArrayTy() ? T->getArrayNumElements() : T->getNumContainedTypes();
     // The rest is on the stack.
-    for (uint64_t I = 0; I < Count && Parts.size() <= 4 * NumPassingVgprs; ++I)
+    for (uint64_t I = 0; I < Count && Parts.size() <= NumGfxResultVgprs; ++I)
       addParts(T->getContainedType(T->isArrayTy() ? 0 : I), Layout, G, Parts);
     return;
   }
@@ -101,7 +103,9 @@ static std::vector<ValuePart> allResultParts(const Function &F, const Gpu &G) {
 
 std::vector<ValuePart> resultPartsOf(const Function &F, const Gpu &G) {
   std::vector<ValuePart> Parts = allResultParts(F, G);
-  if (Parts.size() > NumPassingVgprs)
+  if (Parts.size() > (F.getCallingConv() == CallingConv::AMDGPU_Gfx
+                          ? NumGfxResultVgprs
+                          : NumPassingVgprs))
     Parts.clear();
   return Parts;
 }
@@ -234,6 +238,9 @@ Interface describeInterface(const Function &F, const Gpu &G) {
     const auto *Call = dyn_cast<CallInst>(&Each);
     return Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
   });
+  Found.NumResultVgprs =
+      count_if(resultPartsOf(F, G),
+               [](const ValuePart &Part) { return !Part.IsScalar; });
   describeLaunch(F, Found);
   if (Found.IsKernel)
     addKernelPromises(F, G, Found);

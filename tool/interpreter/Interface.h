@@ -40,8 +40,7 @@ struct ValuePart {
     return Rest != Any || AlignmentBits || Span || Excluded;
   }
   /// The nearest thing to an arbitrary value that keeps the promises. A count
-  /// of
-  /// 64 bits is small only if its upper word is 0.
+  /// of 64 bits is small only if its upper word is 0.
   uint32_t constrain(uint32_t Value, bool WantsSmall = false) const;
   /// The bits that whoever gets it may rely on.
   unsigned meaningfulBits() const { return Rest == Any ? Width : 32; }
@@ -75,6 +74,8 @@ struct Interface {
   bool HasMultiplyAdd = false;
   /// Hidden arguments have the layout of code object version 5.
   bool HasGridInHiddenArguments = true;
+  /// The VGPRs from the first on that hold its results.
+  uint32_t NumResultVgprs = 0;
   uint32_t HiddenOffset = 0, LdsKernelId = 0;
   uint32_t MaxGroupSize = 1024;
   std::optional<Extent> RequiredGroup;

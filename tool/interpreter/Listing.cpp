@@ -2,6 +2,7 @@
 // up, whatever their numbering. What can't affect behaviour is left out: kill
 // and dead flags, debug locations, and the IR names in memory operands.
 
+#include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Names.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
@@ -117,6 +118,11 @@ ListingEntry &openEntry(Program &Out, unsigned Block) {
 
 } // namespace
 
+StringRef ListingEntry::name() const {
+  return Intrinsic ? Intrinsic::getBaseName(Intrinsic)
+                   : opcodeTable().getName(Opcode);
+}
+
 uint64_t hashOfConstant(const MachineOperand &MO) {
   return mix(MO.getType() + MO.getTargetFlags() * 256, hashOfContents(MO));
 }
@@ -125,6 +131,7 @@ void addToListing(Program &Out, const MachineInstr &MI, unsigned Block) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   ListingEntry &Entry = openEntry(Out, Block);
   Entry.Opcode = MI.getOpcode();
+  Entry.Intrinsic = intrinsicOf(MI);
   uint64_t Shape = mix(MI.getOpcode(), MI.getFlags());
   if (MI.mayLoadOrStore(MachineInstr::IgnoreBundle))
     Shape = mix(Shape, hashOfMemory(MI));

@@ -56,9 +56,8 @@ formatLanes(uint64_t Lanes,
 
 std::string nameOfEvent(const Program &P, const Trace::Event &E) {
   const ListingEntry &Entry = P.Listing[E.Origin];
-  return Entry.Is == ListingEntry::Label
-             ? "the end of the function"
-             : opcodeTable().getName(Entry.Opcode).str();
+  return Entry.Is == ListingEntry::Label ? "the end of the function"
+                                         : Entry.name().str();
 }
 
 std::string describeAddress(const Wave &Running, uint64_t Address) {
@@ -81,7 +80,7 @@ std::string describeHazard(const Program &P, const Hazard &Found) {
   auto NameOf = [&](unsigned Entry) -> std::string {
     if (Entry == Hazard::FromCaller)
       return "a load of the caller's";
-    std::string Name = opcodeTable().getName(P.Listing[Entry].Opcode).str();
+    std::string Name = P.Listing[Entry].name().str();
     unsigned Line = P.Listing[Entry].Line;
     return Line ? Name + " on line " + utostr(Line) : Name;
   };
@@ -106,8 +105,7 @@ std::string describeStray(const Wave &Running) {
 
 std::string describeUninterpreted(const Program &P, unsigned Entry) {
   return formatv("{0} on line {1} has no definition, so its results show as ?",
-                 opcodeTable().getName(P.Listing[Entry].Opcode),
-                 P.Listing[Entry].Line);
+                 P.Listing[Entry].name(), P.Listing[Entry].Line);
 }
 
 } // namespace mirfix

@@ -40,6 +40,8 @@ struct ListingEntry {
   /// If it has one, the operation that those flags are about.
   const Semantics *Main = nullptr;
   unsigned Opcode = 0;
+  /// The ID of the intrinsic that a generic instruction calls, or 0.
+  unsigned Intrinsic = 0;
   unsigned Block = 0;
   /// 0 if it is not known.
   unsigned Line = 0;
@@ -49,11 +51,13 @@ struct ListingEntry {
   /// registers.
   uint64_t Shape = 0;
   /// Not 0 if it has no definition, or more right results than can be told. Two
-  /// entries
-  /// with the same key give the same results for the same inputs.
+  /// entries with the same key give the same results for the same inputs.
   uint64_t InexactKey = 0;
   /// Its range in Program::Constants.
   unsigned FirstConstant = 0, EndConstant = 0;
+
+  /// Its intrinsic, or else its opcode.
+  StringRef name() const;
 };
 
 /// What a trace shows of an instruction.

@@ -4,13 +4,22 @@ namespace mirfix {
 
 void Assumptions::checkRange() {
   const step::Access &Load = *std::exchange(Ranged, nullptr);
-  auto [Least, End] = Running.program().Accesses[Load.Rules].Range;
-  forEachLane(Running.exec(), [&, Least = Least, End = End](unsigned Lane) {
-    WordBits Value = Running.registers().lane(Load.Data, Lane);
-    if (((Value.Value - Least) & lowBitMask(8 * Load.Bytes)) >=
-        ((End - Least) & lowBitMask(8 * Load.Bytes)))
-      Broken |= uint64_t(1) << Lane;
-  });
+  auto [Least, End, Bytes] = Running.program().Accesses[Load.Rules].Range;
+  SlotPair Words = {Load.Data};
+  if (Bytes == 8) {
+    if (!Load.IsContinuation || !LowWord) {
+      LowWord = Load.Data;
+      return;
+    }
+    Words = {*std::exchange(LowWord, std::nullopt), Load.Data};
+  }
+  uint64_t Mask = lowBitMask(8 * Bytes), Span = (End - Least) & Mask;
+  for (unsigned At = 0; At < Load.Bytes; At += Bytes)
+    forEachLane(Running.exec(), [&, Least = Least](unsigned Lane) {
+      uint64_t Value = Running.registers().lane(Words, Lane).Value >> 8 * At;
+      if (((Value - Least) & Mask) >= Span)
+        Broken |= uint64_t(1) << Lane;
+    });
 }
 
 void Assumptions::checkUniform(Slot Value) {
@@ -79,7 +88,7 @@ void Assumptions::beforeStep(const Executor &, const Step &Next) {
   if (!Access)
     return;
   const AccessRules &Rules = Running.program().Accesses[Access->Rules];
-  if (!Access->IsStore && Rules.Range.first != Rules.Range.second)
+  if (!Access->IsStore && Rules.Range.Bytes)
     Ranged = Access;
   uint64_t Unaddressed = 0;
   forEachLane(Running.exec(), [&](unsigned Lane) {

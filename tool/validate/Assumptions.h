@@ -49,6 +49,8 @@ private:
   DenseMap<uint64_t, SmallVector<Visit, 2>> Visits;
   /// The load of the step before, if it has a range.
   const step::Access *Ranged = nullptr;
+  /// Of an element of 64 bits whose high word is still to be loaded.
+  std::optional<Slot> LowWord;
   uint64_t Broken = 0;
 };
 

@@ -137,7 +137,12 @@ std::optional<Difference> EffectComparison::compareLoose() {
       return Difference{Difference::LosesDefinition, Rules.OldEnd, New[0].Event,
                         formatv("address in lane {0} is undef after", Lane)};
     auto BytesOf = [](const Loose &Each) { return Each.Made->Bytes; };
-    if (!std::ranges::is_permutation(Old, New, {}, BytesOf, BytesOf))
+    // An atomic that has an address shows its result, and else its operand.
+    bool ShowsResult = Rules.MergesLanes && any_of(New, [](const Loose &Each) {
+                         return Each.Made->Address.has_value();
+                       });
+    if (ShowsResult ||
+        !std::ranges::is_permutation(Old, New, {}, BytesOf, BytesOf))
       return Difference{Difference::Incomparable, Rules.OldEnd, Rules.NewEnd};
     // Those with the fewest undefined bits get the first pick.
     std::ranges::stable_sort(Old, {}, [](const Loose &Each) {

@@ -24,6 +24,7 @@ private:
   Difference differs(std::string What) const {
     return {Difference::Certain, OldIndex, NewIndex, std::move(What)};
   }
+  bool mayHaveToBeUniform(SeenWord Word) const;
   Result compareLanes() const;
   template <typename Values>
   Result compareWord(const Twine &Name, uint64_t Lanes, bool IsPerLane,
@@ -38,6 +39,19 @@ private:
   const size_t OldIndex, NewIndex;
   const Trace::Event &Old, &New;
 };
+
+/// Whether the lanes give different values to an intrinsic, which may be one
+/// that requires them to agree.
+bool OperandComparison::mayHaveToBeUniform(SeenWord Word) const {
+  if (!Word.IsVector || Old.Is != Event::Ordered ||
+      !Runs.Before.program().Listing[Old.Origin].Intrinsic)
+    return false;
+  bool Varies = false;
+  forEachLane(Old.Lanes, [&](unsigned Lane) {
+    Varies |= Word[Lane].ones() != Word[countr_zero(Old.Lanes)].ones();
+  });
+  return Varies;
+}
 
 /// Nothing sees EXEC at an end with no operands, or at a barrier.
 OperandComparison::Result OperandComparison::compareLanes() const {
@@ -99,6 +113,8 @@ OperandComparison::Result OperandComparison::compareOperand(
                            OldWords.size() * 32, NewWords.size() * 32));
   for (unsigned I = 0; I < OldWords.size(); ++I) {
     SeenWord OldWord = OldWords[I], NewWord = NewWords[I];
+    if (!NewWord.IsVector && mayHaveToBeUniform(OldWord))
+      return Difference{Difference::Incomparable, OldIndex, NewIndex};
     if (Result Found = compareWord(
             OldWords.size() > 1 ? "word " + Twine(I) + " of " + Was.Name
                                 : Twine(Was.Name),

@@ -1,7 +1,5 @@
 #include "tool/validate/Pairing.h"
 
-#include "passes/isa/Names.h"
-
 #include <deque>
 
 namespace mirfix {
@@ -119,7 +117,7 @@ std::string Version::placeOf(unsigned Entry) const {
 }
 
 std::string Version::describe(unsigned Entry) const {
-  std::string Name = opcodeTable().getName(P.Listing[Entry].Opcode).str();
+  std::string Name = P.Listing[Entry].name().str();
   return P.Listing[Entry].Line ? Name + " at " + placeOf(Entry) : Name;
 }
 

@@ -1,0 +1,48 @@
+target triple = "amdgcn-amd-amdpal"
+
+; The lanes must agree on the address in LDS, so llc may read just one.
+define void @load_to_lds(ptr addrspace(1) %from, ptr addrspace(3) %to) {
+  call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %from, ptr addrspace(3) %to, i32 4, i32 0, i32 0)
+  ret void
+}
+
+; The same goes for an operand of an intrinsic that has no definition.
+define i32 @consume(ptr addrspace(3) %counter) {
+  %old = call i32 @llvm.amdgcn.ds.consume(ptr addrspace(3) %counter, i1 false)
+  ret i32 %old
+}
+
+; The register has no value until the prologue gives it one.
+define amdgpu_kernel void @flat_scratch(ptr addrspace(1) %out) {
+  %base = call i64 @llvm.read_register(metadata !{!"flat_scratch"})
+  store i64 %base, ptr addrspace(1) %out
+  ret void
+}
+
+; $vgpr40 holds a result, so it is not saved.
+define amdgpu_gfx <48 x i32> @many_results() {
+  ret <48 x i32> zeroinitializer
+}
+
+; The shifts do nothing to a value in that range.
+define i64 @wide_range(ptr addrspace(1) %from) {
+  %value = load i64, ptr addrspace(1) %from, !range !{i64 -4096, i64 4096}
+  %up = shl i64 %value, 30
+  %down = ashr i64 %up, 30
+  ret i64 %down
+}
+
+; The return address is spilled through the descriptor that the assembly names.
+define void @clobbers_descriptor() {
+  call void asm sideeffect "", "~{s0},~{s30}"()
+  ret void
+}
+
+; The address is poison if %n is 0.
+define amdgpu_kernel void @atomic_at_remainder(ptr addrspace(1) %at, i32 %n) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %index = urem i32 %id, %n
+  %own = getelementptr inbounds i32, ptr addrspace(1) %at, i32 %index
+  %pair = cmpxchg ptr addrspace(1) %own, i32 1, i32 %id monotonic monotonic
+  ret void
+}
