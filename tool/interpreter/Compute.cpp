@@ -121,10 +121,11 @@ MIRFIX_LANE_LOOPS void computeLanes(const step::Compute &Step, const Formula &F,
 
 /// Whether it is one integer primitive on two input words, as most are.
 bool isOnePrimitive(const Formula &F) {
-  return F.Nodes.size() == 3 && popcount(F.Inputs) == 2 &&
-         !(F.Inputs & FlagBit) && F.Outputs[Formula::Low] == 2 &&
-         !F.Outputs[Formula::High] && !F.Outputs[Formula::Flag] &&
-         F.Nodes[2].Op > Primitive::High && F.Nodes[2].Op != Primitive::Float;
+  return F.Nodes.size() == 3 && F.Nodes[0].Op == Primitive::Input &&
+         F.Nodes[1].Op == Primitive::Input && !(F.Inputs & FlagBit) &&
+         F.Outputs[Formula::Low] == 2 && !F.Outputs[Formula::High] &&
+         !F.Outputs[Formula::Flag] && F.Nodes[2].Op > Primitive::High &&
+         F.Nodes[2].Op != Primitive::Float;
 }
 
 /// For such a formula, this saves the walk over its nodes.
