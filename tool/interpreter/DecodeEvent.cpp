@@ -156,7 +156,7 @@ bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
   if (ID Which = intrinsicOf(MI)) {
     StringRef Name = getBaseName(Which).drop_front(strlen("llvm.amdgcn."));
     return MI.getNumExplicitDefs() == 0 &&
-           (Name.contains("prefetch") ||
+           (Which == donothing || Name.contains("prefetch") ||
             startsWithAny(Name,
                           {"sched.", "iglp.", "s.wait", "s.sleep", "s.nop",
                            "s.setprio", "s.incperflevel", "s.decperflevel",

@@ -33,7 +33,7 @@ private:
   unsigned countOf(unsigned Operand) const {
     return sizeOf(Operand) / elementSizeOf(Operand);
   }
-  Slots value(unsigned Operand) { return B.readValue(MI.getOperand(Operand)); }
+  Slots value(unsigned Operand);
   /// A scalar stands for each element.
   Slots element(unsigned Operand, unsigned Index) {
     if (!typeOf(Operand).isVector())
@@ -52,6 +52,16 @@ private:
   const MachineInstr &MI;
   BitString Result;
 };
+
+/// The lanes must agree on what they give to an intrinsic of the scalar unit.
+Slots GenericDecoder::value(unsigned Operand) {
+  Slots Words = B.readValue(MI.getOperand(Operand));
+  if (Intrinsic::ID Which = intrinsicOf(MI);
+      Which && Intrinsic::getBaseName(Which).starts_with("llvm.amdgcn.s."))
+    for (Slot &Word : Words)
+      Word = B.asScalar(Word);
+  return Words;
+}
 
 void GenericDecoder::constant(const APInt &Bits) {
   for (unsigned At = 0; At < Bits.getBitWidth(); At += 32) {
@@ -115,6 +125,10 @@ bool GenericDecoder::rearrange() {
     break;
   case G_FRAME_INDEX:
   case G_GLOBAL_VALUE: {
+    // llc makes such a thing of a call to an unknown intrinsic.
+    if (!MI.getOperand(1).isFI() && !MI.getOperand(1).isGlobal() &&
+        !MI.getOperand(1).isSymbol())
+      B.refuse("a G_GLOBAL_VALUE that names no symbol");
     SlotPair Address = B.addressOf(MI.getOperand(1));
     Result.append(Address, sizeOf(0));
     break;

@@ -191,16 +191,18 @@ bool GenericMemoryDecoder::castAddress() {
       !is_contained<unsigned>(
           {AMDGPUAS::LOCAL_ADDRESS, AMDGPUAS::PRIVATE_ADDRESS}, Segment))
     return false;
-  Slot Null = B.constant(~0U);
+  Slot Null = intrinsicOf(MI) ? slot::Undefined : B.constant(~0U);
   SlotPair IsValid = B.lanesWhere(Widens ? B.onWords(Operation::Not, Words[0])
                                          : B.onWords(Operation::Or, Words));
-  Slots Cast = {B.selectLanes(IsValid, Words[0], Widens ? slot::Zero : Null)};
+  // The intrinsic promises that it is not null.
+  Slot Zero = intrinsicOf(MI) ? slot::Undefined : slot::Zero;
+  Slots Cast = {B.selectLanes(IsValid, Words[0], Widens ? Zero : Null)};
   if (Widens)
     Cast.push_back(B.selectLanes(IsValid,
                                  B.constant(Segment == AMDGPUAS::LOCAL_ADDRESS
                                                 ? aperture::Local
                                                 : aperture::Private),
-                                 slot::Zero));
+                                 Zero));
   B.writeValue(MI.getOperand(0), Cast);
   return true;
 }

@@ -48,6 +48,10 @@ private:
     return Wide.shift(How, X, B.constant(Bits));
   }
 
+  Slots poisonUnless(Slot Mask, const Slots &X) {
+    return Wide.select(Mask, X, Slots(NumWords, slot::Undefined));
+  }
+
   Slot related();
   Slots quotient();
   Slots funnelShift();
@@ -146,7 +150,10 @@ Slots WideDecoder::exactValue() {
     return shifted(AShr, Wide.multiply(X, source(1)), Width);
   case Div:
   case Remainder:
-    return Width <= MaxDividedWidth ? quotient() : Slots();
+    return Width <= MaxDividedWidth
+               ? poisonUnless(Wide.differ(source(1), number(slot::Zero)),
+                              quotient())
+               : Slots();
   case Abs:
     return Wide.negatedIf(Wide.isNegative(X), X);
   case Min:
@@ -156,7 +163,9 @@ Slots WideDecoder::exactValue() {
   case Shl:
   case LShr:
   case AShr:
-    return Wide.shift(Op, X, source(1)[0]);
+    return poisonUnless(
+        isLess(element(G.Sources[1], false), number(B.constant(Width))),
+        Wide.shift(Op, X, source(1)[0]));
   case FunnelLeft:
   case FunnelRight:
     return funnelShift();

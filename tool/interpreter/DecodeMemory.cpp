@@ -63,6 +63,10 @@ MemoryDecoder::MemoryDecoder(StepBuilder &B, const MachineInstr &MI,
       OtherImmediates ^= MO.getImm() << 16 * NumOthers++;
   }
   Offsets.resize(Form.NumAccesses);
+  // Selection writes these unsigned fields as signed numbers.
+  if (Form.Through == MemoryForm::Local)
+    for (int64_t &Offset : Offsets)
+      Offset &= lowBitMask(16 / Form.NumAccesses);
   if (!Form.isPerLane())
     Offsets[0] *= B.Target.scalarOffsetUnit();
 }

@@ -53,6 +53,8 @@ public:
   }
   /// Runs in which every value is small are the ones whose loops end.
   bool isSmall() const { return From.Seed % 8 == 3; }
+  /// A seed for such a run, in which most values of 64 bits are small too.
+  static uint64_t smallSeed(uint64_t Number) { return Number * 16 + 11; }
   bool keepsWideLiterals() const { return From.KeepsWideLiterals; }
   uint64_t noise(uint64_t Key) const { return mix(Salt, Key); }
 

@@ -38,8 +38,9 @@ Steering::Steering(const Program &Before, const Program &After,
       LiveInWords.push_back(Word);
 }
 
-Inputs Steering::fresh() {
-  Inputs Next{.Seed = NextSeed++};
+Inputs Steering::fresh(bool WantsSmall) {
+  Inputs Next{.Seed = WantsSmall ? InputSource::smallSeed(NextSeed) : NextSeed};
+  ++NextSeed;
   // With few favourites, several inputs are likely to have one at once.
   unsigned Draws = below(4) ? 4 : 1;
   for (const std::vector<uint32_t> *Pool : {&ChangedConstants, &AllConstants})

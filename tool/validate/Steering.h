@@ -16,7 +16,7 @@ public:
   Steering(const Program &Before, const Program &After,
            const ChangedEntries &Changed, uint64_t Seed);
 
-  Inputs fresh();
+  Inputs fresh(bool WantsSmall = false);
   Inputs steered();
   /// Ends the run that had these inputs.
   void finishRun(const Inputs &Used, bool ReachedNewCode);

@@ -37,6 +37,10 @@ private:
   bool widensLess() const;
   unsigned percentReached();
   bool wantsAnotherRun();
+  /// If most runs do not end, half of the rest get inputs with which loops do.
+  bool wantsSmallInputs() const {
+    return NumRuns >= 8 && NumRuns % 2 == 0 && 3 * NumEndless > NumRuns;
+  }
   Experiment::Length nextLength() const;
   Replay replayOf(const Program &P, const Inputs &Given,
                   const Outcome &Shown) const;
@@ -51,7 +55,7 @@ private:
   Steering Steer;
   Coverage OldCoverage, NewCoverage;
   unsigned NumRuns = 0, NumAgreed = 0, NumLong = 0, NumVeryLong = 0,
-           NumUndefined = 0;
+           NumUndefined = 0, NumEndless = 0;
   BitVector EverReached;
   std::optional<Verdict> FirstUnknown;
   /// Where the first version was when it last ran out of steps or made a
@@ -242,7 +246,7 @@ Verdict Trial::run() {
         NumRuns >= MinRuns && OldCoverage.numMissed() + NewCoverage.numMissed();
     Inputs Given = NumRuns >= MinRuns && NumRuns % (HasMissed ? 2 : 4) == 1
                        ? Steer.steered()
-                       : Steer.fresh();
+                       : Steer.fresh(wantsSmallInputs());
     // Hand-written tests often have such literals, and mean them as written.
     Given.KeepsWideLiterals = !Versions.Before.P.WideLiterals.empty();
     Outcome Shown = Runs.run(Given, &Steer, nextLength());
@@ -262,6 +266,7 @@ Verdict Trial::run() {
       StuckAt = Old.Choices.empty() ? Runs.before().lastInstruction()
                                     : Old.Choices[0].Origin;
     } else if (Shown.Is == Outcome::NoEnd) {
+      ++NumEndless;
       StuckAt = NumUndefined ? StuckAt : Runs.before().lastInstruction();
     } else if (Verdict Result = verdictFor(Shown, Given);
                Result.Is == Verdict::Differs) {

@@ -46,3 +46,27 @@ define amdgpu_kernel void @atomic_at_remainder(ptr addrspace(1) %at, i32 %n) {
   %pair = cmpxchg ptr addrspace(1) %own, i32 1, i32 %id monotonic monotonic
   ret void
 }
+
+; Selection writes the offset as -256.
+define void @far_offset(ptr addrspace(3) %at, i32 %x, i32 %y) {
+  %far = getelementptr i8, ptr addrspace(3) %at, i32 65280
+  store i32 %x, ptr addrspace(3) %at
+  store i32 %y, ptr addrspace(3) %far
+  ret void
+}
+
+; The result is poison for an amount of 128 or more.
+define i128 @wide_shift(i128 %x, i128 %amount) {
+  %shifted = ashr i128 %x, %amount
+  ret i128 %shifted
+}
+
+define ptr @not_null(ptr addrspace(3) %at) {
+  %flat = call ptr @llvm.amdgcn.addrspacecast.nonnull(ptr addrspace(3) %at)
+  ret ptr %flat
+}
+
+define i64 @scalar_intrinsic(i32 %x) {
+  %doubled = call i64 @llvm.amdgcn.s.bitreplicate(i32 %x)
+  ret i64 %doubled
+}
