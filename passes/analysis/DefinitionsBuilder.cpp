@@ -1,5 +1,6 @@
 #include "passes/analysis/DefinitionsBuilder.h"
 
+#include "passes/analysis/JoinFinder.h"
 #include "passes/isa/Gpu.h"
 #include "passes/isa/Instructions.h"
 #include "passes/isa/Opcodes.h"
@@ -32,10 +33,7 @@ void DefinitionsBuilder::build() {
   Out.FirstDefAt.push_back(NumWrites);
 
   groupByWord();
-  findFrontiers();
-  for (unsigned Word : seq<unsigned>(Out.Words.size()))
-    if (Out.Words[Word].NumDefs > 1)
-      placeMerges(Word);
+  placeMerges();
   if (Out.Defs.size() > NumWrites)
     groupByWord();
   for (unsigned Word : seq<unsigned>(Out.Words.size()))
@@ -190,40 +188,46 @@ void DefinitionsBuilder::groupByWord() {
   }
 }
 
-/// A block's dominance frontier is where its writes meet others.
-void DefinitionsBuilder::findFrontiers() {
-  ArrayRef<Block> Blocks = Order.blocks();
-  Frontiers.resize(Blocks.size());
-  LastMerged.assign(Blocks.size(), ~0U);
-  for (auto [Index, Join] : enumerate(Blocks))
-    for (const MachineBasicBlock *Predecessor : Join.MBB->predecessors())
-      for (const Block *B = Order.find(*Predecessor); B;
-           B = &Blocks[B->Dominator]) {
-        auto &Frontier = Frontiers[Order.indexOf(*B)];
-        bool Dominates = B != &Join && Order.dominates(B->Begin, Join.Begin);
-        if (Dominates || (!Frontier.empty() && Frontier.back() == Index))
-          break;
-        Frontier.push_back(Index);
-      }
-}
-
-void DefinitionsBuilder::placeMerges(unsigned Word) {
-  SmallVector<unsigned, 16> Work;
+SmallVector<unsigned, 16> DefinitionsBuilder::writersOf(unsigned Word) const {
+  SmallVector<unsigned, 16> Blocks;
   for (DefId D : Out.allOf(Word)) {
     unsigned Index = Order.indexOf(Order.blockAt(Out.Defs[D].From));
-    if (Work.empty() || Work.back() != Index)
-      Work.push_back(Index);
+    if (Blocks.empty() || Blocks.back() != Index)
+      Blocks.push_back(Index);
   }
-  // A virtual register that one block writes holds NoDef wherever that block
-  // does not dominate, which says as much as a merge would.
-  if (Word >= word::End && Work.size() == 1)
+  return Blocks;
+}
+
+/// A block that dominates these, which ascend. It is the nearest unless that is
+/// far to seek.
+static int commonDominator(ArrayRef<Block> Blocks, ArrayRef<unsigned> Some) {
+  constexpr unsigned MaxSteps = 64;
+  unsigned Root = Some.front();
+  for (unsigned Steps = 0;
+       Blocks[Root].DominatesUntil <= Blocks[Some.back()].Begin; ++Steps)
+    Root = Steps < MaxSteps ? Blocks[Root].Dominator : 0;
+  return Root;
+}
+
+/// A virtual register needs merges only below a block that dominates its
+/// writes. Elsewhere it holds NoDef, which says as much as a merge would.
+void DefinitionsBuilder::placeMerges() {
+  if (Order.blocks().front().MBB->succ_empty())
     return;
-  while (!Work.empty())
-    for (unsigned Join : Frontiers[Work.pop_back_val()])
-      if (std::exchange(LastMerged[Join], Word) != Word) {
-        Out.Defs.push_back({Word, Order.blocks()[Join].Begin, Def::Merge});
-        Work.push_back(Join);
-      }
+  std::vector<std::pair<int, unsigned>> RootAndWord;
+  for (unsigned Word : seq<unsigned>(Out.Words.size())) {
+    if (Out.Words[Word].NumDefs < 2)
+      continue;
+    if (Word < word::End)
+      RootAndWord.emplace_back(JoinFinder::Start, Word);
+    else if (auto Writers = writersOf(Word); Writers.size() > 1)
+      RootAndWord.emplace_back(commonDominator(Order.blocks(), Writers), Word);
+  }
+  sort(RootAndWord);
+  JoinFinder Joins(Order);
+  for (auto [Root, Word] : reverse(RootAndWord))
+    for (unsigned Join : Joins.find(writersOf(Word), Root))
+      Out.Defs.push_back({Word, Order.blocks()[Join].Begin, Def::Merge});
 }
 
 void DefinitionsBuilder::recordHistory(unsigned Word) {

@@ -23,8 +23,8 @@ private:
   void addWidenedExec(const Block &B);
   ArrayRef<std::pair<unsigned, MCRegister>> mentionedPhysicalWords();
   void groupByWord();
-  void findFrontiers();
-  void placeMerges(unsigned Word);
+  SmallVector<unsigned, 16> writersOf(unsigned Word) const;
+  void placeMerges();
   void recordHistory(unsigned Word);
 
   Definitions &Out;
@@ -32,9 +32,6 @@ private:
   /// For each word, the point after the last instruction that wrote it.
   std::vector<Point> LastWritten;
   std::vector<std::pair<unsigned, MCRegister>> Mentioned;
-  std::vector<SmallVector<unsigned, 2>> Frontiers;
-  /// For each block, the last word that got a merge there.
-  std::vector<unsigned> LastMerged;
 };
 
 } // namespace mirfix

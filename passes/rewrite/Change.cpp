@@ -202,6 +202,8 @@ void Change::apply(const Plan::Replacement &Step) {
     MI.setFlags(MI.getFlags() &
                 (MachineInstr::FrameSetup | MachineInstr::FrameDestroy));
   Step.New.writeTo(MI);
+  for (const MachineOperand &Result : MI.all_defs())
+    R.revisitReadersOf(Result.getReg());
 
   for (DefId D : R.defs().madeAt(Step.At)) {
     R.values().noteRewritten(D);
@@ -260,11 +262,13 @@ bool Change::commit(const Twine &What) {
     salvage(*Use, *Definition, R.defs());
   for (const auto &[MI, Step] : Planned.Replacements)
     apply(Step);
-  for (auto [From, To] : Planned.Renames)
+  for (auto [From, To] : Planned.Renames) {
+    R.revisitReadersOf(From);
     for (MachineOperand &Use : make_early_inc_range(R.MRI.use_operands(From))) {
       Use.setIsKill(false);
       Use.setReg(To);
     }
+  }
   for (Point P : Planned.Erased)
     applyErase(P);
   for (auto [From, To] : Planned.Edges)

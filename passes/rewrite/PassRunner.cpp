@@ -33,23 +33,34 @@ void PassRunner::requireProgress() const {
                              R.Pass);
 }
 
+/// Stops once every pass has had a look at the instruction as it is.
+void PassRunner::visit(ArrayRef<const RewritePass *> Passes, Point P) {
+  size_t Idle = 0;
+  for (size_t Turn = 0; Idle < Passes.size() && R.order().at(P); ++Turn) {
+    const RewritePass &Pass = *Passes[Turn % Passes.size()];
+    unsigned Before = R.NumRewrites;
+    R.Pass = Pass.Help.Name;
+    if (isRewritable(R.at(P)))
+      Pass.Visit(R, P);
+    Idle = R.NumRewrites != Before ? 0 : Idle + 1;
+    requireProgress();
+  }
+}
+
 /// Finishing each instruction before the next lets a chain of rewrites of any
-/// length end in one walk, whichever passes take turns in it.
+/// length end in one walk, whichever passes take turns in it. In a loop the
+/// chain may lead back through a PHI, and is followed at once.
 void PassRunner::visitAll(ArrayRef<const RewritePass *> Passes) {
   for (const Block &B : R.order().blocks())
     for (Point P = B.Begin; P < B.End && !B.CutOff; ++P) {
-      // Stop once every pass has had a look at the instruction as it is.
-      size_t Idle = 0;
-      for (size_t Turn = 0; Idle < Passes.size() && R.order().at(P); ++Turn) {
-        const RewritePass &Pass = *Passes[Turn % Passes.size()];
-        unsigned Before = R.NumRewrites;
-        R.Pass = Pass.Help.Name;
-        if (isRewritable(R.at(P)))
-          Pass.Visit(R, P);
-        Idle = R.NumRewrites != Before ? 0 : Idle + 1;
-        requireProgress();
-      }
+      R.Visited = B.InCycle ? P : 0;
+      visit(Passes, P);
+      while (!R.Revisits.empty())
+        if (Point Earlier = R.Revisits.pop_back_val();
+            !R.order().blockAt(Earlier).CutOff)
+          visit(Passes, Earlier);
     }
+  R.Visited = 0;
   checkFacts();
 }
 

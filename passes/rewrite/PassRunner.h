@@ -24,6 +24,7 @@ private:
   void requireProgress() const;
   void runAlone(const RewritePass &Pass);
   void runEachOnce(ArrayRef<const RewritePass *> Passes);
+  void visit(ArrayRef<const RewritePass *> Passes, Point P);
   void visitAll(ArrayRef<const RewritePass *> Passes);
 
   Rewriter R;

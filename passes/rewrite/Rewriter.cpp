@@ -89,6 +89,14 @@ void Rewriter::noteBypassed(WordRange Words, Point Reader) {
       Orphans.set(Write.at());
 }
 
+void Rewriter::revisitReadersOf(Register Reg) {
+  if (!Visited || !defs().isAssignedOnce(Reg))
+    return;
+  for (const MachineInstr &Reader : MRI.use_nodbg_instructions(Reg))
+    if (Point P = order().pointOf(Reader); P < Visited)
+      Revisits.push_back(P);
+}
+
 /// Marks what computed the operand, if it is a constant, and so on back.
 void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
   SmallVector<DefId> Work;

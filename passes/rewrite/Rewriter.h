@@ -66,6 +66,7 @@ private:
   /// Works the facts out afresh.
   void analyse();
   void noteDroppedUse(const MachineOperand &Use, Point P);
+  void revisitReadersOf(Register Reg);
   SmallVector<MachineOperand *, 2> debugUsesOf(Point P,
                                                const MachineOperand &Result);
 
@@ -82,6 +83,10 @@ private:
   /// The instructions that may have lost their last reader to the running pass.
   /// It is empty when nobody asks.
   BitVector Orphans;
+  /// How far the walk over a loop has got, or 0, and the instructions before
+  /// that whose operands have changed since.
+  Point Visited = 0;
+  SmallVector<Point> Revisits;
 };
 
 } // namespace mirfix

@@ -23,13 +23,13 @@ function chains(functions, steps, per_block,    f, s, r) {
   }
 }
 
-# In one loop, each PHI takes the next one. All hold the same constant.
-function phis(    i) {
+# In one loop, each PHI takes the next one. All hold the same value.
+function phis(class, value,    i) {
   begin("phis")
-  print "    %0:sreg_32 = S_MOV_B32 7\n    %1:sreg_32 = COPY $sgpr0\n  bb.1:"
+  printf "    %%0:%s = %s\n    %%1:sreg_32 = COPY $sgpr0\n  bb.1:\n", class, value
   print "    %2:sreg_32 = PHI %1, %bb.0, %3, %bb.1"
   for (i = 0; i < n; i++)
-    printf "    %%%d:sreg_32 = PHI %%0, %%bb.0, %%%d, %%bb.1\n", i + 4, (i + 1 < n ? i + 5 : 0)
+    printf "    %%%d:%s = PHI %%0, %%bb.0, %%%d, %%bb.1\n", i + 4, class, (i + 1 < n ? i + 5 : 0)
   print "    %3:sreg_32 = S_LSHR_B32 %2, 1, implicit-def $scc"
   print "    S_CBRANCH_SCC1 %bb.1, implicit $scc\n  bb.2:\n    S_ENDPGM 0, implicit %4\n..."
 }
@@ -46,6 +46,19 @@ function nest(    i) {
     printf "    S_CBRANCH_SCC1 %%bb.%d, implicit $scc\n", i
   }
   printf "  bb.%d:\n    S_ENDPGM 0, implicit %%3\n...\n", 2 * n + 1
+}
+
+# The same out of SSA form.
+function counters(    i) {
+  begin("counters")
+  print "    %0:sreg_32 = COPY $sgpr0\n    %1:sreg_32 = S_MOV_B32 1\n    %2:sreg_32 = COPY %0"
+  for (i = 1; i <= n; i++)
+    printf "  bb.%d:\n    %%%d:sreg_32 = COPY %%0\n", i, i + 2
+  for (i = n; i >= 1; i--) {
+    printf "  bb.%d:\n    %%%d:sreg_32 = S_LSHR_B32 %%%d, %%1, implicit-def $scc\n", 2 * n + 1 - i, i + 1, i + 1
+    printf "    S_CBRANCH_SCC1 %%bb.%d, implicit $scc\n", i
+  }
+  printf "  bb.%d:\n    S_ENDPGM 0, implicit %%2\n...\n", 2 * n + 1
 }
 
 # Many registers are live across many blocks, and are killed after them.
@@ -77,8 +90,10 @@ BEGIN {
   if (shape == "functions") chains(n / 25, 25, 5)
   else if (shape == "block") chains(1, n, n)
   else if (shape == "blocks") chains(1, n, 5)
-  else if (shape == "phis") phis()
+  else if (shape == "phis") phis("vgpr_32", "COPY $vgpr0")
+  else if (shape == "constant-phis") phis("sreg_32", "S_MOV_B32 7")
   else if (shape == "nest") nest()
+  else if (shape == "counters") counters()
   else if (shape == "killed") killed()
   else if (shape == "line") line()
   else exit 2

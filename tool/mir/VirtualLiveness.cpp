@@ -2,6 +2,7 @@
 
 #include "tool/mir/Shortcuts.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -38,8 +39,13 @@ private:
   Fact &addFact(Register Reg, const MachineBasicBlock *MBB);
   Fact &fact(Register Reg, const MachineBasicBlock *MBB);
   bool scanBundle(MachineInstr &Head);
-  bool isDominated(const Fact *Facts, const MachineDominatorTree &Tree) const;
-  bool follow(unsigned Index);
+  void rankBlocks();
+  unsigned rankOf(const MachineBasicBlock *MBB) const {
+    return Ranks[MBB->getNumber()];
+  }
+  unsigned findSafeRanks(const Fact *Facts,
+                         const MachineDominatorTree &Tree) const;
+  bool follow(unsigned Index, unsigned SafeBelow);
 
   MachineFunction &MF;
   const MachineRegisterInfo &MRI;
@@ -47,6 +53,12 @@ private:
   std::vector<Fact *> Latest;
   std::vector<std::pair<Register, const MachineBasicBlock *>> PhiInputs;
   std::vector<Mark> Marks;
+  /// By block number, its place in reverse post-order. That counts from 1, and
+  /// is 0 if it can't be reached.
+  std::vector<unsigned> Ranks;
+  /// By rank, the latest rank before it to which an edge leads back from there
+  /// or later.
+  std::vector<unsigned> LoopsBackTo;
 };
 
 } // namespace
@@ -104,25 +116,47 @@ bool LivenessCheck::scanBundle(MachineInstr &Head) {
   return true;
 }
 
-/// The quick case: nothing kills the register, and one definition dominates
-/// every block that needs it.
-bool LivenessCheck::isDominated(const Fact *Facts,
-                                const MachineDominatorTree &Tree) const {
-  const MachineBasicBlock *Home = nullptr;
-  for (const Fact *F = Facts; F; F = F->Previous) {
-    if (F->Kills)
-      return false;
-    Home = F->LeavesLive ? F->Block : Home;
+void LivenessCheck::rankBlocks() {
+  ReversePostOrderTraversal<const MachineFunction *> Blocks(&MF);
+  Ranks.resize(MF.getNumBlockIDs());
+  for (auto [Index, MBB] : enumerate(Blocks))
+    Ranks[MBB->getNumber()] = Index + 1;
+  // The blocks so far that have a predecessor to come, and its rank.
+  SmallVector<std::pair<unsigned, unsigned>> Open = {{0, ~0U}};
+  LoopsBackTo = {0};
+  for (const MachineBasicBlock *MBB : Blocks) {
+    while (Open.back().second < rankOf(MBB))
+      Open.pop_back();
+    LoopsBackTo.push_back(Open.back().first);
+    unsigned Last = 0;
+    for (const MachineBasicBlock *From : MBB->predecessors())
+      Last = std::max(Last, rankOf(From));
+    Open.emplace_back(rankOf(MBB), Last);
   }
+}
+
+/// If one definition dominates every block that needs the register, only a kill
+/// can be at fault. Returns the rank below which no path from a kill gets
+/// without passing that definition, or 0.
+unsigned LivenessCheck::findSafeRanks(const Fact *Facts,
+                                      const MachineDominatorTree &Tree) const {
+  const MachineBasicBlock *Home = nullptr;
+  unsigned FirstKill = ~0U;
+  for (const Fact *F = Facts; F; F = F->Previous)
+    if (F->LeavesLive)
+      Home = F->Block;
+    else if (F->Kills)
+      FirstKill = std::min(FirstKill, rankOf(F->Block));
   for (const Fact *F = Facts; F; F = F->Previous)
     if (!Home || (F->NeedsIn && !Tree.properlyDominates(Home, F->Block)) ||
         (F->NeedsOut && !Tree.dominates(Home, F->Block)))
-      return false;
-  return true;
+      return 0;
+  return FirstKill == ~0U || LoopsBackTo[FirstKill] <= rankOf(Home) ? FirstKill
+                                                                    : 0;
 }
 
-/// Walks back from each read until it meets a definition.
-bool LivenessCheck::follow(unsigned Index) {
+/// Walks back from each read until it meets a definition or a safe block.
+bool LivenessCheck::follow(unsigned Index, unsigned SafeBelow) {
   auto MarkOf = [&](const MachineBasicBlock *MBB) -> Mark & {
     Mark &Own = Marks[MBB->getNumber()];
     return Own.Reg == Index ? Own : Own = {Index};
@@ -139,7 +173,8 @@ bool LivenessCheck::follow(unsigned Index) {
   while (!NeedOut.empty()) {
     const MachineBasicBlock *MBB = NeedOut.pop_back_val();
     Mark &Own = MarkOf(MBB);
-    if (Own.LeavesLive || std::exchange(Own.Visited, true))
+    if (Own.LeavesLive || rankOf(MBB) < SafeBelow ||
+        std::exchange(Own.Visited, true))
       continue;
     if (Own.Kills || MBB->isEntryBlock())
       return false;
@@ -167,8 +202,10 @@ bool LivenessCheck::passes() {
   }
   MachineDominatorTree Tree(MF);
   Tree.updateDFSNumbers();
+  rankBlocks();
   for (auto [Index, Facts] : enumerate(Latest))
-    if (!isDominated(Facts, Tree) && !follow(Index))
+    if (unsigned SafeBelow = findSafeRanks(Facts, Tree);
+        SafeBelow != ~0U && !follow(Index, SafeBelow))
       return false;
   return true;
 }
