@@ -334,6 +334,7 @@ Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   Out.Cpu = MF.getTarget().getTargetCPU();
   Out.Features = MF.getTarget().getTargetFeatureString();
   Out.Stage.IsLate = MF.getProperties().hasNoVRegs();
+  Out.Source = describeSource(MF);
   Out.NumNames = MRI.getNumVirtRegs() + MF.getNumBlockIDs() +
                  MF.getFrameInfo().getObjectIndexEnd();
   if (MF.empty()) {

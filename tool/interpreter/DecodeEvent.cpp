@@ -93,6 +93,8 @@ void addOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
     if (IsExtra && isVectorMemory(MI))
       continue;
     Slots Value = MO.isReg() ? B.readValue(MO) : B.read(MO);
+    if (!TakesValue)
+      Value = {B.constant(controlValueOf(MO))};
     if (MO.isReg() && MO.isImplicit() && MO.getReg() == specialRegisters().Vcc)
       Value.resize(B.Out.WaveSize / 32);
     LLT Type = MO.isReg() ? B.MF.getRegInfo().getType(MO.getReg()) : LLT();
@@ -149,6 +151,14 @@ bool locatesFrame(const StepBuilder &B, Register Reg) {
 }
 
 } // namespace
+
+int64_t controlValueOf(const MachineOperand &Immediate) {
+  // SelectionDAG writes a flag that is set as -1, and GlobalISel as 1.
+  const MachineInstr &MI = *Immediate.getParent();
+  return Immediate.getImm() == -1 && !isGeneric(MI) && isVectorMemory(MI)
+             ? 1
+             : Immediate.getImm();
+}
 
 bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
   using namespace Intrinsic;
@@ -225,8 +235,13 @@ void receiveResults(StepBuilder &B, const MachineInstr &MI,
   unsigned Index = 0;
   for (const MachineOperand *Def : realDefinitions(MI)) {
     // Assembly that overwrites such a register must put it back.
-    if (MI.isInlineAsm() && locatesFrame(B, Def->getReg()))
+    if (MI.isInlineAsm() && locatesFrame(B, Def->getReg())) {
+      // The frame pointer has no value to put back until there is a frame.
+      if (!B.Function.Frame.IsLaidOut &&
+          physicalWords(Def->getReg()).contains(word::FramePointer))
+        B.undefine(physicalSlot(word::FramePointer));
       continue;
+    }
     Slots Values = B.written(*Def);
     if (IsCall && !Def->isImplicit()) {
       B.undefine(Values);

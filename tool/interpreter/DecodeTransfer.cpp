@@ -80,6 +80,10 @@ bool decodeTargetIndependent(StepBuilder &B, const MachineInstr &MI) {
     return true;
   case TargetOpcode::IMPLICIT_DEF:
   case TargetOpcode::G_IMPLICIT_DEF:
+    // A reserved VGPR holds spilled SGPRs, whichever lanes are active.
+    if (Register Reg = MI.getOperand(0).getReg();
+        Reg.isPhysical() && B.MF.getRegInfo().isReserved(Reg))
+      B.setReach(Reach::All);
     if (B.halfOffset(MI.getOperand(0)))
       B.write(MI.getOperand(0), slot::Undefined);
     else

@@ -132,7 +132,7 @@ void UninterpretedDecoder::addOperands() {
                                       sourceTypeOf(*Info) != SourceType::None)))
       addSource(MO, NumSources++, std::exchange(Modifiers, 0));
     else if (++NumControls; MO.getImm() != 0)
-      Step.Key = mix(mix(Step.Key, NumControls), MO.getImm());
+      Step.Key = mix(mix(Step.Key, NumControls), controlValueOf(MO));
   }
   if (Desc.mayLoad() && !readsConstantMemory(MI) &&
       (!isGeneric(MI) || !MI.memoperands_empty()))

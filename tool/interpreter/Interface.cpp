@@ -5,9 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 
 namespace mirfix {
@@ -234,10 +232,6 @@ Interface describeInterface(const Function &F, const Gpu &G) {
   Found.IsKnown = Convention != CallingConv::C || Found.HasArguments ||
                   (!F.empty() && !isa<UnreachableInst>(F.front().front()));
   Found.ReturnsToEpilog = !F.getReturnType()->isVoidTy() && !isCallable(F);
-  Found.HasMultiplyAdd = any_of(instructions(F), [](const Instruction &Each) {
-    const auto *Call = dyn_cast<CallInst>(&Each);
-    return Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
-  });
   Found.NumResultVgprs =
       count_if(resultPartsOf(F, G),
                [](const ValuePart &Part) { return !Part.IsScalar; });

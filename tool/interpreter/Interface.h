@@ -70,8 +70,7 @@ struct Interface {
   bool IsKernel = false, HasArguments = false;
   /// It is a shader with results, which goes on into code that follows it.
   bool ReturnsToEpilog = false;
-  /// It calls llvm.fmuladd, which selection may or may not fuse.
-  bool HasMultiplyAdd = false;
+
   /// Hidden arguments have the layout of code object version 5.
   bool HasGridInHiddenArguments = true;
   /// The VGPRs from the first on that hold its results.

@@ -5,6 +5,7 @@
 #define MIRFIX_TOOL_INTERPRETER_PROGRAM_H
 
 #include "tool/interpreter/Interface.h"
+#include "tool/interpreter/SourceFacts.h"
 #include "tool/interpreter/StackFrame.h"
 #include "tool/interpreter/Steps.h"
 #include "tool/interpreter/WaitTracker.h"
@@ -151,6 +152,7 @@ struct Program {
   /// Why the function can't be run. If set, only the listing is complete.
   std::string Unsupported;
   Evidence Stage;
+  SourceFacts Source;
   /// A hash of what decides its behaviour but is in no instruction.
   uint64_t Context = 0;
 

@@ -174,6 +174,9 @@ private:
 /// A hash of an operand that is no register or block.
 uint64_t hashOfConstant(const MachineOperand &MO);
 
+/// An immediate that is no source, of an instruction without a definition.
+int64_t controlValueOf(const MachineOperand &Immediate);
+
 /// Whether the operand only says that an instruction obeys EXEC.
 bool isImplicitExec(const MachineOperand &MO);
 

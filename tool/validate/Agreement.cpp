@@ -52,6 +52,10 @@ bool RunPair::agreeSomehow(WordBits Old, WordBits New) const {
   uint32_t Changed = (Old.Value ^ New.Value) & ~Old.Unknown & ~New.Unknown;
   if (!Changed)
     return true;
+  // One compilation may have folded the arithmetic that gives a NaN.
+  if (uint32_t Free = payloadBits(New);
+      Versions.AreSiblings && Free != ~0U && !(Changed & ~Free))
+    return Old.possible() & Free & ~(1U << 31);
   // With no payload left, it would be an infinity.
   if (uint32_t Free = payloadBits(Old); !(Changed & ~Free))
     return Free == ~0U || (New.possible() & Free & ~(1U << 31));

@@ -189,9 +189,8 @@ std::optional<Outcome> Experiment::tryRealValues(const Inputs &Given) {
 
 std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
   // Selection leaves no flag on what it has made of llvm.fmuladd.
-  const Program &P = Before.program();
   Contraction Fuses(Versions.IsRecompiled &&
-                    P.function().Signature.HasMultiplyAdd);
+                    Before.program().Source.HasMultiplyAdd);
   if (!MayContract)
     MayContract = Fuses.findCandidates(Before.program(), After.program());
   const Version &First = Versions.Before, &Second = Versions.After;
@@ -202,7 +201,6 @@ std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
     return std::nullopt;
   After.Settings.Computes = &After.Free;
   if (MayContract->any()) {
-
     Before.Free.Fuses = After.Free.Fuses = &Fuses;
     runAfter(Given);
     Fuses.startChoosing();

@@ -4,15 +4,13 @@
 // difference is then tested against each thing that the first version leaves
 // open, and counts only if it survives them all:
 //
-//  1. Poison and fast-math flags make bits undefined, and the lanes in which
-//  the
+//  1. Poison and fast-math flags make bits undefined. The lanes in which the
 //     first version has undefined behaviour are taken out of EXEC.
 //  2. Where undefined values steered it, it may have chosen otherwise.
 //  3. An undefined bit in the second version must matter for some real value.
 //  4. A product and a sum may be fused.
 //  5. What has no exact definition, and is in one version only, may be
-//  anything.
-//     If that explains the difference, nothing is known.
+//     anything. If that explains the difference, nothing is known.
 
 #ifndef MIRFIX_TOOL_VALIDATE_EXPERIMENT_H
 #define MIRFIX_TOOL_VALIDATE_EXPERIMENT_H

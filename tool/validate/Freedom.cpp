@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/APSInt.h"
 #include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 namespace mirfix {
 namespace {
@@ -110,7 +111,8 @@ uint64_t Case::freeBitsOfFloat() const {
                                       : fcNone;
   if ((has(Flag::FmNoNans) && (In | Out) & fcNan) ||
       (has(Flag::FmNoInfs) && (In | Out) & fcInf) ||
-      (isOneOf({G_FPTOSI, G_FPTOUI}) && doesNotFit()))
+      (isOneOf({G_FPTOSI, G_FPTOUI}) && doesNotFit()) ||
+      (Entry.Intrinsic == Intrinsic::amdgcn_rsq_clamp && Out & fcNan))
     return All;
   uint64_t Sign = signBit(S.Result), Free = 0;
   bool Picks = is_contained({Min, Max, Min3, Max3, Med3}, S.Op);

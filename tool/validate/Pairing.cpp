@@ -121,6 +121,19 @@ std::string Version::describe(unsigned Entry) const {
   return P.Listing[Entry].Line ? Name + " at " + placeOf(Entry) : Name;
 }
 
+StringRef Pairing::findOpenResult() const {
+  const Program &Old = Before.P, &New = After.P;
+  if (!AreSiblings)
+    return {};
+  if (Old.Source.NumAllocas != New.Source.NumAllocas)
+    return "a private array that only one of them keeps on the stack";
+  if (Old.function().Signature.MaxGroupSize !=
+      New.function().Signature.MaxGroupSize)
+    return "another limit on the size of a workgroup";
+  return Old.Source.OpenResult.empty() ? New.Source.OpenResult
+                                       : Old.Source.OpenResult;
+}
+
 Pairing::Pairing(const Program &Old, const Program &New,
                  const ChangedEntries &Changed, const ValidateOptions &With)
     : Before{Old, Old.function().Frame}, After{New, New.function().Frame},
@@ -131,6 +144,9 @@ Pairing::Pairing(const Program &Old, const Program &New,
   IgnoresKills = First.HasKills != Second.HasKills &&
                  (First.HasKills ? Second : First).HasLoweredKills;
   IsRecompiled = 2 * Changed.Before.count() > Changed.Before.size();
+  AreSiblings = IsRecompiled && !First.HasGeneric && Old.Source.Compilation &&
+                New.Source.Compilation &&
+                Old.Source.Compilation != New.Source.Compilation;
   HasSameAddresses = shareObjects(Before.Frame, After.Frame);
   findUnmatched(Before, After, Changed);
   Before.CountsAsRestoring = countsAsRestoring(Old, New);

@@ -32,6 +32,9 @@ struct Pairing {
   Pairing(const Program &Old, const Program &New, const ChangedEntries &Changed,
           const ValidateOptions &With);
 
+  /// What in the IR may explain a difference between siblings, if anything.
+  StringRef findOpenResult() const;
+
   Version Before, After;
   const ChangedEntries &Changed;
   /// Only one version has the pseudo-instructions for these.
@@ -43,6 +46,9 @@ struct Pairing {
   bool HasSameAddresses = false;
   /// So much has changed that the two may come from different compilations.
   bool IsRecompiled;
+  /// They certainly do, and neither is generic. What the IR leaves open then
+  /// shows in neither.
+  bool AreSiblings;
   /// The second version must wait for its arguments.
   bool AwaitsArguments;
 };

@@ -162,6 +162,14 @@ Verdict Trial::verdictFor(const Outcome &Shown, const Inputs &Given) const {
       Result.Summary += ", at " + Before.placeOf(*Shown.Old);
     return Result;
   }
+  if (StringRef Open = Versions.findOpenResult();
+      !Open.empty() && !Shown.IsAboutWaits) {
+    Result.Is = Verdict::Unknown;
+    Result.Summary = "two compilations give different results" +
+                     (Shown.Old ? " at " + Before.placeOf(*Shown.Old) : "") +
+                     ", which they may, since their IR has " + Open.str();
+    return Result;
+  }
   Result.Details = "  " + Shown.Details;
   if (Shown.Old)
     Result.Details += "\n  before: " + Before.placeOf(*Shown.Old);

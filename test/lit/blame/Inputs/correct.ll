@@ -70,3 +70,35 @@ define i64 @scalar_intrinsic(i32 %x) {
   %doubled = call i64 @llvm.amdgcn.s.bitreplicate(i32 %x)
   ret i64 %doubled
 }
+
+; Nothing says what this gives for a negative number.
+define float @clamped_root(float %x) {
+  %root = call float @llvm.amdgcn.rsq.clamp(float %x)
+  ret float %root
+}
+
+; The frame pointer gets its value from the prologue.
+define void @reads_frame_pointer() {
+  %old = call i32 asm sideeffect "", "={s33}"()
+  call void @reads_frame_pointer()
+  call void asm sideeffect "", "{s33}"(i32 %old)
+  ret void
+}
+
+; At -O0 the count is read from a lane of a VGPR that nothing has written.
+define amdgpu_kernel void @undefined_count(ptr addrspace(1) %at) {
+entry:
+  br label %loop
+loop:
+  %count = phi i32 [ poison, %entry ], [ %next, %again ]
+  %next = add i32 %count, 1
+  %done = icmp sgt i32 %next, 0
+  br i1 %done, label %end, label %again
+again:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %loaded = load volatile i32, ptr addrspace(1) %at
+  %more = icmp ult i32 %loaded, %id
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}

@@ -1,0 +1,55 @@
+#include "tool/interpreter/SourceFacts.h"
+
+#include "tool/interpreter/Hash.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/KnownBits.h"
+
+namespace mirfix {
+
+static StringRef findOpenResult(const Instruction &I) {
+  auto Known = [&](unsigned Operand) {
+    return computeKnownBits(I.getOperand(Operand), I.getDataLayout());
+  };
+  if (I.isShift() &&
+      Known(1).getMaxValue().uge(I.getType()->getScalarSizeInBits()))
+    return "a shift that may be too wide";
+  if (I.isIntDivRem() && !Known(1).isNonZero())
+    return "a division that may be by zero";
+  if (isa<InsertElementInst, ExtractElementInst>(I))
+    if (const auto *Type =
+            dyn_cast<FixedVectorType>(I.getOperand(0)->getType());
+        Type &&
+        Known(I.getNumOperands() - 1).getMaxValue().uge(Type->getNumElements()))
+      return "an index that may be out of range";
+  // For 32 bits there is an instruction, which every compilation uses.
+  if (isa<FPToSIInst, FPToUIInst>(I) &&
+      I.getType()->getScalarSizeInBits() != 32)
+    return "a conversion of a float that may not fit";
+  if (isa<FPMathOperator>(I) &&
+      (I.getFastMathFlags().any() || I.hasMetadata(LLVMContext::MD_fpmath)))
+    return "float arithmetic that need not be exact";
+  return {};
+}
+
+SourceFacts describeSource(const MachineFunction &MF) {
+  SourceFacts Facts;
+  unsigned Size = 0;
+  uint64_t Hash = MF.getProperties().hasSelected();
+  for (const Instruction &I : instructions(MF.getFunction())) {
+    ++Size;
+    Hash = mix(Hash, I.getOpcode());
+    Facts.NumAllocas += isa<AllocaInst>(I);
+    if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+      Facts.HasMultiplyAdd |= Call->getIntrinsicID() == Intrinsic::fmuladd;
+    if (Facts.OpenResult.empty())
+      Facts.OpenResult = findOpenResult(I);
+  }
+  Facts.Compilation = Size > 1 ? Hash : 0;
+  return Facts;
+}
+
+} // namespace mirfix

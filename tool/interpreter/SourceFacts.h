@@ -1,0 +1,32 @@
+// What a function's IR says that its selected code no longer shows.
+
+#ifndef MIRFIX_TOOL_INTERPRETER_SOURCEFACTS_H
+#define MIRFIX_TOOL_INTERPRETER_SOURCEFACTS_H
+
+#include "passes/support/LLVM.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class MachineFunction;
+} // namespace llvm
+
+namespace mirfix {
+
+struct SourceFacts {
+  /// A hash of the IR's opcodes and of the selector, or 0 if there is no IR to
+  /// speak of. All stages of one compilation have the same.
+  uint64_t Compilation = 0;
+  /// Something in the IR for which two compilations may rightly give different
+  /// results, if there is any.
+  StringRef OpenResult;
+  /// It calls llvm.fmuladd, which selection may or may not fuse.
+  bool HasMultiplyAdd = false;
+  unsigned NumAllocas = 0;
+};
+
+SourceFacts describeSource(const MachineFunction &MF);
+
+} // namespace mirfix
+
+#endif
