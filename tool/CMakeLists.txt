@@ -24,7 +24,7 @@ if(MIRFIX_SHORTCUTS)
       "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
   endforeach()
 else()
-  set_source_files_properties(shortcuts/Hooks.cpp
+  set_source_files_properties(shortcuts/DebugExpressions.cpp shortcuts/Hooks.cpp
     shortcuts/NameTables.cpp shortcuts/RegisterList.cpp
     TARGET_DIRECTORY mirfix-shortcuts PROPERTIES HEADER_FILE_ONLY ON)
 endif()

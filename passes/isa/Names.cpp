@@ -60,8 +60,10 @@ unsigned opcodeNamed(StringRef Name) {
 
 MCRegister findRegister(StringRef Name) {
   const MCRegisterInfo &Table = registerTable();
+  // Most names differ at once, and then their length is not needed.
   for (unsigned Reg : seq(1U, Table.getNumRegs()))
-    if (Name == Table.getName(Reg))
+    if (const char *Own = Table.getName(Reg);
+        Name.starts_with(*Own) && Name == Own)
       return Reg;
   return {};
 }

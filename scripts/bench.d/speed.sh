@@ -90,26 +90,8 @@ compare_directory() {
   compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" "$peer"
 }
 
-# synthetic FUNCTIONS STEPS STEPS-PER-BLOCK: each step is four instructions, of
-# which cleanup removes three.
-synthetic() {
-  awk -v functions="$1" -v steps="$2" -v per_block="$3" 'BEGIN {
-    for (f = 0; f < functions; f++) {
-      printf "---\nname: f%d\ntracksRegLiveness: true\nbody: |\n", f
-      print "  bb.0:\n    liveins: $vgpr0\n    %0:vgpr_32 = COPY $vgpr0"
-      for (s = 0; s < steps; s++) {
-        r = 4 * s
-        if (s > 0 && s % per_block == 0)
-          printf "  bb.%d:\n", s / per_block
-        printf "    %%%d:sreg_32 = S_MOV_B32 %d\n", r + 1, s % 60 + 1
-        printf "    %%%d:vgpr_32 = V_XOR_B32_e64 %%%d, %%%d, implicit $exec\n", r + 2, r + 1, r
-        printf "    %%%d:vgpr_32 = COPY %%%d\n", r + 3, r + 2
-        printf "    %%%d:vgpr_32 = V_OR_B32_e32 0, %%%d, implicit $exec\n", r + 4, r + 3
-      }
-      printf "    S_ENDPGM 0, implicit %%%d\n...\n", 4 * steps
-    }
-  }'
-}
+# shape NAME SIZE: prints MIR of one of the shapes in shapes.awk.
+shape() { awk -v shape="$1" -v n="$2" -f "$root/scripts/bench.d/shapes.awk"; }
 
 # compare_growth WHAT SMALL LARGE
 compare_growth() {
@@ -122,10 +104,9 @@ compare_growth() {
     "${sizes[0]} to ${sizes[1]}" "$(ratio "${sizes[1]}" "${sizes[0]}")"
 }
 
-# grow_synthetic WHAT 'SMALL SHAPE' 'LARGE SHAPE'
-grow_synthetic() {
-  # shellcheck disable=SC2086 # A shape is three words.
-  synthetic $2 >"$work/small.mir" && synthetic $3 >"$work/large.mir"
+# grow WHAT SHAPE SIZE
+grow() {
+  shape "$2" "$3" >"$work/small.mir" && shape "$2" $(($3 * 10)) >"$work/large.mir"
   compare_growth "$1" "$work/small.mir" "$work/large.mir"
 }
 
@@ -133,7 +114,7 @@ collect_tests
 table "Time" Input Mode "gcn-mirfix (ms)" "llc (ms)" "Times faster"
 {
   echo '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s'
-  synthetic 1 9 3
+  shape blocks 9
 } >"$work/test.mir"
 compare_file "Small test" "$work/test.mir"
 large='sinh|cosh|tanh|asinh|acosh|atanh|erf|sinpi|asin|acos|atan|expm1|cospi|tanpi|log2|log10|powr'
@@ -150,6 +131,10 @@ for copy in {1..10}; do
   cp -r "$work/tests" "$work/many/$copy"
 done
 compare_growth "Files" "$work/tests" "$work/many"
-grow_synthetic "Functions, from 500" "500 25 5" "5000 25 5"
-grow_synthetic "One block, from 20,000 instructions" "1 5000 5000" "1 50000 50000"
-grow_synthetic "Blocks in one function, from 1,000" "1 5000 5" "1 50000 5"
+grow "Functions, from 500" functions 12500
+grow "One block, from 20,000 instructions" block 5000
+grow "Blocks in one function, from 1,000" blocks 5000
+grow "PHIs that each take the next, from 4,000" phis 4000
+grow "The depth of a loop nest, from 2,000" nest 2000
+grow "Killed registers and the blocks that they cross, from 4,000" killed 4000
+grow "Operands on one line, from 4,000" line 4000

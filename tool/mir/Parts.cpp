@@ -32,6 +32,12 @@ constexpr size_t SmallestPart = 24 << 10;
 /// Parts of this size stay in the cache, and each reuses the last one's memory.
 constexpr size_t UsualPart = 256 << 10;
 
+/// Whatever its size, a function has tables with an entry for each of the GPU's
+/// thousands of registers. They take as much room and time as this much text.
+static size_t weightOf(const FunctionText &Function) {
+  return Function.Text.size() + (4 << 10);
+}
+
 static std::vector<Part> splitIntoParts(const MirFile &File, unsigned Jobs,
                                         FunctionFilter Wanted) {
   Part All;
@@ -40,7 +46,7 @@ static std::vector<Part> splitIntoParts(const MirFile &File, unsigned Jobs,
   for (auto [Index, Function] : enumerate(File.functions()))
     if (!Wanted || Wanted(Function)) {
       All.Functions.push_back(Index);
-      All.Bytes += Function.Text.size();
+      All.Bytes += weightOf(Function);
       RepeatsName |= !Names.insert(Function.Name).second;
     }
   size_t Count = std::min<size_t>(Jobs, All.Bytes / SmallestPart);
@@ -53,7 +59,7 @@ static std::vector<Part> splitIntoParts(const MirFile &File, unsigned Jobs,
 
   std::vector<Part> Parts(1);
   for (unsigned Index : All.Functions) {
-    size_t Size = File.functions()[Index].Text.size();
+    size_t Size = weightOf(File.functions()[Index]);
     if (Parts.back().Bytes != 0 &&
         Parts.back().Bytes + Size / 2 > All.Bytes / Count)
       Parts.emplace_back();

@@ -1,5 +1,6 @@
 #include "tool/shortcuts/Hooks.h"
 
+#include "tool/shortcuts/DebugExpressions.h"
 #include "tool/shortcuts/NameTables.h"
 #include "tool/shortcuts/RegisterList.h"
 #include "tool/shortcuts/Wrap.h"
@@ -35,18 +36,21 @@ StringRef Hooks::begin(const MirFile &File, ArrayRef<unsigned> Only,
                        EditList Edits, bool KeepMessages) {
   assert(!Current && "the parser is not re-entered");
   Current = {KeepMessages, Only.size()};
-  EditList Shortenings;
-  for (unsigned Index : KeepMessages ? ArrayRef<unsigned>() : Only) {
-    const FunctionText &Function = File.functions()[Index];
-    std::optional<ShortRegisterList> Short =
-        shortenRegisterList(File, Function);
-    if (!Short)
-      continue;
-    // The list is left alone if it has to be edited for another reason.
+  // Text that has to be edited for another reason is left alone.
+  auto IsFree = [&](const TextEdit &Wanted) {
     auto Next = partition_point(Edits, [&](const TextEdit &Edit) {
-      return Edit.end() <= Short->Edit.Offset;
+      return Edit.end() <= Wanted.Offset;
     });
-    if (Next == Edits.end() || Next->Offset >= Short->Edit.end()) {
+    return Next == Edits.end() || Next->Offset >= Wanted.end();
+  };
+  ArrayRef<unsigned> Abridged = KeepMessages ? ArrayRef<unsigned>() : Only;
+  EditList Shortenings = numberDebugExpressions(File, Abridged);
+  erase_if(Shortenings, std::not_fn(IsFree));
+  for (unsigned Index : Abridged) {
+    const FunctionText &Function = File.functions()[Index];
+    if (std::optional<ShortRegisterList> Short =
+            shortenRegisterList(File, Function);
+        Short && IsFree(Short->Edit)) {
       Shortenings.push_back(std::move(Short->Edit));
       Current->RegisterIds[Function.Name] = std::move(Short->Ids);
     }
