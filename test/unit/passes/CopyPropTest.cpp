@@ -30,6 +30,22 @@ TEST(CopyProp, SeesThroughAPhiOfOneValue) {
   + S_ENDPGM 0, implicit %a, implicit %1)"));
 }
 
+TEST(CopyProp, FollowsAChainOfPhisBackwardsInOneRun) {
+  EXPECT_TRUE(Check(R"(
+  bb.0:
+  bb.1:
+  - %0:sreg_32 = PHI %s, %bb.0, %1, %bb.1
+  - %1:sreg_32 = PHI %s, %bb.0, %2, %bb.1
+  - %2:sreg_32 = PHI %s, %bb.0, %3, %bb.1
+  - %3:sreg_32 = PHI %s, %bb.0, %s, %bb.1
+    %4:sreg_32 = PHI %t, %bb.0, %5, %bb.1
+    %5:sreg_32 = S_LSHR_B32 %4, 1, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.1, implicit $scc
+  bb.2:
+  - S_ENDPGM 0, implicit %0
+  + S_ENDPGM 0, implicit %s)"));
+}
+
 TEST(CopyProp, NarrowsTheClassOfTheSource) {
   EXPECT_TRUE(Check(R"(
   - %0:sreg_64 = V_CMP_EQ_U32_e64 %a, %b, ^
