@@ -133,10 +133,15 @@ bool addExportOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
   return true;
 }
 
+bool isMessage(const MachineInstr &MI) {
+  return intrinsicOf(MI) == Intrinsic::amdgcn_s_sendmsg ||
+         roleOf(MI.getOpcode()) == Role::Message;
+}
+
 /// The operand of S_SENDMSG with which a wave of gfx11 gives up its VGPRs.
 bool releasesVgprs(const MachineInstr &MI, const Gpu &Target) {
-  return roleOf(MI.getOpcode()) == Role::Message && Target.generation() >= 11 &&
-         MI.getOperand(0).getImm() == 3;
+  return isMessage(MI) && Target.generation() >= 11 &&
+         MI.getOperand(isGeneric(MI)).getImm() == 3;
 }
 
 /// Whether it is the stack pointer, the frame pointer or a part of the scratch
@@ -163,6 +168,8 @@ int64_t controlValueOf(const MachineOperand &Immediate) {
 bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
   using namespace Intrinsic;
   Role Is = roleOf(MI.getOpcode());
+  if (releasesVgprs(MI, Target))
+    return true;
   if (ID Which = intrinsicOf(MI)) {
     StringRef Name = getBaseName(Which).drop_front(strlen("llvm.amdgcn."));
     return MI.getNumExplicitDefs() == 0 &&
@@ -175,7 +182,6 @@ bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
   return Is == Role::Hint || Is == Role::Wait ||
          (Is == Role::Nop && MI.getNumOperands() == 1) ||
          MI.getOpcode() == TargetOpcode::G_DEBUGTRAP ||
-         releasesVgprs(MI, Target) ||
          (Is == Role::None &&
           MI.isMetaInstruction(MachineInstr::IgnoreBundle) &&
           MI.all_defs().empty() && !MI.isFakeUse());
@@ -264,8 +270,7 @@ void receiveResults(StepBuilder &B, const MachineInstr &MI,
 void decodeObservation(StepBuilder &B, const MachineInstr &MI) {
   Event Seen{Event::Ordered};
   Intrinsic::ID Which = intrinsicOf(MI);
-  if (Which == Intrinsic::amdgcn_s_sendmsg ||
-      roleOf(MI.getOpcode()) == Role::Message) {
+  if (isMessage(MI)) {
     Seen.Key = hashOf("S_SENDMSG");
     Seen.Operands = {{"operand 0", B.read(MI.getOperand(Which != 0))},
                      {"$m0", Which ? B.read(MI.getOperand(2))

@@ -102,3 +102,9 @@ again:
 end:
   ret void
 }
+
+; From gfx11 on, llc itself sends this message to give up the VGPRs.
+define amdgpu_ps void @message() {
+  call void @llvm.amdgcn.s.sendmsg(i32 3, i32 0)
+  ret void
+}
