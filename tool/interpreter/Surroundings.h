@@ -19,6 +19,9 @@ public:
   WavePlace place() const { return {Setup, GroupId, Setup.Group, WaveIndex}; }
   /// The caller's stack pointer, in the bytes of one lane.
   uint32_t incomingStack() const;
+  static bool holdsArguments(uint64_t Address) {
+    return Address >= Arguments && Hi_32(Address) == Hi_32(Arguments);
+  }
 
   /// What the aligned word of global memory holds, if that never changes.
   /// Arbitrary is what it would hold at first otherwise.

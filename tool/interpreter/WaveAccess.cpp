@@ -68,7 +68,12 @@ void Wave::touch(const step::Access &Access, std::optional<Place> Where,
                  Trace::Touch Made) {
   Seat Found = Where ? seatOf(*Where) : Seat{std::nullopt, true};
   Made.Address = Found.Address;
-  if (Found.IsVisible || isOrdered(P.Accesses[Access.Rules]))
+  const AccessRules &Rules = P.Accesses[Access.Rules];
+  // llc adds loads of a kernel's arguments that have no memory operand.
+  if (!Access.IsStore && !Rules.IsDescribed && Where &&
+      Surroundings::holdsArguments(Where->flat()))
+    return;
+  if (Found.IsVisible || isOrdered(Rules))
     Seen.Touches.push_back(Made);
   if (Access.IsStore && Where && Where->Space != AddressSpace::Private)
     StoresMade |=

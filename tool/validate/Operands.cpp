@@ -43,8 +43,9 @@ private:
 /// Whether the lanes give different values to an intrinsic, which may be one
 /// that requires them to agree.
 bool OperandComparison::mayHaveToBeUniform(SeenWord Word) const {
-  if (!Word.IsVector || Old.Is != Event::Ordered ||
-      !Runs.Before.program().Listing[Old.Origin].Intrinsic)
+  const ListingEntry &Entry = Runs.Before.program().Listing[Old.Origin];
+  if (!Word.IsVector || !Entry.Intrinsic ||
+      (Old.Is != Event::Ordered && !Entry.InexactKey))
     return false;
   bool Varies = false;
   forEachLane(Old.Lanes, [&](unsigned Lane) {

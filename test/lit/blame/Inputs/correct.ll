@@ -108,3 +108,15 @@ define amdgpu_ps void @message() {
   call void @llvm.amdgcn.s.sendmsg(i32 3, i32 0)
   ret void
 }
+
+; The result is approximate, so a denormal may count as 0.
+define float @quick_root(float %x) {
+  %root = call afn float @llvm.sqrt(float %x)
+  ret float %root
+}
+
+; The lanes must agree on the offset.
+define void @semaphore(i32 %count, i32 %offset) {
+  call void @llvm.amdgcn.ds.gws.init(i32 %count, i32 %offset)
+  ret void
+}
