@@ -3,6 +3,18 @@ target_link_libraries(mirfix-commands PRIVATE CLI11::CLI11)
 set_source_files_properties(commands/Command.cpp TARGET_DIRECTORY mirfix-commands
   PROPERTIES COMPILE_DEFINITIONS MIRFIX_VERSION="${PROJECT_VERSION}")
 
+# The solver is loaded by the first question to it, so it is not linked.
+find_path(Z3_INCLUDE_DIR z3.h REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
+file(REAL_PATH ${Z3_LIBRARY} z3_file)
+cmake_path(GET z3_file PARENT_PATH z3_folder)
+if(z3_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+  cmake_path(GET z3_file FILENAME z3_file)
+endif()
+set_source_files_properties(prove/Solver.cpp TARGET_DIRECTORY mirfix-prove
+  PROPERTIES COMPILE_DEFINITIONS MIRFIX_Z3_LIBRARY="${z3_file}")
+target_include_directories(mirfix-prove SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
+
 add_executable(gcn-mirfix Main.cpp)
 target_link_libraries(gcn-mirfix PRIVATE mirfix-commands mirfix-shortcuts)
 

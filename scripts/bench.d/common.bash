@@ -19,6 +19,8 @@ fold=si-fold-operands,dead-mi-elimination
 baseline_passes=$fold,machine-cse,peephole-opt,dead-mi-elimination,$fold,machine-cse,peephole-opt,$fold
 
 libclc=${LIBCLC:-/usr/lib/clc/amdgcn-amd-amdhsa.bc}
+libclc_groups=('sin|cos|tan|atan2|sincos' 'pow|rootn|exp10|log1p|cbrt|hypot'
+  'lgamma|erfc|remquo|fmod|nextafter' 'mad_sat|mul_hi|rotate|clz|abs_diff|upsample|bitselect')
 
 # compile_mir IR GPU STAGE OUT: compiles IR up to ssa, non-ssa, allocated or final.
 compile_mir() {

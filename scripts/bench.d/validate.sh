@@ -4,14 +4,12 @@
 # shellcheck source=scripts/bench.d/common.bash
 source "$(dirname "$0")/common.bash"
 
-groups=('sin|cos|tan|atan2|sincos' 'pow|rootn|exp10|log1p|cbrt|hypot'
-  'lgamma|erfc|remquo|fmod|nextafter' 'mad_sat|mul_hi|rotate|clz|abs_diff|upsample|bitselect')
 read -ra gpus <<<"${GPUS:-gfx900 gfx90a gfx1030}"
 
 # files_at STAGE: prints one path for each group and GPU.
 files_at() {
   local group gpu
-  for group in "${groups[@]}"; do
+  for group in "${libclc_groups[@]}"; do
     for gpu in "${gpus[@]}"; do
       libclc_mir "$group" "$gpu" "$1"
     done
@@ -32,7 +30,7 @@ count_verdicts() {
   local file
   while IFS= read -r file; do
     # The exit code is 3 or 4 when a function does not pass.
-    "$mirfix" -passes="$2" --validate "$file" -o /dev/null 2>&1 || (($? > 2))
+    "$mirfix" -passes="$2" --validate --method=runs "$file" -o /dev/null 2>&1 || (($? > 2))
   done < <(files_at "$1") >"$work/verdicts"
   # shellcheck disable=SC2046 # The counts are separate cells.
   row "$1" "\`$2\`" $(awk '
@@ -45,12 +43,12 @@ count_verdicts() {
 }
 
 table "Cost of --validate" Input "cleanup --validate (ms)" "llc (ms)" "Times as long"
-compare_time Trigonometry "$(libclc_mir "${groups[0]}" gfx900 ssa)" gfx900
-compare_time "Special functions" "$(libclc_mir "${groups[2]}" gfx1030 ssa)" gfx1030
+compare_time Trigonometry "$(libclc_mir "${libclc_groups[0]}" gfx900 ssa)" gfx900
+compare_time "Special functions" "$(libclc_mir "${libclc_groups[2]}" gfx1030 ssa)" gfx1030
 compare_time "Other maths" \
   "$(libclc_mir 'sinh|cosh|tanh|asinh|acosh|atanh|tgamma|erf|sinpi|cospi|tanpi|asin|acos|atan|expm1|log2' gfx900 ssa)" gfx900
 
-table "Verdicts on libclc" Form Pass "Changed functions" Agree Differ Unknown Judged
+table "Verdicts of runs alone on libclc" Form Pass "Changed functions" Agree Differ Unknown Judged
 for pass in cleanup llvm:{si-fold-operands,peephole-opt,machine-cse,dead-mi-elimination,si-shrink-instructions}; do
   count_verdicts ssa "$pass"
 done
@@ -63,8 +61,8 @@ if [[ ! -x $tests ]]; then
   echo "bench: planting faults needs the unit tests, which scripts/test builds" >&2
   exit
 fi
-table "Planted faults" Fault Planted Differ Unknown Found
+table "Planted faults" Fault Planted Differ "Proved harmless" Agree Unknown Settled
 MIRFIX_MUTATE=$({ files_at ssa && files_at allocated; } | paste -sd:) \
   "$tests" --gtest_filter='Mutation.*' >"$corpus/escaped-faults.txt" || true
-grep '^|' "$corpus/escaped-faults.txt"
+grep -E '^(\||Runs alone)' "$corpus/escaped-faults.txt"
 printf '\nThose that escaped are in %s.\n' "${corpus#"$root"/}/escaped-faults.txt"

@@ -5,6 +5,7 @@
 #define MIRFIX_TEST_STAGES_DUMPCHECK_H
 
 #include "test/stages/Compiler.h"
+#include "tool/validate/Validate.h"
 
 #include <tuple>
 
@@ -24,6 +25,7 @@ struct CheckOptions {
   /// For the sweep of verdicts: as in ValidateOptions, and whether it compares
   /// only the final code, with that of -O2.
   unsigned Runs = 0;
+  ValidateMethod Method = ValidateMethod::ProofThenRuns;
   bool Across = false;
 };
 
@@ -58,11 +60,20 @@ struct CheckCounts {
   void operator+=(const CheckCounts &More);
 };
 
+/// A verdict on a function that a pass of llc has changed.
+struct PassVerdict {
+  std::string Pass;
+  Verdict::Kind Is;
+
+  auto fields() { return std::tie(Pass, Is); }
+};
+
 struct CheckReport {
   CheckCounts Counts;
   std::vector<StageFault> Faults;
+  std::vector<PassVerdict> Verdicts;
 
-  auto fields() { return std::tie(Counts, Faults); }
+  auto fields() { return std::tie(Counts, Faults, Verdicts); }
 };
 
 /// Checks the dumps of an IR file.

@@ -7,6 +7,7 @@
 #include "tool/shortcuts/Install.h"
 #include "tool/support/Workers.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -66,6 +67,14 @@ static cl::opt<bool> Across(
     cl::desc("With --verdicts, compare the final code with that of -O2"));
 static cl::opt<unsigned> Runs("runs", cl::cat(Category),
                               cl::desc("With --verdicts, as for validate"));
+static cl::opt<ValidateMethod>
+    Method("method", cl::cat(Category),
+           cl::desc("With --verdicts, as for validate"),
+           cl::values(clEnumValN(ValidateMethod::ProofThenRuns, "both", ""),
+                      clEnumValN(ValidateMethod::Proof, "proof", ""),
+                      clEnumValN(ValidateMethod::Runs, "runs", "")));
+static cl::opt<bool> ByPass("by-pass", cl::cat(Category),
+                            cl::desc("With --verdicts, print a table of them"));
 static cl::opt<std::string>
     FaultFolder("faults", cl::value_desc("folder"), cl::cat(Category),
                 cl::desc("Write a reproducer for each fault there"));
@@ -137,7 +146,7 @@ static std::string generateFunction(const Task &T) {
 
 static CheckReport check(const Task &T) {
   CheckOptions Options = {PassLists, External, Validates, Repeats,
-                          Seed,      Runs,     Across};
+                          Seed,      Runs,     Method,    Across};
   if (Verdicts)
     return sweepVerdicts(T.Path, T.How, T.At, Options);
   if (T.Path.empty())
@@ -171,6 +180,15 @@ static void print(const Task &T, const StageFault &Fault) {
   Write("before." + Name, Fault.Earlier);
 }
 
+using VerdictCounts = std::array<unsigned, Verdict::Unknown + 1>;
+
+static void printRow(StringRef Pass, const VerdictCounts &Counts) {
+  unsigned Changed = sum_of(Counts);
+  outs() << formatv("| `{0}` | {1} | {2:$[ | ]} | {3:P0} |\n", Pass, Changed,
+                    drop_begin(Counts),
+                    double(Counts[Verdict::Proved]) / Changed);
+}
+
 int main(int Argc, const char **Argv) {
   installShortcuts();
   cl::HideUnrelatedOptions(Category);
@@ -180,6 +198,7 @@ int main(int Argc, const char **Argv) {
   std::vector<Task> Tasks = chooseTasks();
   CheckCounts Total;
   size_t NumFaults = 0;
+  MapVector<std::string, VerdictCounts, StringMap<unsigned>> OfPass;
   runTasks(
       Tasks.size(),
       {.Jobs = Jobs ? Jobs : availableCores(), .Timeout = Seconds(600)},
@@ -189,11 +208,16 @@ int main(int Argc, const char **Argv) {
             Result ? std::move(*Result)
                    : CheckReport{{}, {{.Cause = toString(Result.takeError())}}};
         Total += Report.Counts;
+        for (const auto &[Pass, Is] : Report.Verdicts)
+          ++OfPass[Pass][Is];
         NumFaults += count_if(Report.Faults, std::mem_fn(&StageFault::Fails));
         for (const StageFault &Fault : Report.Faults)
           print(Tasks[Index], Fault);
         outs().flush();
       });
+  if (ByPass)
+    for (const auto &[Pass, Counts] : OfPass)
+      printRow(Pass, Counts);
   if (Verdicts)
     outs() << formatv(
         "{0} compilations ({1} fail by themselves), {2} changed "

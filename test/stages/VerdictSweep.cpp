@@ -11,7 +11,6 @@ namespace mirfix {
 namespace {
 
 struct FunctionVersion {
-
   Snapshot Decoded;
   StringRef Text, Dump;
 };
@@ -83,11 +82,15 @@ void VerdictSweep::judge(StringRef Step, const Versions &Old,
     if (!Before.Decoded || Before.Decoded == After.Decoded)
       continue;
     setActivity("validating " + Name + " after " + Step);
-    Verdict Result = validate(
-        Before.Decoded, After.Decoded,
-        {.Seed = Options.Seed, .Runs = Options.Runs, .AfterIsOnDisk = true});
+    Verdict Result = validate(Before.Decoded, After.Decoded,
+                              {.Seed = Options.Seed,
+                               .Runs = Options.Runs,
+                               .AfterIsOnDisk = true,
+                               .Method = Options.Method});
     Report.Counts.Results += Result.Is != Verdict::Identical;
     Report.Counts.Unknown += Result.Is == Verdict::Unknown;
+    if (Result.Is != Verdict::Identical)
+      Report.Verdicts.push_back({Step.str(), Result.Is});
     if (Result.passes())
       continue;
     std::string Run = "# RUN: llc " + join(How.flags(), " ") + " %s\n";

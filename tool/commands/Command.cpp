@@ -131,8 +131,22 @@ void Options::jobs(std::optional<unsigned> &Jobs) { addJobs(*this, App, Jobs); }
 
 void Options::validator(ValidateOptions &With) {
   value("seed", "N", With.Seed, "Vary the validator's inputs");
-  value("runs", "N", With.Runs,
-        "Run each changed function this many times (default: 32 or more)");
+  value(
+      "runs", "N", With.Runs,
+      "Without a proof, run a function this many times (default: 32 or more)");
+  static const std::map<std::string, ValidateMethod> Methods = {
+      {"both", ValidateMethod::ProofThenRuns},
+      {"proof", ValidateMethod::Proof},
+      {"runs", ValidateMethod::Runs}};
+  App.add_option_function<std::string>(
+         "--method",
+         [&With](const std::string &Name) { With.Method = Methods.at(Name); },
+         "proof, runs, or both: a proof, and else runs (default)")
+      ->type_name("METHOD")
+      ->take_last()
+      ->check([](const std::string &Name) {
+        return Methods.contains(Name) ? "" : "must be both, proof or runs";
+      });
 }
 
 void Options::timeout(std::optional<Seconds> &Timeout, StringRef Help) {

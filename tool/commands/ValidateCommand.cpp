@@ -98,10 +98,10 @@ static void addFindings(ArrayRef<FunctionVerdict> Verdicts,
 
 static std::string totals(ArrayRef<Verdict::Kind> Verdicts) {
   return formatv(
-      "{0}: {1} identical, {2} agree, {3} differ, {4} unknown\n",
+      "{0}: {1} identical, {2} proved, {3} agree, {4} differ, {5} unknown\n",
       counted(Verdicts.size(), "function"), count(Verdicts, Verdict::Identical),
-      count(Verdicts, Verdict::Agrees), count(Verdicts, Verdict::Differs),
-      count(Verdicts, Verdict::Unknown));
+      count(Verdicts, Verdict::Proved), count(Verdicts, Verdict::Agrees),
+      count(Verdicts, Verdict::Differs), count(Verdicts, Verdict::Unknown));
 }
 
 /// Files are paired by their path within the directory.

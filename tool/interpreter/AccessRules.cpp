@@ -1,5 +1,6 @@
 #include "tool/interpreter/AccessRules.h"
 
+#include "tool/interpreter/AliasFacts.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StackFrame.h"
 
@@ -138,6 +139,7 @@ AccessRules accessRulesOf(const MachineInstr &MI, bool IsStore) {
   Rules.Pointer = reinterpret_cast<uintptr_t>(Memory.getOpaqueValue());
   Rules.Offset = Memory.getOffset();
   Rules.Claims = claimsOf(Memory, Object);
+  Rules.Facts = std::make_shared<AliasFacts>(Memory, Object);
   if (!IsStore)
     Rules.Range = rangeOf(Memory);
   return Rules;

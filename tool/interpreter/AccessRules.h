@@ -9,6 +9,7 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/AtomicOrdering.h"
 
+#include <memory>
 #include <optional>
 
 namespace llvm {
@@ -17,6 +18,8 @@ class MachineInstr;
 } // namespace llvm
 
 namespace mirfix {
+
+class AliasFacts;
 
 enum class Scope : uint8_t { Thread, Wave, Workgroup, Agent, System };
 
@@ -59,6 +62,8 @@ struct AccessRules {
   uintptr_t Pointer = 0;
   int64_t Offset = 0;
   AliasClaims Claims;
+  /// Null unless it has exactly one memory operand.
+  std::shared_ptr<const AliasFacts> Facts;
   /// The values that each element of a load may have, from Least up to End,
   /// which wraps around.
   struct {

@@ -199,6 +199,8 @@ struct Program {
   /// Those that go to physical registers, and so mean the same in any program.
   std::vector<Preload> fixedPreloads() const;
   const ProgramFunction &function() const { return Functions.front(); }
+  /// The StoreKinds that a release must wait for on every GPU.
+  uint8_t storesOrderedBy(const Synchronization &Strength) const;
 
   /// Whether the function may read what this register holds on entry.
   bool isInput(unsigned Word) const {

@@ -82,7 +82,8 @@ StackFrame describeFrame(const MachineFunction &MF, bool IsEntry) {
   const MachineFrameInfo &Info = MF.getFrameInfo();
   StackFrame Frame{.Alignment = uint32_t(Info.getMaxAlign().value()),
                    .IsBottom = IsEntry,
-                   .Grows = Info.hasVarSizedObjects()};
+                   .Grows = Info.hasVarSizedObjects(),
+                   .IsDynamic = Info.hasVarSizedObjects()};
   if (MF.getFunction().hasFnAttribute("no-realign-stack"))
     Frame.Alignment = std::min(Frame.Alignment, StackFrame::StackAlignment);
   for (int Index = Info.getObjectIndexBegin(); Index < 0; ++Index)

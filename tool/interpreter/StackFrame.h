@@ -52,6 +52,8 @@ struct StackFrame {
   bool IsLaidOut = false;
   /// Whether the stack starts here, and whether it goes on above the objects.
   bool IsBottom = false, Grows = false;
+  /// Whether the stack pointer moves on after the prologue.
+  bool IsDynamic = false;
 
   uint32_t base(uint32_t Incoming) const {
     return (Incoming + Alignment - 1) & -Alignment;

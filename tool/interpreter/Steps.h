@@ -271,6 +271,15 @@ struct Step {
   Reach Lanes;
   /// Whether it is that entry's first.
   bool IsFirst;
+
+  /// Whether the next step may run after it.
+  bool mayFallThrough() const {
+    if (const auto *Branch = std::get_if<step::Branch>(&Does))
+      return !Branch->IfZero || Branch->Condition.Lo != slot::Zero ||
+             Branch->Condition.Hi != slot::Zero;
+    const auto *Event = std::get_if<step::Event>(&Does);
+    return !Event || !Event->ends() || Event->NeedsLanes;
+  }
 };
 
 } // namespace mirfix

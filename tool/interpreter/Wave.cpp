@@ -143,23 +143,21 @@ void Wave::clobber(unsigned Spaces) {
   Registers.setScalar(slot::MemoryVersion, {Contents.numClobbers(), 0});
 }
 
-/// What a release must wait for on every GPU. Within a workgroup, some GPUs
-/// keep global stores in order by themselves.
-void Wave::order(const Synchronization &Strength) {
+/// Within a workgroup, some GPUs keep global stores in order by themselves.
+uint8_t Program::storesOrderedBy(const Synchronization &Strength) const {
   if (!isReleaseOrStronger(Strength.Ordering) || Strength.IsOneSpace)
-    return;
-  if (Strength.Within >= Scope::Agent)
-    OrderedStores |= GlobalStores;
-  if (Strength.Within >= Scope::Workgroup &&
-      P.function().Signature.MaxGroupSize > P.WaveSize)
-    OrderedStores |= LdsStores;
+    return 0;
+  bool SharesLds = Strength.Within >= Scope::Workgroup &&
+                   function().Signature.MaxGroupSize > WaveSize;
+  return (Strength.Within >= Scope::Agent ? GlobalStores : 0) |
+         (SharesLds ? LdsStores : 0);
 }
 
 void Wave::perform(const Event &What) {
   if (What.Is == Event::Kill)
     return kill(What);
   if (What.Is == Event::Fence)
-    order(What.Strength);
+    OrderedStores |= P.storesOrderedBy(What.Strength);
   if ((What.NeedsLanes && !exec()) ||
       (What.Is == Event::Fence && Settings->IgnoresFences))
     return;

@@ -79,12 +79,11 @@ private:
   void kill(const step::Event &Event);
   void letCalleeUseStack();
   void clobber(unsigned Spaces);
-  void order(const Synchronization &Strength);
 
   // In WaveAccess.cpp.
   struct Seat;
   std::optional<Place> placeOf(const step::Access &Access, unsigned Lane);
-  Seat seatOf(Place Where) const;
+  Seat seatOf(Place Where, const AccessRules &Rules) const;
   void touch(const step::Access &Access, std::optional<Place> Where,
              Trace::Touch Made);
   void finishAccess(const step::Access &Access, size_t FirstTouch,

@@ -35,7 +35,7 @@ std::optional<Place> Wave::placeOf(const step::Access &Access, unsigned Lane) {
   return Where;
 }
 
-Wave::Seat Wave::seatOf(Place Where) const {
+Wave::Seat Wave::seatOf(Place Where, const AccessRules &Rules) const {
   constexpr uint32_t MostOutgoing = 1 << 12;
   if (Where.Space != AddressSpace::Private || Hi_32(Where.Address) ||
       Where.Address < Incoming)
@@ -51,6 +51,10 @@ Wave::Seat Wave::seatOf(Place Where) const {
                     Address - frameBase() - Object->Offset),
             Object->Escapes && Frame->Grows};
   }
+  // A store to a dynamic alloca may come before the stack pointer moves past
+  // it. One of a callee's arguments has no pointer in the IR.
+  if (Frame->IsDynamic && Rules.Claims.Object)
+    return {std::nullopt, false};
   uint32_t Top =
       Registers.scalar(physicalSlot(word::StackPointer)).Value >> P.StackScale;
   if (!Frame->Grows || Address >= Top + MostOutgoing)
@@ -66,9 +70,9 @@ static bool isOrdered(const AccessRules &Rules) {
 
 void Wave::touch(const step::Access &Access, std::optional<Place> Where,
                  Trace::Touch Made) {
-  Seat Found = Where ? seatOf(*Where) : Seat{std::nullopt, true};
-  Made.Address = Found.Address;
   const AccessRules &Rules = P.Accesses[Access.Rules];
+  Seat Found = Where ? seatOf(*Where, Rules) : Seat{std::nullopt, true};
+  Made.Address = Found.Address;
   // llc adds loads of a kernel's arguments that have no memory operand.
   if (!Access.IsStore && !Rules.IsDescribed && Where &&
       Surroundings::holdsArguments(Where->flat()))
@@ -89,7 +93,7 @@ void Wave::finishAccess(const step::Access &Access, size_t FirstTouch,
   if (!Over)
     return;
   if (!Access.IsContinuation)
-    order(Rules.Atomic);
+    OrderedStores |= P.storesOrderedBy(Rules.Atomic);
   Event::Kind Is = IsAtomic           ? Event::Atomic
                    : Rules.IsVolatile ? Event::Volatile
                                       : Event::Store;

@@ -20,9 +20,10 @@ struct Judged {
   unsigned weight() const {
     const Verdict &V = Own.Result;
     return IsForOtherGpu                ? 0
-           : Own.Failure                ? 5
-           : V.Is == Verdict::Differs   ? 4
-           : V.Is == Verdict::Unknown   ? 3
+           : Own.Failure                ? 6
+           : V.Is == Verdict::Differs   ? 5
+           : V.Is == Verdict::Unknown   ? 4
+           : V.Is == Verdict::Agrees    ? 3
            : V.Is == Verdict::Identical ? 1
                                         : 2;
   }

@@ -32,6 +32,7 @@ public:
         NewCoverage(New, Changed.After) {}
 
   Verdict run();
+  std::optional<Verdict> runOnce(Inputs Given);
 
 private:
   bool widensLess() const;
@@ -287,7 +288,23 @@ Verdict Trial::run() {
   return conclude();
 }
 
+std::optional<Verdict> Trial::runOnce(Inputs Given) {
+  Given.KeepsWideLiterals = !Versions.Before.P.WideLiterals.empty();
+  Outcome Shown = Runs.run(Given, nullptr, Experiment::Length::Usual);
+  if (Shown.Is != Outcome::Differs)
+    return std::nullopt;
+  Verdict Result = verdictFor(Shown, Given);
+  return Result.Is == Verdict::Differs ? std::optional(Result) : std::nullopt;
+}
+
 } // namespace
+
+std::optional<Verdict> runOnce(const Program &Before, const Program &After,
+                               const ChangedEntries &Changed,
+                               const ValidateOptions &With,
+                               const Inputs &Given) {
+  return Trial(Before, After, Changed, With).runOnce(Given);
+}
 
 Verdict runTrial(const Program &Before, const Program &After,
                  const ChangedEntries &Changed, const ValidateOptions &With) {

@@ -3,6 +3,7 @@
 #ifndef MIRFIX_TOOL_VALIDATE_TRIAL_H
 #define MIRFIX_TOOL_VALIDATE_TRIAL_H
 
+#include "tool/interpreter/Inputs.h"
 #include "tool/validate/Changes.h"
 #include "tool/validate/Validate.h"
 
@@ -11,6 +12,12 @@ namespace mirfix {
 /// Both programs must be supported, and have the same wave size.
 Verdict runTrial(const Program &Before, const Program &After,
                  const ChangedEntries &Changed, const ValidateOptions &With);
+
+/// The difference that these inputs show, if any.
+std::optional<Verdict> runOnce(const Program &Before, const Program &After,
+                               const ChangedEntries &Changed,
+                               const ValidateOptions &With,
+                               const Inputs &Given);
 
 } // namespace mirfix
 

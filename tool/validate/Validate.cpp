@@ -1,12 +1,14 @@
 #include "tool/validate/Validate.h"
 
 #include "tool/mir/SourceMap.h"
+#include "tool/prove/Prove.h"
+#include "tool/validate/Provable.h"
 #include "tool/validate/Trial.h"
 
 namespace mirfix {
 
 StringRef Verdict::name() const {
-  constexpr StringLiteral Names[] = {"identical", "agrees", "differs",
+  constexpr StringLiteral Names[] = {"identical", "proved", "agrees", "differs",
                                      "unknown"};
   return Names[Is];
 }
@@ -33,6 +35,64 @@ Snapshot takeSnapshot(const MachineFunction &MF) {
   return std::make_shared<Program>(decodeFunction(MF));
 }
 
+static Verdict withoutProof(const Pairing &Versions,
+                            const ProofResult &Failed) {
+  const Version &Before = Versions.Before, &After = Versions.After;
+  Verdict Result{Verdict::Unknown, "no proof"};
+  if (Failed.BeforeEntry || Failed.AfterEntry)
+    Result.Summary +=
+        " for " + (Failed.BeforeEntry ? Before.describe(*Failed.BeforeEntry)
+                                      : After.describe(*Failed.AfterEntry));
+  Result.Summary += ": " + Failed.Obstacle;
+  if (Failed.BeforeEntry)
+    Result.BeforeLine = Before.P.Listing[*Failed.BeforeEntry].Line;
+  if (Failed.AfterEntry)
+    Result.AfterLine = After.P.Listing[*Failed.AfterEntry].Line;
+  return Result;
+}
+
+/// The cheapest way comes first: a proof without the solver, then the runs,
+/// which find most faults at once, and then the solver.
+static Verdict judge(const Program &Before, const Program &After,
+                     const ChangedEntries &Changed,
+                     const ValidateOptions &With) {
+  if (With.Method == ValidateMethod::Runs)
+    return runTrial(Before, After, Changed, With);
+  Pairing Versions(Before, After, Changed, With);
+  auto Prove = [&](ProofEffort Effort) {
+    auto SideOf = [&](const Version &V) {
+      return ProofSide{V.P, V.Frame, V.CountsAsRestoring,
+                       V.HasWaits && !V.P.Timings.empty(),
+                       Versions.AwaitsArguments};
+    };
+    return prove(SideOf(Versions.Before), SideOf(Versions.After), Effort);
+  };
+  std::optional<StringRef> Reason = findReasonNotToProve(Versions);
+  ProofResult Tried = Reason ? ProofResult{.Obstacle = Reason->str()}
+                             : Prove(ProofEffort::WithoutSolver);
+  if (Tried.IsProved)
+    return {Verdict::Proved};
+  std::optional<Verdict> Tested;
+  if (With.Method != ValidateMethod::Proof)
+    Tested = runTrial(Before, After, Changed, With);
+  if (Tested && Tested->Is == Verdict::Differs)
+    return *Tested;
+  // Its questions are small, and seldom bridge a long function that is all new.
+  constexpr size_t MostRecompiled = 40;
+  bool IsHopeless = Versions.IsRecompiled &&
+                    Before.Listing.size() > MostRecompiled && Tested &&
+                    Tested->passes();
+  if (Tried.MayNeedSolver && !IsHopeless)
+    Tried = Prove(ProofEffort::WithSolver);
+  if (Tried.IsProved)
+    return {Verdict::Proved};
+  for (const Inputs &Suspect : Tried.Suspects)
+    if (std::optional<Verdict> Shown =
+            runOnce(Before, After, Changed, With, Suspect))
+      return *Shown;
+  return Tested ? *Tested : withoutProof(Versions, Tried);
+}
+
 Verdict validate(const Snapshot &Before, const Snapshot &After,
                  const ValidateOptions &With) {
   if (Before->WaveSize != After->WaveSize)
@@ -53,7 +113,7 @@ Verdict validate(const Snapshot &Before, const Snapshot &After,
     return {Verdict::Agrees, "the first version uses LDS that no kernel "
                              "allocates, so it may become a trap"};
 
-  Verdict Result = runTrial(*Before, *After, Changed, With);
+  Verdict Result = judge(*Before, *After, Changed, With);
   return IsSame && Result.Is != Verdict::Differs ? Verdict() : Result;
 }
 

@@ -1,5 +1,5 @@
-// Judges whether two versions of a function behave the same, by running both on
-// the same inputs.
+// Judges whether two versions of a function behave the same, by a proof or else
+// by running both on the same inputs.
 
 #ifndef MIRFIX_TOOL_VALIDATE_VALIDATE_H
 #define MIRFIX_TOOL_VALIDATE_VALIDATE_H
@@ -16,6 +16,8 @@ namespace mirfix {
 class SourceMap;
 struct Program;
 
+enum class ValidateMethod : uint8_t { ProofThenRuns, Runs, Proof };
+
 struct ValidateOptions {
   uint64_t Seed = 0;
   /// 0 lets the validator choose: small functions get more runs, and so do
@@ -27,10 +29,12 @@ struct ValidateOptions {
 
   /// Whether a version is past si-insert-waitcnts, if the caller knows.
   std::optional<bool> BeforeHasWaits, AfterHasWaits;
+  /// With Proof alone, the verdict is `unknown` where there is none.
+  ValidateMethod Method = ValidateMethod::ProofThenRuns;
 };
 
 struct Verdict {
-  enum Kind : uint8_t { Identical, Agrees, Differs, Unknown };
+  enum Kind : uint8_t { Identical, Proved, Agrees, Differs, Unknown };
   Kind Is = Identical;
   /// What follows the verdict on its line. May be empty.
   std::string Summary;
@@ -42,8 +46,8 @@ struct Verdict {
   /// second if that is on disk.
   std::vector<Replay> Replays;
 
-  bool passes() const { return Is == Identical || Is == Agrees; }
-  /// "identical", "agrees", "differs" or "unknown".
+  bool passes() const { return Is <= Agrees; }
+  /// "identical", "proved", "agrees", "differs" or "unknown".
   StringRef name() const;
   /// The name, the summary and the details, with no final newline.
   std::string text() const;

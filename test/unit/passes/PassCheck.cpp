@@ -1,8 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
-#include "test/unit/support/ParsedMir.h"
+#include "test/unit/validate/CrossCheck.h"
 #include "tool/pipeline/Pipeline.h"
-#include "tool/validate/Validate.h"
 
 #include "llvm/Support/Regex.h"
 
@@ -76,7 +75,9 @@ testing::AssertionResult PassCheck::turns(StringRef Before,
     return testing::AssertionFailure() << "a second run changes it";
 
   ParsedMir Old(Input, CPU), New(Output, CPU);
-  Verdict Judged = validate(Old.File, Old.function(), New.File, New.function());
+  Verdict Judged = CrossCheck(snapshotOf(Old, Old.function()),
+                              snapshotOf(New, New.function()))
+                       .ByRuns;
   if (!Judged.passes() && (Judged.Is == Verdict::Differs || WhyUnknown.empty()))
     return testing::AssertionFailure() << Judged.text();
   return testing::AssertionSuccess();

@@ -1,14 +1,14 @@
 // Runs the passes in random orders on generated functions, and has the verifier
-// and the validator judge the results. For a longer or another round:
+// and the validator judge the results. What is proved is run as well. For a
+// longer or another round:
 //
 //   MIRFIX_FUNCTIONS=100000 MIRFIX_SEED=2 build/mirfix-unit-tests
 //       --gtest_filter='PassProperty.*'
 
 #include "passes/PassTable.h"
 #include "test/unit/property/Generator.h"
-#include "test/unit/support/ParsedMir.h"
+#include "test/unit/validate/CrossCheck.h"
 #include "tool/pipeline/Pipeline.h"
-#include "tool/validate/Validate.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -50,6 +50,7 @@ constexpr std::pair<StringRef, StringRef> Gpus[] = {
 /// What a round has seen.
 struct Tally {
   std::map<std::string, size_t> Rewrites, Verdicts;
+  size_t Proved = 0;
 };
 
 uint64_t fromEnvironment(const char *Name, uint64_t Default) {
@@ -95,11 +96,14 @@ void requireSameBehaviour(const TestGpu &Target, const std::string &Old,
   ParsedMir After(New, Target.Name, Target.Features);
   for (auto [B, A] :
        zip_equal(Before.Parsed.functions(), After.Parsed.functions())) {
+    Snapshot Was = snapshotOf(Before, B), Is = snapshotOf(After, A);
+    CrossCheck Both(Was, Is, {.Runs = RunsEach});
+    Seen.Proved += Both.ByProof.Is == Verdict::Proved;
     Verdict Result =
-        validate(Before.File, B, After.File, A, {.Runs = RunsEach});
+        Both.ByProof.Is == Verdict::Differs ? Both.ByProof : Both.ByRuns;
     // A few runs reach most changes. The rest get as many as users do.
     if (Result.Is == Verdict::Unknown)
-      Result = validate(Before.File, B, After.File, A);
+      Result = validate(Was, Is, {.Method = ValidateMethod::Runs});
     ++Seen.Verdicts[Result.name().str()];
     if (Result.Is == Verdict::Differs)
       RC_FAIL(join_items("\n", Result.text(), "Before:", Old, "After:", New));
@@ -151,4 +155,6 @@ TEST(PassProperty, RandomOrdersVerifyAgreeAndSettle) {
                 Seen.Rewrites.contains(Pass->Help.Name.str()))
         << Pass->Help.Name.str() << " never fired";
   EXPECT_GT(Seen.Verdicts["agrees"], Seen.Verdicts["unknown"]);
+  std::cout << "proved: " << Seen.Proved << "\n";
+  EXPECT_GT(2 * Seen.Proved, Seen.Verdicts["agrees"]);
 }

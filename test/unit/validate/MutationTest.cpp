@@ -1,11 +1,11 @@
-// Measures how many planted faults the validator finds in compiler output.
+// Measures how many planted faults the validator finds in compiler output, or
+// proves harmless. None that a run shows may be proved.
 // MIRFIX_MUTATE may list MIR files, separated by colons, to use in place of the
 // test's own; each fault that escapes is then printed.
 
-#include "test/unit/support/ParsedMir.h"
+#include "test/unit/validate/CrossCheck.h"
 #include "test/unit/validate/Mutator.h"
 #include "test/unit/validate/Tools.h"
-#include "tool/validate/Validate.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -20,9 +20,12 @@ constexpr StringLiteral FaultNames[] = {
     "Another register", "An immediate plus one", "One bit of an immediate",
     "Another opcode", "A deletion"};
 
+constexpr unsigned NumKinds = Verdict::Unknown + 1;
+
 struct Tally {
   /// By Fault, then by Verdict::Kind.
-  unsigned Counts[std::size(FaultNames)][4] = {};
+  unsigned Counts[std::size(FaultNames)][NumKinds] = {};
+  unsigned FoundByRuns = 0;
   bool ShowsEscapes;
   uint64_t NextSeed = 0;
 
@@ -39,9 +42,12 @@ void Tally::addFile(std::string Text) {
     for (Fault Kind :
          {Fault::Register, Immediate, Fault::Opcode, Fault::Deletion})
       Faults.plant(Kind, [&](StringRef Was, StringRef Is) {
-        Verdict Result = validate(Before, takeSnapshot(Function.MF));
+        CrossCheck Both(Before, takeSnapshot(Function.MF));
+        const Verdict &Result = Both.combined();
+        FoundByRuns += Both.ByRuns.Is == Verdict::Differs;
         ++Counts[static_cast<unsigned>(Kind)][Result.Is];
-        if (ShowsEscapes && Result.Is != Verdict::Differs)
+        if (Both.isContradiction() ||
+            (ShowsEscapes && Result.Is != Verdict::Differs))
           outs() << Function.Text.Name << ": " << Result.text() << "\n  - "
                  << Was << "\n  + " << Is << '\n';
       });
@@ -67,17 +73,23 @@ TEST(Mutation, MostFaultsAreFound) {
       Found.addFile(runLLVMTool("llc", {"-mcpu=gfx900", Stop}, IR));
   }
 
-  unsigned Planted = 0, Caught = 0;
+  auto Print = [](StringRef Name, ArrayRef<unsigned> Counts) {
+    unsigned Planted = std::accumulate(Counts.begin(), Counts.end(), 0U),
+             Harmless = Counts[Verdict::Proved] + Counts[Verdict::Identical];
+    outs() << formatv("| {0} | {1} | {2} | {3} | {4} | {5} | {6:P1} |\n", Name,
+                      Planted, Counts[Verdict::Differs], Harmless,
+                      Counts[Verdict::Agrees], Counts[Verdict::Unknown],
+                      double(Counts[Verdict::Differs] + Harmless) / Planted);
+    return Planted;
+  };
+  unsigned All[NumKinds] = {};
   for (auto [Name, Counts] : zip(FaultNames, Found.Counts)) {
-    unsigned All = std::accumulate(Counts, Counts + 4, 0U);
-    outs() << formatv("| {0} | {1} | {2} | {3} | {4:P1} |\n", Name, All,
-                      Counts[Verdict::Differs], Counts[Verdict::Unknown],
-                      double(Counts[Verdict::Differs]) / All);
-    Planted += All;
-    Caught += Counts[Verdict::Differs];
+    Print(Name, Counts);
+    for (auto [Sum, Count] : zip(All, Counts))
+      Sum += Count;
   }
-  outs() << formatv("| All | {0} | {1} | | {2:P1} |\n", Planted, Caught,
-                    double(Caught) / Planted);
+  unsigned Planted = Print("All", All), Caught = Found.FoundByRuns;
+  outs() << formatv("Runs alone found {0:P1}.\n", double(Caught) / Planted);
   outs().flush();
   ASSERT_GE(Planted, 100U);
   // Most of the rest do not change behaviour.

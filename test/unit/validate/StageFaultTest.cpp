@@ -2,11 +2,10 @@
 // kernels of test/unit/run. With MIRFIX_ALL_STAGES it takes five GPUs and more
 // faults, and prints each that escapes.
 
-#include "test/unit/support/ParsedMir.h"
+#include "test/unit/validate/CrossCheck.h"
 #include "test/unit/validate/Mutator.h"
 #include "test/unit/validate/StageFaults.h"
 #include "test/unit/validate/Tools.h"
-#include "tool/validate/Validate.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -43,7 +42,7 @@ void Planter::addFile(std::string Text, const std::string &Gpu) {
       for (MachineInstr *MI : ArrayRef(Targets).take_front(IsFull ? 3 : 1)) {
         std::string Was = textOf(*MI);
         Kind.Plant(*MI, [&, &Kind = Kind, &Count = Count] {
-          Verdict Result = validate(Before, takeSnapshot(Function.MF));
+          Verdict Result = CrossCheck(Before, takeSnapshot(Function.MF)).ByRuns;
           ++Count.Planted;
           Count.Differ += Result.Is == Verdict::Differs;
           Count.Unknown += Result.Is == Verdict::Unknown;

@@ -3,16 +3,13 @@
 #ifndef MIRFIX_TEST_UNIT_VALIDATE_VERDICTS_H
 #define MIRFIX_TEST_UNIT_VALIDATE_VERDICTS_H
 
-#include "test/unit/support/ParsedMir.h"
-#include "tool/validate/Validate.h"
-
-#include <gtest/gtest.h>
+#include "test/unit/validate/CrossCheck.h"
 
 namespace mirfix {
 
 /// In Body, `{{old|new}}` stands for one text before and another after. Unless
 /// it lists live-ins, any physical register may be read.
-inline Verdict verdictOn(StringRef Body, StringRef Gpu = "gfx900") {
+inline CrossCheck verdictsOn(StringRef Body, StringRef Gpu = "gfx900") {
   std::string Old, New;
   while (!Body.empty()) {
     auto [Common, Marked] = Body.split("{{");
@@ -25,7 +22,13 @@ inline Verdict verdictOn(StringRef Body, StringRef Gpu = "gfx900") {
       StringRef(Old).contains("liveins:") ? "tracksRegLiveness: true\n" : "";
   ParsedMir Before(mirWithBody(Old, Fields), Gpu),
       After(mirWithBody(New, Fields), Gpu);
-  return validate(Before.File, Before.function(), After.File, After.function());
+  return {snapshotOf(Before, Before.function()),
+          snapshotOf(After, After.function())};
+}
+
+/// By runs alone.
+inline Verdict verdictOn(StringRef Body, StringRef Gpu = "gfx900") {
+  return verdictsOn(Body, Gpu).ByRuns;
 }
 
 inline testing::AssertionResult isJudged(Verdict::Kind Expected, StringRef Body,
@@ -39,6 +42,12 @@ inline testing::AssertionResult isJudged(Verdict::Kind Expected, StringRef Body,
 #define EXPECT_IDENTICAL(...)                                                  \
   EXPECT_TRUE(isJudged(Verdict::Identical, __VA_ARGS__))
 #define EXPECT_AGREES(...) EXPECT_TRUE(isJudged(Verdict::Agrees, __VA_ARGS__))
+#define EXPECT_AGREES_AND_PROVED(...)                                          \
+  do {                                                                         \
+    CrossCheck Both = verdictsOn(__VA_ARGS__);                                 \
+    EXPECT_EQ(Both.ByRuns.Is, Verdict::Agrees) << Both.ByRuns.text();          \
+    EXPECT_EQ(Both.ByProof.text(), "proved");                                  \
+  } while (false)
 #define EXPECT_DIFFERS(...) EXPECT_TRUE(isJudged(Verdict::Differs, __VA_ARGS__))
 #define EXPECT_UNKNOWN(Reason, ...)                                            \
   do {                                                                         \

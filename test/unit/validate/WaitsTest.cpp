@@ -30,7 +30,7 @@ TEST(ValidateWaits, VectorLoadsFinishInOrder) {
     return load("$vgpr2") + load("$vgpr3") + waitsFrom(counts(0), counts(1)) +
            "S_ENDPGM 0, implicit " + Read;
   };
-  EXPECT_AGREES(Body("$vgpr2"));
+  EXPECT_AGREES_AND_PROVED(Body("$vgpr2"));
   Verdict Early = verdictOn(Body("$vgpr3"));
   EXPECT_EQ(Early.Is, Verdict::Differs);
   EXPECT_NE(
@@ -49,7 +49,8 @@ TEST(ValidateWaits, ScalarLoadsFinishInAnyOrder) {
       " = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0 :: (load (s32))\n";
   EXPECT_DIFFERS(Body("$sgpr2" + Scalar + "$sgpr3" + Scalar, "$sgpr2"));
   EXPECT_DIFFERS(Body(ldsLoad("$vgpr2") + "$sgpr3" + Scalar, "$vgpr2"));
-  EXPECT_AGREES(Body(ldsLoad("$vgpr2") + ldsLoad("$vgpr3"), "$vgpr2"));
+  EXPECT_AGREES_AND_PROVED(
+      Body(ldsLoad("$vgpr2") + ldsLoad("$vgpr3"), "$vgpr2"));
 }
 
 TEST(ValidateWaits, ALoadMayOverwriteOnlyOneThatItFollowsInOrder) {
@@ -57,7 +58,7 @@ TEST(ValidateWaits, ALoadMayOverwriteOnlyOneThatItFollowsInOrder) {
     return load("$vgpr2") + waitsFrom(counts(0), counts(15)) + Second +
            "S_WAITCNT 0\nS_ENDPGM 0, implicit $vgpr2";
   };
-  EXPECT_AGREES(Body(load("$vgpr2")));
+  EXPECT_AGREES_AND_PROVED(Body(load("$vgpr2")));
   EXPECT_DIFFERS(Body(ldsLoad("$vgpr2")));
   EXPECT_DIFFERS(Body("$vgpr2 = V_MOV_B32_e32 0, implicit $exec\n"));
 }
@@ -67,7 +68,7 @@ TEST(ValidateWaits, ACalleeWaitsForItsArgumentsButNotForItsAddress) {
     return Load + "{{S_WAITCNT 0|}}\n$sgpr30_sgpr31 = SI_CALL $sgpr4_sgpr5, 0, "
                   "csr_amdgpu, implicit $vgpr2\nS_ENDPGM 0";
   };
-  EXPECT_AGREES(Body(load("$vgpr2")));
+  EXPECT_AGREES_AND_PROVED(Body(load("$vgpr2")));
   EXPECT_DIFFERS(Body("$sgpr4_sgpr5 = S_LOAD_DWORDX2_IMM $sgpr0_sgpr1, 0, 0 :: "
                       "(load (s64))\n"));
 }
@@ -78,7 +79,7 @@ TEST(ValidateWaits, StoresFinishBeforeABarrierIfTheyDid) {
   };
   EXPECT_DIFFERS(
       Body("DS_WRITE_B32_gfx9 $vgpr0, $vgpr1, 0, 0, implicit $exec\n"));
-  EXPECT_AGREES(Body("$vgpr0 = V_MOV_B32_e32 0, implicit $exec\n"));
+  EXPECT_AGREES_AND_PROVED(Body("$vgpr0 = V_MOV_B32_e32 0, implicit $exec\n"));
 }
 
 TEST(ValidateWaits, TheResultOfALoadToLdsIsItsBytes) {
@@ -93,4 +94,27 @@ TEST(ValidateWaits, TheResultOfALoadToLdsIsItsBytes) {
   };
   EXPECT_DIFFERS(Body("8"));
   EXPECT_AGREES(Body("256"));
+}
+
+TEST(ValidateWaits, AProofTakesEveryPathIntoAccount) {
+  auto Body = [](const std::string &OnRarePath) {
+    return "bb.0:\n" + load("$vgpr2") +
+           "S_CMP_EQ_U32 $sgpr4, $sgpr5, implicit-def $scc\n"
+           "S_CBRANCH_SCC1 %bb.2, implicit $scc\nbb.1:\n" +
+           load("$vgpr3") + "S_BRANCH %bb.3\nbb.2:\n" + OnRarePath + "bb.3:\n" +
+           waitsFrom(counts(0), counts(1)) + "S_ENDPGM 0, implicit $vgpr2";
+  };
+  EXPECT_AGREES_AND_PROVED(Body(load("$vgpr3")));
+  EXPECT_DIFFERS(Body(""));
+}
+
+TEST(ValidateWaits, ALoadMayBeReadInTheNextIteration) {
+  auto Body = [](unsigned Left) {
+    return "bb.0:\nbb.1:\n" + waitsFrom(counts(0), counts(Left)) +
+           "S_NOP 0, implicit $vgpr2\n" + load("$vgpr2") + load("$vgpr3") +
+           "$sgpr4 = S_LSHR_B32 $sgpr4, 1, implicit-def $scc\n"
+           "S_CBRANCH_SCC1 %bb.1, implicit $scc\nbb.2:\nS_ENDPGM 0";
+  };
+  EXPECT_AGREES_AND_PROVED(Body(1));
+  EXPECT_DIFFERS(Body(2));
 }

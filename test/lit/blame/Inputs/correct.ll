@@ -120,3 +120,10 @@ define void @semaphore(i32 %count, i32 %offset) {
   call void @llvm.amdgcn.ds.gws.init(i32 %count, i32 %offset)
   ret void
 }
+
+; The scheduler moves the store ahead of the write to the stack pointer.
+define amdgpu_kernel void @dynamic_array(i32 %count) "target-features"="+enable-flat-scratch" {
+  %array = alloca i32, i32 %count, align 128, addrspace(5)
+  store volatile i32 10, ptr addrspace(5) %array
+  ret void
+}

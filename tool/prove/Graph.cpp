@@ -1,0 +1,234 @@
+#include "tool/prove/Graph.h"
+
+#include "passes/isa/FloatFunctions.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mirfix::proof {
+
+using enum Primitive;
+
+uint64_t numberOf(const FloatFunction &F) {
+  return uint64_t(F.From) | uint64_t(F.To) << 16 | uint64_t(F.Is) << 32 |
+         uint64_t(F.Relations) << 40 | uint64_t(F.Rounds) << 48 |
+         uint64_t(F.FlushesInputs) << 56 | uint64_t(F.FlushesResult) << 57;
+}
+
+FloatFunction Expr::floatFunction() const {
+  assert(is(Float));
+  return {.From = ValueType(Number & 0xffff),
+          .To = ValueType(Number >> 16 & 0xffff),
+          .Is = FloatFunction::Kind(Number >> 32 & 0xff),
+          .Rounds = Rounding(Number >> 48 & 7),
+          .FlushesInputs = bool(Number >> 56 & 1),
+          .FlushesResult = bool(Number >> 57 & 1),
+          .Relations = uint8_t(Number >> 40)};
+}
+
+/// In its first two arguments.
+bool Expr::isCommutative() const {
+  using Fn = FloatFunction;
+  if (is(Float))
+    return is_contained(
+        {Fn::Add, Fn::Mul, Fn::Fma, Fn::ScaledFma, Fn::Min, Fn::Max},
+        floatFunction().Is);
+  return Is == Form::Operation &&
+         is_contained({And, Or, Xor, Add, Mul, Primitive::Equal}, Op);
+}
+
+uint64_t evaluateOperation(const Expr &E, bool ReadsWide,
+                           std::array<uint64_t, 3> Arguments) {
+  uint64_t A = Arguments[0], B = Arguments[1];
+  switch (E.Op) {
+  case Join:
+    return Make_64(B, A);
+  case Low:
+    return Lo_32(A);
+  case High:
+    return Hi_32(A);
+  case Float:
+    return computeFloat(E.floatFunction(), Arguments);
+  default:
+    return visitPrimitive({.Op = E.Op, .ReadsWide = ReadsWide},
+                          [&]<Primitive Op, typename U>() -> uint64_t {
+                            return valueOf<Op, U>(A, B, 0);
+                          });
+  }
+}
+
+Graph::Graph(Budget &Work, unsigned WaveSize)
+    : Work(Work), Conds(Work), WaveSize(WaveSize),
+      Nodes{{}, {.Possible = UINT32_MAX}}, Table(1024), Atoms{NoValue} {
+  Nodes.reserve(Table.size() / 2);
+  Zero = constant(0);
+  One = constant(1);
+}
+
+Val &Graph::placeOf(const Expr &E) {
+  auto [A, B, C] = E.Arguments;
+  uint64_t Hash =
+      (E.Number + (uint64_t(E.Is) << 8) + uint64_t(E.Op)) * 0x9e3779b97f4a7c15 +
+      Make_64(A, B) * 0xc2b2ae3d27d4eb4f +
+      Make_64(C, E.Where.Edge) * 0x165667b19e3779f9;
+  for (size_t At = (Hash ^ Hash >> 29) * 0xbf58476d1ce4e5b9 >> 32;; ++At) {
+    Val &Number = Table[At & (Table.size() - 1)];
+    const Expr &Found = Nodes[Number];
+    if (!Number ||
+        (Found.Arguments == E.Arguments && Found.Number == E.Number &&
+         Found.Is == E.Is && Found.Op == E.Op && Found.IsWide == E.IsWide &&
+         Found.Where == E.Where))
+      return Number;
+  }
+}
+
+/// This is not the domain of partly known bits, which the passes rely on.
+uint64_t Graph::possibleBits(const Expr &E) const {
+  uint64_t A = Nodes[E.Arguments[0]].Possible,
+           B = Nodes[E.Arguments[1]].Possible;
+  if (E.isChoice())
+    return A | B;
+  if (E.Is != Form::Operation)
+    return E.Possible;
+  auto Range = [](unsigned First, unsigned End) {
+    return lowBitMask(End) & ~lowBitMask(First);
+  };
+  std::optional<uint64_t> Amount = constantIn(E.Arguments[1]);
+  switch (E.Op) {
+  case And:
+    return A & B;
+  case Or:
+  case Xor:
+    return A | B;
+  case Join:
+  case Low:
+  case High:
+    return evaluateOperation(E, false, {A, B});
+  case Add:
+    return Range(countr_zero(A | B), bit_width(A | B) + 1);
+  case Mul:
+    return Range(countr_zero(A) + countr_zero(B), bit_width(A) + bit_width(B));
+  case Shl:
+  case LShr:
+  case AShr:
+    if (Amount)
+      return evaluateOperation(E, E.IsWide, {A, *Amount});
+    return E.Op == LShr ? lowBitMask(bit_width(A)) : UINT64_MAX;
+  case Primitive::Equal:
+  case ULess:
+  case SLess:
+    return 1;
+  case PopCount:
+  case LeadingZeros:
+    return 127;
+  case Float:
+    return bitMask(E.floatFunction().To);
+  default:
+    return UINT64_MAX;
+  }
+}
+
+Val Graph::add(Expr E) {
+  Work.spend();
+  Val &Number = placeOf(E);
+  if (Number)
+    return Number;
+  Number = Nodes.size();
+  E.Possible = possibleBits(E) & E.allBits();
+  bool IsOfWave =
+      is_contained({Form::Ballot, Form::AnyLane, Form::FirstLane}, E.Is);
+  for (Val Argument : drop_begin(E.Arguments, E.Is == Form::AtLane))
+    E.IsUniform &= Nodes[Argument].IsUniform && Argument != Undefined;
+  E.IsUniform = IsOfWave || (E.IsUniform && Conds.isUniform(E.Where));
+  Nodes.push_back(E);
+  if (2 * Nodes.size() > Table.size()) {
+    Table.assign(4 * Table.size(), NoValue);
+    for (Val V = Undefined + 1; V < Nodes.size(); ++V)
+      placeOf(Nodes[V]) = V;
+  }
+  return Nodes.size() - 1;
+}
+
+Val Graph::constant(uint64_t Bits, bool IsWide) {
+  Bits = IsWide ? Bits : Lo_32(Bits);
+  return add({.Is = Form::Constant,
+              .IsWide = IsWide,
+              .Number = Bits,
+              .Possible = Bits});
+}
+
+Val Graph::symbol(Source From, uint32_t Index, bool IsUniform,
+                  uint32_t Possible) {
+  return add({.Is = Form::Symbol,
+              .IsUniform = IsUniform,
+              .Number = Make_64(uint32_t(From), Index),
+              .Possible = Possible});
+}
+
+Cond Graph::atom(Val V) {
+  Expr &E = Nodes[V];
+  assert(E.Possible <= 1 || Work.isSpent());
+  if (E.Atom == Always) {
+    E.Atom = Conds.newVariable(E.IsUniform);
+    Atoms.push_back(V);
+  }
+  return E.Atom;
+}
+
+Val Graph::select(Cond C, Val IfSet, Val IfClear, Form As) {
+  if (C.isNegated())
+    return select(~C, IfClear, IfSet, As);
+  if (C == Always || IfSet == IfClear)
+    return IfSet;
+  return add({.Is = As,
+              .IsWide = Nodes[IfSet].IsWide,
+              .Arguments = {IfSet, IfClear},
+              .Where = C});
+}
+
+void Graph::split(Val V, Cond Care, Arms &Into) {
+  for (Arms Waiting = {{V, Care}}; !Waiting.empty() && Work.spend();) {
+    Arm Next = Waiting.pop_back_val();
+    const Expr &E = Nodes[Next.Holds];
+    if (!E.isChoice()) {
+      Into.push_back(Next);
+      continue;
+    }
+    Cond Set = Conds.both(Next.Where, E.Where),
+         Clear = Conds.both(Next.Where, ~E.Where);
+    if (E.Is == Form::Select && Set != Never && Clear != Never) {
+      Into.push_back(Next);
+      continue;
+    }
+    if (Set != Never)
+      Waiting.push_back({E.Arguments[0], Set});
+    if (Clear != Never)
+      Waiting.push_back({E.Arguments[1], Clear});
+  }
+}
+
+Val Graph::merge(Arms &Parts) {
+  if (Parts.size() < 2)
+    return Parts.empty() ? Zero : Parts[0].Holds;
+  std::ranges::stable_sort(Parts, {}, &Arm::Holds);
+  Arm Sum{NoValue, Never};
+  for (size_t I = 0; I < Parts.size();) {
+    Arm Next = Parts[I];
+    while (++I < Parts.size() && Parts[I].Holds == Next.Holds)
+      Next.Where = Conds.either(Next.Where, Parts[I].Where);
+    Sum.Holds = Sum.Holds ? select(Conds.between(Next.Where, Sum.Where),
+                                   Next.Holds, Sum.Holds, Form::Merge)
+                          : Next.Holds;
+    Sum.Where = Conds.either(Sum.Where, Next.Where);
+  }
+  return Sum.Holds;
+}
+
+Val Graph::within(Val V, Cond Care) {
+  if (!Nodes[V].isChoice())
+    return V;
+  Arms Parts;
+  split(V, Care, Parts);
+  return merge(Parts);
+}
+
+} // namespace mirfix::proof

@@ -1,0 +1,310 @@
+#include "tool/prove/Induction.h"
+
+namespace mirfix::proof {
+
+constexpr unsigned MostGuesses = 2;
+
+static unsigned firstEntryOf(const LoopSide &S) {
+  const Program &P = S.Wave.P;
+  const ProgramBlock &Block = P.Blocks[S.Header];
+  return P.Steps[std::min<size_t>(Block.Begin, P.Steps.size() - 1)].Origin;
+}
+
+void Induction::fail(StringRef What, Cond Old, Cond New) {
+  A.fail({What, firstEntryOf(Sides[1]), firstEntryOf(Sides[0]), true,
+          Conds.differ(Old, New)});
+}
+
+Induction::Regions Induction::regionsOf(Cond OnPath, Cond Lanes) const {
+  return {Lanes, Conds.both(Conds.both(OnPath, Entered), ~Lanes),
+          Conds.both(OnPath, ~Entered)};
+}
+
+Cond Induction::careOf(const Carried &Each, unsigned R,
+                       const Regions &In) const {
+  return Each.numCells() > 1
+             ? In[R]
+             : Conds.either(Conds.either(In[Active], In[Left]), In[Outside]);
+}
+
+void Induction::enter() {
+  SymbolicWave &New = Sides[0].Wave, &Old = Sides[1].Wave;
+  Path = New.Reaches[Sides[0].Header];
+  Cond OldPath = Old.Reaches[Sides[1].Header];
+  if (!A.Equal.holds(OldPath, Path, Always, Always))
+    return fail("the loop may be entered on other paths", OldPath, Path);
+  Entered = New.activeOn(Path);
+  if (Cond Lanes = Old.activeOn(Path);
+      !A.Equal.holds(Lanes, Entered, Path, Path))
+    return fail("other lanes may enter the loop", Lanes, Entered);
+  for (Side &S : Sides) {
+    S.NumWritesOnEntry = S.Wave.Registers.history().size();
+    for (Carried &Each : S.Slots) {
+      Each.OnEntry = S.Wave.Registers.stateOf(Each.Where);
+      for (Cell &C : Each.Cells) {
+        C.Entry = NoValue;
+        C.GuessesLeft = C.Is == Cell::Varies ? 0 : MostGuesses;
+      }
+    }
+  }
+}
+
+/// What a cell holds, given what its slot does.
+Val Induction::valueIn(Side &S, const Carried &Each, Val Read, Cond OnPath,
+                       Cond Care) {
+  if (!Each.Half || Read == Undefined || Care == Never)
+    return Care == Never ? G.Zero : Read;
+  Val Word = S.Wave.defined(Read, Each.Where, OnPath, 0);
+  return G.truth(Conds.simplify(A.Lanes.bitOf(Word, *Each.Half), Care));
+}
+
+/// No lane has left on entry.
+Val Induction::entryOf(Side &S, Carried &Each, unsigned R) {
+  Val &Entry = Each.Cells[R].Entry;
+  if (Entry || R == Left)
+    return Entry ? Entry : Entry = Undefined;
+  Cond Care = careOf(Each, R, regionsOf(Path, Entered));
+  Val Read =
+      S.Wave.Registers.read(Each.Where, Each.OnEntry, Each.Half ? Path : Care);
+  return Entry = valueIn(S, Each, Read, Path, Care);
+}
+
+Val Induction::assumed(Side &S, Carried &Each, unsigned R) {
+  const Cell &C = Each.Cells[R];
+  if (C.Is == Cell::Unchanged || C.Is == Cell::Guessed)
+    return C.Is == Cell::Guessed ? C.Guess : entryOf(S, Each, R);
+  if (C.Is == Cell::Unset)
+    return G.Zero;
+  Val &Symbol = Symbols[C.Class];
+  if (Symbol)
+    return Symbol;
+  Val New =
+      G.newSymbol(Source::Other, C.Sort == Scalar, Each.Half ? 1 : UINT32_MAX);
+  if (A.Deeper)
+    A.FirstValues[New] = entryOf(S, Each, R);
+  return Symbol = Each.Half ? G.truth(G.atom(New)) : New;
+}
+
+void Induction::assume(Side &S, Carried &Each) {
+  Layers &Registers = S.Wave.Registers;
+  if (!Each.Half) {
+    for (unsigned R = 0; R < Each.numCells(); ++R)
+      if (Each.Cells[R].Is != Cell::Unchanged) {
+        Cond Care = careOf(Each, R, Now);
+        Registers.write(Each.Where, G.within(assumed(S, Each, R), Care), Care);
+      }
+    return;
+  }
+  Cond Bits = Never;
+  for (unsigned R = 0; R < NumRegions; ++R) {
+    Val Truth = assumed(S, Each, R);
+    Cond Bit = Truth == Undefined ? G.newCondition() : A.Rules.isNonZero(Truth);
+    Bits = Conds.either(Bits, Conds.both(Now[R], Bit));
+  }
+  Registers.write(Each.Where, A.Lanes.ballot(Bits, *Each.Half), Path);
+}
+
+void Induction::assume() {
+  Cond Lanes = Entered;
+  if (Shrinks) {
+    Val Stays = G.newSymbol(Source::Other, false, 1);
+    A.FirstValues[Stays] = G.One;
+    Lanes = Conds.both(Entered, G.atom(Stays));
+  }
+  Now = regionsOf(Path, Lanes);
+  Symbols.clear();
+  for (Side &S : Sides) {
+    Layers &Registers = S.Wave.Registers;
+    Registers.undoFrom(S.NumWritesOnEntry);
+    S.Wave.Reaches[S.Header] = Path;
+    Registers.write(slot::Exec.Lo, A.Lanes.ballot(Lanes, 0), Path);
+    if (G.WaveSize > 32)
+      Registers.write(slot::Exec.Hi, A.Lanes.ballot(Lanes, 1), Path);
+    for (Slot Word : S.Scratch)
+      Registers.write(Word, NoValue, Path);
+    for (Carried &Each : S.Slots)
+      assume(S, Each);
+  }
+}
+
+/// A slot that is not listed is assumed to be unchanged. Returns whether the
+/// list was complete.
+bool Induction::findWrites(Side &S) {
+  constexpr unsigned IsScratch = ~0U;
+  const Layers &Registers = S.Wave.Registers;
+  bool WasComplete = true;
+  for (auto [To, Where, Before] :
+       Registers.history().drop_front(S.NumWritesOnEntry)) {
+    G.Work.spend();
+    if (To == slot::Exec.Lo || (To == slot::Exec.Hi && G.WaveSize > 32))
+      continue;
+    unsigned Index = Registers.indexOf(To);
+    auto [Place, IsNew] = S.Places.try_emplace(
+        Index, S.Temporaries[Index] ? IsScratch : S.Slots.size());
+    if (IsNew && Place->second == IsScratch) {
+      S.Scratch.push_back(To);
+      WasComplete = false;
+    } else if (IsNew) {
+      Carried &Added = S.Slots.emplace_back(Carried{To, Before});
+      for (Cell &C : Added.Cells)
+        C.GuessesLeft = MostGuesses;
+      Added.Cells[Left].Is = Cell::Unset;
+      // Its lanes that have left were taken to be as on entry.
+      WasComplete &= !Shrinks || !To.IsVector;
+    }
+    if (To.IsVector && Place->second != IsScratch &&
+        !Conds.implies(Where, Entered))
+      S.Slots[Place->second].ReachesOutside = true;
+  }
+  return WasComplete;
+}
+
+bool Induction::confirmLanes(Cond &Back, Cond &Lanes) {
+  SymbolicWave &New = Sides[0].Wave, &Old = Sides[1].Wave;
+  Back = std::exchange(New.Reaches[Sides[0].Header], Never);
+  Cond OldBack = std::exchange(Old.Reaches[Sides[1].Header], Never);
+  if (!A.Equal.holds(OldBack, Back, Path, Path))
+    fail("the loop may repeat under another condition", OldBack, Back);
+  Lanes = New.activeOn(Back);
+  if (Cond OldLanes = Old.activeOn(Back);
+      !A.Equal.holds(OldLanes, Lanes, Back, Back))
+    fail("other lanes may repeat the loop", OldLanes, Lanes);
+  if (!Conds.implies(Lanes, Entered))
+    A.fail({"lanes may join the loop", std::nullopt, firstEntryOf(Sides[0])});
+  return Lanes == Conds.both(Back, Entered) || std::exchange(Shrinks, true);
+}
+
+/// Returns false if the slot has turned out to be a mask.
+bool Induction::findNext(Side &S, Carried &Each, Cond Back,
+                         const Regions &Next) {
+  Layers &Registers = S.Wave.Registers;
+  Val Scalar = Each.Where.IsVector ? NoValue : Registers.read(Each.Where, Back);
+  bool BecomesMask = Scalar && !Each.Half && A.Lanes.halfOf(Scalar);
+  if (BecomesMask) {
+    Each.Half = A.Lanes.halfOf(Scalar);
+    Each.Cells.fill({.GuessesLeft = MostGuesses});
+    Each.Cells[Left].Is = Cell::Unset;
+  }
+  for (unsigned R = 0; R < Each.numCells(); ++R) {
+    Cond Care = careOf(Each, R, Next);
+    // What was assumed of the lanes that had left before says nothing yet.
+    if (R == Left && Each.Cells[R].Is == Cell::Unset)
+      Care = Conds.both(Care, Now[Active]);
+    Each.Cells[R].Next =
+        valueIn(S, Each, Scalar ? Scalar : Registers.read(Each.Where, Care),
+                Back, Care);
+  }
+  return !BecomesMask;
+}
+
+struct Induction::Group {
+  Kind Sort;
+  Val Entry, Next;
+  /// It is the active lanes of a vector.
+  bool IsActive = false;
+};
+
+/// Puts the cells that vary into classes. One of the first version joins any
+/// class of the second whose values are among those that it may have.
+class Induction::Grouping {
+public:
+  Grouping(Attempt &A, Cond Path, Cond Back) : A(A), Path(Path), Back(Back) {}
+
+  /// Likely is the class that a cell was in with the first of its kind.
+  std::optional<unsigned> find(const Group &Own, bool IsFirstVersion,
+                               std::optional<unsigned> Likely, Cond OnEntry,
+                               Cond OnWayBack) {
+    auto Fits = [&](unsigned Class) {
+      const Group &Other = Groups[Class];
+      return A.Work.spend() &&
+             (Own.IsActive ? Other.Sort == Vector || Other.Sort == Scalar
+                           : Other.Sort == Own.Sort) &&
+             A.Equal.holdsPlainly(Own.Entry, Other.Entry, OnEntry, Path) &&
+             A.Equal.holdsPlainly(Own.Next, Other.Next, OnWayBack, Back);
+    };
+    if (Likely && *Likely < NumOfSecond && Fits(*Likely))
+      return Likely;
+    auto Found = Numbers.find({Own.Sort, Own.Entry, Own.Next});
+    if (Found != Numbers.end())
+      return Found->second;
+    for (unsigned Class = 0; IsFirstVersion && Class < NumOfSecond; ++Class)
+      if (Fits(Class))
+        return Class;
+    return std::nullopt;
+  }
+  unsigned add(const Group &Own, bool IsFirstVersion) {
+    Numbers[{Own.Sort, Own.Entry, Own.Next}] = Groups.size();
+    Groups.push_back(Own);
+    NumOfSecond += !IsFirstVersion;
+    return Groups.size() - 1;
+  }
+
+  Kind kindOf(unsigned Class) const { return Groups[Class].Sort; }
+
+private:
+  Attempt &A;
+  const Cond Path, Back;
+  std::vector<Group> Groups;
+  DenseMap<std::tuple<unsigned, Val, Val>, unsigned> Numbers;
+  unsigned NumOfSecond = 0;
+};
+
+bool Induction::confirm() {
+  Cond Back, Lanes;
+  bool Holds = confirmLanes(Back, Lanes);
+  const Regions First = regionsOf(Path, Entered), Next = regionsOf(Back, Lanes);
+  Grouping Classes(A, Path, Back);
+  DenseMap<unsigned, unsigned> NewClasses;
+  for (Side &S : Sides) {
+    bool IsOld = S.Wave.IsFirstVersion;
+    Holds &= findWrites(S);
+    for (Carried &Each : S.Slots) {
+      Holds &= findNext(S, Each, Back, Next);
+      for (unsigned R = 0; R < Each.numCells() && !A.hasFailed(); ++R) {
+        Cell &C = Each.Cells[R];
+        Cond OnEntry = careOf(Each, R, First), Care = careOf(Each, R, Next);
+        Val Entry = entryOf(S, Each, R);
+        A.Equal.fixChoices();
+        if (C.Is != Cell::Varies &&
+            (Care == Never ||
+             (C.Is != Cell::Unset &&
+              A.Equal.holdsPlainly(C.Next, assumed(S, Each, R), Care, Back))) &&
+            (C.Is != Cell::Guessed || Entry == Undefined))
+          continue;
+
+        Group Own{Each.kindOf(R), Entry, C.Next, Each.kindOf(R) == Vector};
+        bool Varied = C.Is == Cell::Varies;
+        if (Own.IsActive && G[Entry].IsUniform && G[C.Next].IsUniform &&
+            (!Varied || C.Sort == Scalar))
+          Own.Sort = Scalar;
+        auto Known = Varied ? NewClasses.find(C.Class) : NewClasses.end();
+        std::optional<unsigned> Likely = Known == NewClasses.end()
+                                             ? std::nullopt
+                                             : std::optional(Known->second);
+        bool MayGuess = !Varied && Entry == Undefined && C.GuessesLeft;
+        std::optional<unsigned> Class =
+            MayGuess && !IsOld
+                ? std::nullopt
+                : Classes.find(Own, IsOld, Likely, OnEntry, Care);
+        if (!Class && MayGuess) {
+          C.GuessesLeft =
+              C.Is == Cell::Guessed || R == Left ? 0 : C.GuessesLeft - 1;
+          C.Is = Cell::Guessed;
+          C.Guess = C.Next;
+          Holds = false;
+          continue;
+        }
+        unsigned Number = Class ? *Class : Classes.add(Own, IsOld);
+        Holds &=
+            Varied && C.Sort == Classes.kindOf(Number) &&
+            NewClasses.try_emplace(C.Class, Number).first->second == Number;
+        C.Sort = Classes.kindOf(Number);
+        C.Is = Cell::Varies;
+        C.Class = Number;
+      }
+    }
+  }
+  return Holds;
+}
+
+} // namespace mirfix::proof

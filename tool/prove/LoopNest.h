@@ -1,0 +1,29 @@
+// The order in which a proof goes through a program's blocks: each after its
+// predecessors, and a loop as a whole in the place of its header.
+
+#ifndef MIRFIX_TOOL_PROVE_LOOPNEST_H
+#define MIRFIX_TOOL_PROVE_LOOPNEST_H
+
+#include "tool/interpreter/Program.h"
+
+namespace mirfix::proof {
+
+struct LoopNest {
+  struct Loop {
+    /// Its header, its own blocks, and the headers of the loops directly in it.
+    std::vector<unsigned> Blocks;
+    /// The blocks outside it that it, or a loop in it, branches to.
+    SmallVector<unsigned, 2> Exits;
+  };
+
+  /// As Loop::Blocks, for the function.
+  std::vector<unsigned> Outermost;
+  std::map<unsigned, Loop> ByHeader;
+};
+
+/// Nothing if a loop has a second way in.
+std::optional<LoopNest> findLoops(const Program &P);
+
+} // namespace mirfix::proof
+
+#endif
