@@ -44,47 +44,8 @@ std::string Synchronization::text() const {
          (IsOneSpace ? "-one-as" : "") + " scope";
 }
 
-bool AliasClaims::exclude(const AliasClaims &Other) const {
-  return (Object && Other.Object && Object != Other.Object &&
-          (IsIdentified || Other.IsIdentified)) ||
-         (Type && Other.Type && Type != Other.Type) ||
-         (Scopes & Other.NoAliasScopes) || (NoAliasScopes & Other.Scopes);
-}
-
-/// By content, since a scope's address differs from run to run of the program.
-static uint64_t scopeBits(const MDNode *List) {
-  uint64_t Bits = 0;
-  for (const MDOperand &Each :
-       List ? List->operands() : ArrayRef<MDOperand>()) {
-    const auto *Node = dyn_cast<MDNode>(Each);
-    const auto *Name = Node && Node->getNumOperands() > 2
-                           ? dyn_cast<MDString>(Node->getOperand(2))
-                           : nullptr;
-    Bits |= Name ? uint64_t(1) << hashOf(Name->getString()) % 64 : ~uint64_t(0);
-  }
-  return Bits;
-}
-
-/// A type whose parent is the root, as char's is, may alias anything.
-static bool saysType(const MDNode *Tag) {
-  const auto *Type = Tag && Tag->getNumOperands() > 1
-                         ? dyn_cast<MDNode>(Tag->getOperand(1))
-                         : nullptr;
-  const auto *Parent = Type && Type->getNumOperands() > 1
-                           ? dyn_cast<MDNode>(Type->getOperand(1))
-                           : nullptr;
-  return Tag && (!Parent || Parent->getNumOperands() > 1);
-}
-
-static AliasClaims claimsOf(const MachineMemOperand &Memory,
-                            const Value *Object) {
-  AAMDNodes Tags = Memory.getAAInfo();
-  return {reinterpret_cast<uintptr_t>(Object),
-          saysType(Tags.TBAA) ? reinterpret_cast<uintptr_t>(Tags.TBAA) : 0,
-          Object && isIdentifiedObject(Object),
-          isa_and_nonnull<Argument>(Object),
-          scopeBits(Tags.Scope),
-          scopeBits(Tags.NoAlias)};
+bool AccessRules::mayExclude(const AccessRules &Other) const {
+  return Facts && Other.Facts && Facts->mayExclude(*Other.Facts);
 }
 
 static decltype(AccessRules::Range) rangeOf(const MachineMemOperand &Memory) {
@@ -138,7 +99,7 @@ AccessRules accessRulesOf(const MachineInstr &MI, bool IsStore) {
   Rules.StackObject = stackObjectOf(MF, Memory, Object);
   Rules.Pointer = reinterpret_cast<uintptr_t>(Memory.getOpaqueValue());
   Rules.Offset = Memory.getOffset();
-  Rules.Claims = claimsOf(Memory, Object);
+
   Rules.Facts = std::make_shared<AliasFacts>(Memory, Object);
   if (!IsStore)
     Rules.Range = rangeOf(Memory);

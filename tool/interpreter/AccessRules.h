@@ -36,19 +36,6 @@ struct Synchronization {
   std::string text() const;
 };
 
-/// What the IR says of where an access goes. The numbers only tell things in
-/// one function apart, and 0 says nothing.
-struct AliasClaims {
-  uintptr_t Object = 0, Type = 0;
-  /// The object is a variable or a `noalias` argument.
-  bool IsIdentified = false, IsArgument = false;
-  /// Sets of alias scopes, each hashed to a bit.
-  uint64_t Scopes = 0, NoAliasScopes = 0;
-
-  /// Errs on the side of true.
-  bool exclude(const AliasClaims &Other) const;
-};
-
 struct AccessRules {
   /// A load with no memory operand is taken to be volatile.
   bool IsDescribed = false, IsVolatile = false, IsInvariant = false;
@@ -61,7 +48,7 @@ struct AccessRules {
   /// The parts of an access that was split have the same pointer in the IR.
   uintptr_t Pointer = 0;
   int64_t Offset = 0;
-  AliasClaims Claims;
+
   /// Null unless it has exactly one memory operand.
   std::shared_ptr<const AliasFacts> Facts;
   /// The values that each element of a load may have, from Least up to End,
@@ -72,6 +59,8 @@ struct AccessRules {
     uint8_t Bytes = 0;
   } Range;
 
+  /// See AliasFacts.
+  bool mayExclude(const AccessRules &Other) const;
   bool isAtomic() const { return isStrongerThanUnordered(Atomic.Ordering); }
 };
 

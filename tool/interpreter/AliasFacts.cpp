@@ -35,6 +35,9 @@ AliasFacts::AliasFacts(const MachineMemOperand &Memory, const Value *Underlying)
       Struct = nodeAt(Tags.TBAA, 0);
       FieldOffset = Offset->getLimitedValue();
     }
+  // A type whose parent is the root, as char's is, may alias anything.
+  if (Types.size() != 2)
+    TypeTag = Tags.TBAA;
   for (auto [List, Into] : {std::pair(Tags.Scope, &Scopes),
                             std::pair(Tags.NoAlias, &NoAliasScopes)})
     for (unsigned I = 0; List && I < List->getNumOperands(); ++I)
@@ -66,6 +69,16 @@ bool AliasFacts::isOutsideScopesOf(const AliasFacts &Other) const {
              is_contained(Other.NoAliasScopes, Each);
     });
   });
+}
+
+bool AliasFacts::mayExclude(const AliasFacts &Other) const {
+  bool IsSameScalar = !Types.empty() && Types == Other.Types &&
+                      (Struct == Types[0] || Other.Struct == Types[0]);
+  return exclude(Other) ||
+         (Object && Other.Object && Object != Other.Object &&
+          (IsIdentified || Other.IsIdentified)) ||
+         (TypeTag && Other.TypeTag && TypeTag != Other.TypeTag &&
+          !IsSameScalar);
 }
 
 bool AliasFacts::exclude(const AliasFacts &Other) const {

@@ -1,5 +1,4 @@
-// What a memory operand promises about where its access goes. AliasClaims errs
-// on the side of excusing a run. A proof must err on the other side.
+// What a memory operand promises about where its access goes.
 
 #ifndef MIRFIX_TOOL_INTERPRETER_ALIASFACTS_H
 #define MIRFIX_TOOL_INTERPRETER_ALIASFACTS_H
@@ -23,6 +22,10 @@ public:
 
   /// Whether the two accesses share no byte, unless behaviour is undefined.
   bool exclude(const AliasFacts &Other) const;
+  /// Errs on the other side: whether LLVM may conclude that.
+  bool mayExclude(const AliasFacts &Other) const;
+  bool hasObject() const { return Object; }
+  bool isOfArgument() const { return IsArgument; }
   /// Whether its address can't be that of LDS or of scratch.
   bool isGlobal() const { return IsGlobal; }
 
@@ -36,7 +39,7 @@ private:
   bool isOtherType(const AliasFacts &Other) const;
   bool isOutsideScopesOf(const AliasFacts &Other) const;
 
-  const void *Object;
+  const void *Object, *TypeTag = nullptr;
   bool IsGlobal, IsIdentified, IsFunctionLocal, IsArgument;
   /// The type that TBAA gives it, then that type's ancestors.
   SmallVector<const void *, 4> Types;

@@ -1,5 +1,7 @@
 #include "tool/interpreter/Inputs.h"
 
+#include "tool/interpreter/Surroundings.h"
+
 #include <cmath>
 
 namespace mirfix {
@@ -12,6 +14,9 @@ static constexpr uint32_t Edges[] = {
     0x7f800000, 0xff800000, 0x7fc00000, 0x7f7fffff, 0x3ff00000, 0xbff00000,
     0x7ff00000, 0xfff00000, 0x7ff80000, 0x7fefffff, 0x00100000, 0x3c00,
     0x7c00,     0xfffffffe};
+
+/// The high word of its address.
+constexpr uint32_t FirstBuffer = 0x100;
 
 InputSource::InputSource(const Inputs &From)
     : From(From), Salt(mix(0, From.Seed)),
@@ -94,8 +99,57 @@ uint32_t InputSource::draw(uint64_t Key, unsigned Lane) const {
          (IsHigh ? Nudges[Random % std::size(Nudges)] : Random % 8 == 0);
 }
 
-uint32_t InputSource::drawShared(uint64_t Key) const {
-  return drawWith(noise(Key), Themes[(Key >> 1) % MaxLanes], Key & 1);
+/// Between 1/4 and 4, and mostly positive.
+static double modest(uint64_t Random) {
+  return std::ldexp(1 + Hi_32(Random) / 0x1p32, int(Random % 4) - 2) *
+         (Random / 4 % 8 ? 1 : -1);
+}
+
+uint32_t InputSource::adapt(uint32_t Drawn, ValuePart::Meaning Means,
+                            unsigned Place, unsigned Lane) const {
+  if (Means == ValuePart::HighWord && isSmall())
+    return 0;
+  if (!isOrdinary())
+    return Drawn;
+  uint64_t Random = noise(Place * MaxLanes + Lane);
+  switch (Means) {
+  case ValuePart::Float:
+    return bit_cast<uint32_t>(float(modest(Random)));
+  case ValuePart::HighOfDouble:
+    return Hi_32(bit_cast<uint64_t>(modest(Random)));
+  case ValuePart::Pointer:
+    // Some are about to carry.
+    return (noise(Place) % 2 ? 0x100000 : -0x40) + 0x100 * Lane;
+  case ValuePart::HighOfPointer:
+    return FirstBuffer + 2 * Place;
+  case ValuePart::LdsPointer:
+    return 0x1000 + Place * 0x700 % 0xc000 + 0x20 * Lane;
+  default:
+    return Drawn;
+  }
+}
+
+uint32_t InputSource::drawShared(uint64_t Key, uint32_t HighOfAddress) const {
+  uint64_t Random = noise(Key);
+  bool IsHigh = Key & 1;
+  if (!isOrdinary())
+    return drawWith(Random, Themes[(Key >> 1) % MaxLanes], IsHigh);
+  constexpr uint32_t Limits[] = {3, 5, 8, 40};
+  uint32_t Limit = Limits[noise(hashOf("size")) % std::size(Limits)];
+  if (Surroundings::mayBeConstant(Make_64(HighOfAddress, 0)))
+    return 1 + Random % Limit;
+  switch (noise(~uint64_t(HighOfAddress / 2)) % 8) {
+  case 0:
+    return Lo_32(Random);
+  case 1:
+    return Random % Limit;
+  case 2:
+    return IsHigh ? 0 : Random % Limit;
+  case 3:
+    return IsHigh ? Hi_32(bit_cast<uint64_t>(modest(Random))) : Lo_32(Random);
+  default:
+    return bit_cast<uint32_t>(float(modest(Random)));
+  }
 }
 
 void InputSource::fill(uint64_t Key, LaneValues &Values) const {

@@ -18,7 +18,8 @@ struct Inputs {
   std::vector<uint32_t> Favourites;
   /// Registers with given values, by word. A short list repeats over the lanes.
   std::map<unsigned, std::vector<uint32_t>> Given;
-  /// Words of memory with given first values, by their flat address.
+  /// Words of memory with given values, by their flat address. They hold them
+  /// at first, and again after whatever may have changed all memory.
   std::map<uint64_t, uint32_t> Words;
   /// A 64-bit literal is read as it is written, not as it would be encoded.
   bool KeepsWideLiterals = false;
@@ -39,8 +40,8 @@ public:
   /// value and 1 in the high half.
   void fill(uint64_t Key, LaneValues &Values) const;
   uint32_t draw(uint64_t Key, unsigned Lane) const;
-  /// As draw(), for a word that is the same whichever lane reads it.
-  uint32_t drawShared(uint64_t Key) const;
+  /// As draw(), for a word of memory.
+  uint32_t drawShared(uint64_t Key, uint32_t HighOfAddress) const;
   uint32_t scalarRegister(unsigned Word) const;
   uint32_t registerValue(unsigned Word, unsigned Lane) const;
   const std::map<unsigned, std::vector<uint32_t>> &given() const {
@@ -55,6 +56,15 @@ public:
   bool isSmall() const { return From.Seed % 8 == 3; }
   /// A seed for such a run, in which most values of 64 bits are small too.
   static uint64_t smallSeed(uint64_t Number) { return Number * 16 + 11; }
+  /// Some of those runs are like real launches. Each pointer has a buffer to
+  /// itself, which holds numbers of one type, and floats are near 1, so that no
+  /// sum of them is a NaN.
+  bool isOrdinary() const { return isOrdinary(From.Seed); }
+  static bool isOrdinary(uint64_t Seed) { return Seed % 64 == ordinarySeed(0); }
+  static uint64_t ordinarySeed(uint64_t Number) { return Number * 64 + 43; }
+  /// What the run's character makes of a value that was drawn for an argument.
+  uint32_t adapt(uint32_t Drawn, ValuePart::Meaning Means, unsigned Place,
+                 unsigned Lane) const;
   bool keepsWideLiterals() const { return From.KeepsWideLiterals; }
   uint64_t noise(uint64_t Key) const { return mix(Salt, Key); }
 

@@ -7,6 +7,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 namespace mirfix {
 
@@ -16,9 +17,7 @@ constexpr unsigned NumPassingVgprs = 32;
 /// amdgpu_gfx returns more, also in registers that it would otherwise save.
 constexpr unsigned NumGfxResultVgprs = 136;
 
-uint32_t ValuePart::constrain(uint32_t Value, bool WantsSmall) const {
-  if (IsHigh && WantsSmall)
-    Value = 0;
+uint32_t ValuePart::constrain(uint32_t Value) const {
   if (Span && Value - Least >= Span)
     Value = Least + Value % Span;
   Value &= ~0U << AlignmentBits;
@@ -34,6 +33,21 @@ uint32_t ValuePart::constrain(uint32_t Value, bool WantsSmall) const {
   return Rest == Any    ? Value
          : Rest == Sign ? SignExtend32(Value, Width)
                         : Value & maskTrailingOnes<uint32_t>(Width);
+}
+
+static ValuePart::Meaning meaningOf(Type *Scalar, unsigned Bits, bool IsHigh) {
+  if (Scalar->isPointerTy() && Bits == 64)
+    return IsHigh ? ValuePart::HighOfPointer : ValuePart::Pointer;
+  if (Scalar->isPointerTy() &&
+      Scalar->getPointerAddressSpace() == AMDGPUAS::LOCAL_ADDRESS)
+    return ValuePart::LdsPointer;
+  if (Scalar->isFloatTy())
+    return ValuePart::Float;
+  if (IsHigh && Scalar->isDoubleTy())
+    return ValuePart::HighOfDouble;
+  return IsHigh && Scalar->isIntegerTy() && Scalar->getIntegerBitWidth() > 32
+             ? ValuePart::HighWord
+             : ValuePart::Number;
 }
 
 static void addParts(Type *T, const DataLayout &Layout, const Gpu &G,
@@ -59,7 +73,7 @@ static void addParts(Type *T, const DataLayout &Layout, const Gpu &G,
   for (unsigned I = 0; I < Count; ++I)
     for (unsigned At = 0; At < Bits; At += 32)
       Parts.push_back({.Width = uint8_t(std::min(Bits - At, 32U)),
-                       .IsHigh = At && T->isIntegerTy()});
+                       .Means = meaningOf(T->getScalarType(), Bits, At)});
 }
 
 static std::vector<ValuePart> partsOf(Type *T, AttributeSet Attributes,
@@ -198,7 +212,7 @@ static void addKernelPromises(const Function &F, const Gpu &G,
                      F.getDataLayout(), G))) {
       ValuePart InMemory = Part;
       InMemory.Rest = Part.Width % 8 ? ValuePart::Zero : ValuePart::Any;
-      if (InMemory.promisesAnything() || Part.IsHigh)
+      if (InMemory.promisesAnything() || Part.Means != ValuePart::Number)
         Found.Promises.emplace_back(Offset + 4 * I, InMemory);
     }
   }
@@ -219,7 +233,7 @@ static void addRegisterPromises(const Function &F, const Gpu &G,
     if (Part.IsScalar == IsCallable || Next + 1 == NumPassingVgprs)
       continue;
     unsigned Word = (IsCallable ? word::Vgpr0 : word::Sgpr0) + Next++;
-    if (Part.promisesAnything() || Part.IsHigh)
+    if (Part.promisesAnything() || Part.Means != ValuePart::Number)
       Found.Promises.emplace_back(Word, Part);
   }
 }
@@ -231,6 +245,9 @@ Interface describeInterface(const Function &F, const Gpu &G) {
                   .HasArguments = !F.arg_empty()};
   Found.IsKnown = Convention != CallingConv::C || Found.HasArguments ||
                   (!F.empty() && !isa<UnreachableInst>(F.front().front()));
+  Found.TakesPointers = any_of(F.args(), [](const Argument &Each) {
+    return Each.getType()->isPointerTy();
+  });
   Found.ReturnsToEpilog = !F.getReturnType()->isVoidTy() && !isCallable(F);
   Found.NumResultVgprs =
       count_if(resultPartsOf(F, G),

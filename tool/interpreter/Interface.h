@@ -27,8 +27,16 @@ struct ValuePart {
   uint8_t Width = 32;
   enum Extension : uint8_t { Any, Zero, Sign } Rest = Any;
   bool IsScalar = false;
-  /// It is an upper word of an integer.
-  bool IsHigh = false;
+  /// What its type makes of it. The low word of a double counts as a number.
+  enum Meaning : uint8_t {
+    Number,
+    HighWord,
+    Float,
+    HighOfDouble,
+    Pointer,
+    HighOfPointer,
+    LdsPointer
+  } Means = Number;
   /// The low bits that are 0.
   uint8_t AlignmentBits = 0;
   /// It is Least plus something below Span, unless that is 0.
@@ -39,9 +47,8 @@ struct ValuePart {
   bool promisesAnything() const {
     return Rest != Any || AlignmentBits || Span || Excluded;
   }
-  /// The nearest thing to an arbitrary value that keeps the promises. A count
-  /// of 64 bits is small only if its upper word is 0.
-  uint32_t constrain(uint32_t Value, bool WantsSmall = false) const;
+  /// The nearest thing to an arbitrary value that keeps the promises.
+  uint32_t constrain(uint32_t Value) const;
   /// The bits that whoever gets it may rely on.
   unsigned meaningfulBits() const { return Rest == Any ? Width : 32; }
 };
@@ -68,6 +75,7 @@ struct Interface {
   /// False for the empty function that the parser makes up when there is no IR.
   bool IsKnown = false;
   bool IsKernel = false, HasArguments = false;
+  bool TakesPointers = false;
   /// It is a shader with results, which goes on into code that follows it.
   bool ReturnsToEpilog = false;
 
@@ -79,7 +87,8 @@ struct Interface {
   uint32_t MaxGroupSize = 1024;
   std::optional<Extent> RequiredGroup;
   Extent MaxGroups = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
-  /// By the offset in a kernel's arguments, and else by the register's word.
+  /// The arguments that are more than any number, by their offset for a kernel,
+  /// and else by the register's word.
   std::vector<std::pair<unsigned, ValuePart>> Promises;
 };
 

@@ -40,10 +40,11 @@ uint64_t Memory::keyOf(Place Word) {
 WordBits Memory::firstValueOf(Place Word, uint64_t Version) const {
   if (isInFrame(Word) && Word.Address >= With.Objects)
     return With.Uninitialised;
-  if (std::optional<uint32_t> Given =
-          Version ? std::nullopt : With.Source->givenWord(Word.flat()))
+  if (std::optional<uint32_t> Given = With.Source->givenWord(Word.flat()))
     return {*Given, 0};
-  return {With.Source->drawShared(keyOf(Word) ^ Version << 1), 0};
+  return {
+      With.Source->drawShared(keyOf(Word) ^ Version << 1, Hi_32(Word.flat())),
+      0};
 }
 
 WordBits Memory::wordAt(Place Word, bool IsInvariant) const {

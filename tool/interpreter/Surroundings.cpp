@@ -17,7 +17,7 @@ void Surroundings::chooseGroup(unsigned WaveSize) {
                           {1, 1, Most}};
   Setup.Group = Signature->RequiredGroup.value_or(Usual[Next(9) % 5]);
   uint64_t Items = uint64_t(Setup.Group[0]) * Setup.Group[1] * Setup.Group[2];
-  bool IsFirst = Next(2);
+  bool IsFirst = Next(Source->isOrdinary() ? 4 : 2);
   WaveIndex =
       IsFirst
           ? 0
@@ -25,8 +25,8 @@ void Surroundings::chooseGroup(unsigned WaveSize) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     uint32_t Limit = std::min(Axis ? 0xffff : UINT32_MAX / Setup.Group[0],
                               Signature->MaxGroups[Axis]);
-    uint32_t Count =
-        std::min<uint64_t>(Next(4) ? 1 + Next(4) : 1 + Next(Limit), Limit);
+    uint32_t Count = std::min<uint64_t>(
+        Next(4) || Source->isOrdinary() ? 1 + Next(4) : 1 + Next(Limit), Limit);
     GroupId[Axis] = IsFirst ? 0 : Next(Count);
     Setup.Grid[Axis] = Count * Setup.Group[Axis];
   }
@@ -64,12 +64,12 @@ uint32_t Surroundings::argumentAt(uint32_t Offset, uint32_t Arbitrary) const {
   for (const auto &[At, Part] : Signature->Promises) {
     if (At / 4 != Offset / 4 || !Signature->IsKernel)
       continue;
+    if (!Source->givenWord(Arguments + Offset))
+      Arbitrary = Source->adapt(Arbitrary, Part.Means, At / 4, 0);
     unsigned Shift = At % 4 * 8;
     uint32_t Mask = maskTrailingOnes<uint32_t>(alignTo(Part.Width, 8));
-    Arbitrary =
-        (Arbitrary & ~(Mask << Shift)) |
-        (Part.constrain(Arbitrary >> Shift & Mask, Source->isSmall()) & Mask)
-            << Shift;
+    Arbitrary = (Arbitrary & ~(Mask << Shift)) |
+                (Part.constrain(Arbitrary >> Shift & Mask) & Mask) << Shift;
   }
   return Arbitrary;
 }

@@ -22,6 +22,9 @@ public:
   static bool holdsArguments(uint64_t Address) {
     return Address >= Arguments && Hi_32(Address) == Hi_32(Arguments);
   }
+  static uint64_t offsetInArguments(uint64_t Address) {
+    return Address - Arguments;
+  }
 
   /// What the aligned word of global memory holds, if that never changes.
   /// Arbitrary is what it would hold at first otherwise.

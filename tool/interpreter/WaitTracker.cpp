@@ -182,14 +182,14 @@ void WaitTracker::issue(const Timing &Next, unsigned Entry, uint64_t Lanes) {
 }
 
 void WaitTracker::touchLds(uint32_t Word, unsigned Entry,
-                           const AliasClaims &Claims) {
+                           const AccessRules &Rules) {
   if (FillsLds) {
-    Lds[Word] = {*FillsLds, &Claims};
+    Lds[Word] = {*FillsLds, &Rules};
   } else if (auto Found = Lds.find(Word); Found != Lds.end()) {
     const auto &[Load, Target] = Found->second;
     // If they are said not to alias, it is the index that is wrong.
     if (std::optional<Counter> By = awaitedOn(Load);
-        By && !Claims.exclude(*Target))
+        By && !Rules.mayExclude(*Target))
       report({Hazard::LdsRead, Load.Entry, Entry, *By, Word});
   }
 }

@@ -56,7 +56,7 @@ public:
   /// The instruction is about to run.
   void issue(const Timing &Next, unsigned Entry, uint64_t Lanes);
   /// It accesses this word of LDS.
-  void touchLds(uint32_t Word, unsigned Entry, const AliasClaims &Claims);
+  void touchLds(uint32_t Word, unsigned Entry, const AccessRules &Rules);
 
   /// The StoreKinds of which one may be unfinished.
   uint8_t unfinishedStores() const;
@@ -91,7 +91,7 @@ private:
 
   std::array<std::array<Queue, 2>, NumCounters> Queues;
   std::vector<Pending> Registers;
-  DenseMap<uint32_t, std::pair<Pending, const AliasClaims *>> Lds;
+  DenseMap<uint32_t, std::pair<Pending, const AccessRules *>> Lds;
   /// Of the last instruction, if that loads to LDS.
   std::optional<Pending> FillsLds;
   std::array<Pending, 2> LastStores;

@@ -1,6 +1,7 @@
 // The memory accesses of a wave that runs by itself, and which of them the
 // outside sees.
 
+#include "tool/interpreter/AliasFacts.h"
 #include "tool/interpreter/Wave.h"
 
 namespace mirfix {
@@ -21,7 +22,7 @@ std::optional<Place> Wave::placeOf(const step::Access &Access, unsigned Lane) {
     return std::nullopt;
   Place Where = Place::of(Access.Space, Lane, Address.Value);
   if (TracksWaits && Where.Space == AddressSpace::Local)
-    Waits.touchLds(Where.Address / 4, Origin, P.Accesses[Access.Rules].Claims);
+    Waits.touchLds(Where.Address / 4, Origin, P.Accesses[Access.Rules]);
   std::optional<unsigned> Meant = P.Accesses[Access.Rules].StackObject;
   if (!Meant || Access.IsContinuation || Where.Space != AddressSpace::Private)
     return Where;
@@ -53,7 +54,7 @@ Wave::Seat Wave::seatOf(Place Where, const AccessRules &Rules) const {
   }
   // A store to a dynamic alloca may come before the stack pointer moves past
   // it. One of a callee's arguments has no pointer in the IR.
-  if (Frame->IsDynamic && Rules.Claims.Object)
+  if (Frame->IsDynamic && Rules.Facts && Rules.Facts->hasObject())
     return {std::nullopt, false};
   uint32_t Top =
       Registers.scalar(physicalSlot(word::StackPointer)).Value >> P.StackScale;

@@ -35,16 +35,17 @@ void Wave::setInputs(const Interface &Signature) {
 
   if (!Signature.IsKernel)
     for (const auto &[Word, Part] : Signature.Promises)
-      forEachLane(!Used[Word]          ? 0
-                  : Word < word::Vgpr0 ? 1
-                                       : AllLanes,
-                  [&, Where = physicalSlot(Word), &Part = Part](unsigned Lane) {
-                    Registers.setLane(
-                        Where, Lane,
-                        {Part.constrain(Registers.lane(Where, Lane).Value,
-                                        Source->isSmall()),
-                         0});
-                  });
+      forEachLane(
+          !Used[Word]          ? 0
+          : Word < word::Vgpr0 ? 1
+                               : AllLanes,
+          [&, Word = Word, &Part = Part](unsigned Lane) {
+            uint32_t Drawn = Registers.lane(physicalSlot(Word), Lane).Value;
+            Registers.setLane(
+                physicalSlot(Word), Lane,
+                {Part.constrain(Source->adapt(Drawn, Part.Means, Word, Lane)),
+                 0});
+          });
   // A version that has no use for an input must still leave it to its caller.
   if (!Frame->IsBottom) {
     Registers.setScalar(physicalSlot(word::StackPointer),

@@ -16,8 +16,9 @@ struct Obstacle {
   std::optional<unsigned> BeforeEntry, AfterEntry;
   /// It is a goal that failed, and not something that is beyond the method.
   bool IsGoal = false;
-  /// The lanes that would show a difference, if that can be said.
-  Cond Witness = Never;
+  /// The lanes that would show a difference, if that can be said, and those in
+  /// which it would begin.
+  Cond Witness = Never, Onset = Never;
 };
 
 struct Attempt {
@@ -58,6 +59,8 @@ struct Attempt {
   std::vector<uint8_t> OrderedStores, UnfinishedStores;
   /// Source::LaneConstant numbers these.
   std::vector<const LaneValues *> LaneConstants;
+  /// With a solver, the first version's steps that made its loads.
+  DenseMap<Val, const step::Access *> LoadSteps;
   /// For the symbols of loops, their values in the first iteration.
   DenseMap<Val, Val> FirstValues;
 };

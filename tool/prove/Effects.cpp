@@ -58,7 +58,8 @@ void Effects::reportMismatch(const Action &Old, const Action &New) {
            : Is == New.Address ? "its address may differ"
                                : "a value may differ",
            Old.Origin, New.Origin, true,
-           A.Deeper ? A.Equal.whereUnequal(Was, Is, Care, Width) : Never});
+           A.Deeper ? A.Equal.whereUnequal(Was, Is, Care, Width) : Never,
+           A.Deeper ? A.Equal.whereUnequalBegins(Was, Is, Care) : Never});
   A.fail({"it has moved too far", Old.Origin, New.Origin});
 }
 

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <map>
+
 namespace mirfix::proof {
 
 bool Equality::holds(Val Old, Val New, Cond Care, Cond Path, unsigned Width) {
@@ -63,6 +65,44 @@ Cond Equality::whereUnequal(Val Old, Val New, Cond Care, unsigned Width) {
       Cond Agrees = Rules.areEqual(Was, Bits(G.within(New, Where)));
       Found = G.Conds.either(Found, G.Conds.both(Where, ~Agrees));
     }
+  return Found;
+}
+
+Cond Equality::whereUnequalBegins(Val Old, Val New, Cond Care) {
+  constexpr size_t MostPairs = 2000;
+  Cond Found = Never;
+  // From the newest to the oldest, so that each pair is taken once.
+  std::map<std::pair<Val, Val>, Cond, std::greater<>> Pairs = {
+      {{Old, New}, Care}};
+  auto Add = [&](Val Was, Val Is, Cond Where) {
+    if (Was != Is && Was != Undefined && Where != Never) {
+      Cond &Sum = Pairs.try_emplace({Was, Is}, Never).first->second;
+      Sum = G.Conds.either(Sum, Where);
+    }
+  };
+  for (const auto &[Both, Where] : Pairs) {
+    const Expr Was = G[Both.first], Is = G[Both.second];
+    auto [A, B, C] = Was.Arguments;
+    auto [X, Y, Z] = Is.Arguments;
+    bool IsAlike = Was.Is == Is.Is && Was.Op == Is.Op &&
+                   Was.Number == Is.Number && Was.IsWide == Is.IsWide && A &&
+                   G[A].IsWide == G[X].IsWide && !B == !Y && !C == !Z &&
+                   G[B].IsWide == G[Y].IsWide;
+    if (Pairs.size() > MostPairs)
+      return Never;
+    if (IsAlike && Was.isChoice() && Was.Where == Is.Where) {
+      Add(A, X, G.Conds.both(Where, Was.Where));
+      Add(B, Y, G.Conds.both(Where, ~Was.Where));
+    } else if (IsAlike && !Was.isChoice()) {
+      if (Was.isCommutative() && (A == Y || B == X))
+        std::swap(X, Y);
+      for (auto [One, Other] : {std::pair(A, X), {B, Y}, {C, Z}})
+        Add(One, Other, Where);
+    } else {
+      Found =
+          G.Conds.either(Found, whereUnequal(Both.first, Both.second, Where));
+    }
+  }
   return Found;
 }
 

@@ -27,6 +27,10 @@ public:
   /// Where they differ, as a condition.
   Cond whereUnequal(Val Old, Val New, Cond Care, unsigned Width = 32);
 
+  /// Where they come from different values by the same operations. It is a
+  /// simpler condition than the last, and does not imply it.
+  Cond whereUnequalBegins(Val Old, Val New, Cond Care);
+
   /// A choice that was made before a loop can't take a value from inside it.
   void fixChoices() { FirstOpenChoice = G.size(); }
 

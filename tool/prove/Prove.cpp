@@ -151,8 +151,9 @@ ProofResult prove(const ProofSide &Before, const ProofSide &After,
           .BeforeEntry = Found.BeforeEntry,
           .AfterEntry = Found.AfterEntry,
           .MayNeedSolver = Found.IsGoal && !A.Deeper,
-          .Suspects = A.Deeper ? proof::findSuspects(A, Found.Witness)
-                               : std::vector<Inputs>()};
+          .Suspects = A.Deeper
+                          ? proof::findSuspects(A, {Found.Onset, Found.Witness})
+                          : std::vector<Inputs>()};
 }
 
 } // namespace mirfix

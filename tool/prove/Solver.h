@@ -25,7 +25,7 @@ public:
     std::vector<std::string> Wanted;
   };
   struct Answer {
-    enum { Impossible, Possible, NotKnown } Is = NotKnown;
+    enum Kind : uint8_t { Impossible, Possible, NotKnown } Is = NotKnown;
     std::vector<uint64_t> Values;
   };
 

@@ -1,6 +1,6 @@
 #include "tool/prove/Suspects.h"
 
-#include "tool/interpreter/Wave.h"
+#include "tool/prove/Rehearsal.h"
 #include "tool/prove/Smt.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -10,36 +10,17 @@
 namespace mirfix::proof {
 namespace {
 
-/// The registers of lane 0 before the first step of a run.
-class StartOfRun : Observer {
-public:
-  StartOfRun(const Attempt &A, const Inputs &Given) {
-    RunSettings Settings{.Versions = {&A.Before.P, &A.After.P},
-                         .Frame = &A.Before.Frame,
-                         .Watcher = this};
-    Wave(A.Before.P).run(InputSource(Given), Settings);
-  }
-
-  std::array<uint32_t, word::End> Words = {};
-
-private:
-  void beforeStep(const Executor &Running, const Step &) override {
-    for (auto [Word, Holds] : enumerate(Words))
-      Holds = Running.registers().lane(physicalSlot(Word), 0).Value;
-    WatchesSteps = false;
-  }
-};
-
 class SuspectFinder {
 public:
   SuspectFinder(Attempt &A, const Inputs &Base);
 
-  std::optional<Inputs> find(Cond Witness);
+  /// Adds to Found if the witness is possible.
+  Solver::Answer::Kind find(Cond Witness, std::vector<Inputs> &Found);
 
 private:
   bool gather(Cond Witness);
   std::optional<std::string> symbolInLaneZero(Val V);
-  std::string load(Val V);
+  std::optional<std::string> load(Val V);
   std::string someFunction(Val V);
   std::optional<std::string> inLaneZero(Val V);
   Inputs inputsFrom(ArrayRef<uint64_t> Values) const;
@@ -47,7 +28,7 @@ private:
   Attempt &A;
   Graph &G;
   const Inputs &Base;
-  const StartOfRun Start;
+  const Rehearsal Start;
   /// The registers that the calling convention fills.
   WordSet Fixed;
   std::set<Val> Cone;
@@ -58,7 +39,7 @@ private:
 };
 
 SuspectFinder::SuspectFinder(Attempt &A, const Inputs &Base)
-    : A(A), G(A.G), Base(Base), Start(A, Base), Out(G) {
+    : A(A), G(A.G), Base(Base), Start(A.Before, A.After.P, Base), Out(G) {
   auto Fix = [&](ArrayRef<Slot> Words) {
     for (Slot Word : Words)
       Fixed.set(Word.Index + (Word.IsVector ? word::Vgpr0 : 0));
@@ -80,7 +61,8 @@ bool SuspectFinder::gather(Cond Witness) {
   };
   for (AddAtoms(Witness); !Waiting.empty() && Cone.size() <= MostNodes;)
     if (Val V = Waiting.pop_back_val(); V && Cone.insert(V).second) {
-      append_range(Waiting, G[V].Arguments);
+      if (G[V].Is != Form::Load)
+        append_range(Waiting, G[V].Arguments);
       Waiting.push_back(A.FirstValues.lookup(V));
       AddAtoms(G[V].Where);
     }
@@ -97,24 +79,19 @@ std::optional<std::string> SuspectFinder::symbolInLaneZero(Val V) {
   if (E.isFrom(Source::LaneConstant))
     return smtConstant((*A.LaneConstants[Index])[0]);
   if (E.isFrom(Source::Register) && Fixed[Index])
-    return smtConstant(Start.Words[Index]);
+    return smtConstant(Start.registerOnEntry(Index));
   if (E.isFrom(Source::Register))
     Registers.push_back(V);
   return std::nullopt;
 }
 
-/// The word is read at its flat address, and must be aligned.
-std::string SuspectFinder::load(Val V) {
-  const Expr &E = G[V];
-  Place Zero{AddressSpace(E.Number >> 8 & 0xff), 0, 0};
-  Out.define(formatv("a{0}", V), "(_ BitVec 64)",
-             formatv("(bvand (bvxor {0} {1}) {2})", smtName(E.Arguments[1]),
-                     smtConstant(Zero.flat(), 64), smtConstant(~3ULL, 64)));
-  Loads.push_back(V);
-  return formatv(
-      "(bvand (bvlshr (memory a{0}) (bvshl (bvand ((_ extract 31 0) {1}) "
-      "#x00000003) #x00000003)) {2})",
-      V, smtName(E.Arguments[1]), smtConstant(E.Possible));
+std::optional<std::string> SuspectFinder::load(Val V) {
+  const step::Access *Step = A.LoadSteps.lookup(V);
+  if (std::optional<uint32_t> Value = Start.constantReadBy(Step))
+    return smtConstant(*Value);
+  if (Step)
+    Loads.push_back(V);
+  return std::nullopt;
 }
 
 std::string SuspectFinder::someFunction(Val V) {
@@ -176,41 +153,68 @@ Inputs SuspectFinder::inputsFrom(ArrayRef<uint64_t> Values) const {
         Holds = Part.constrain(Holds);
     Found.Given[Word] = {Holds};
   }
-  for (; !Values.empty(); Values = Values.drop_front(2))
-    Found.Words[Values[0]] = Values[1];
+  Rehearsal::Wishes Wanted;
+  for (auto [V, Holds] : zip_equal(Loads, Values))
+    Wanted[A.LoadSteps.lookup(V)] = Holds;
+  // Each word may decide where the next is read.
+  while (Rehearsal(A.Before, A.After.P, Found).grantOne(Wanted, Found)) {
+  }
   return Found;
 }
 
-std::optional<Inputs> SuspectFinder::find(Cond Witness) {
-  constexpr unsigned WorkLimit = 1'000'000;
+Solver::Answer::Kind SuspectFinder::find(Cond Witness,
+                                         std::vector<Inputs> &Found) {
+  constexpr unsigned WorkLimit = 2'000'000;
   if (!gather(Witness))
-    return std::nullopt;
-  Out.Asked.Text = "(declare-fun memory ((_ BitVec 64)) (_ BitVec 32))";
+    return Solver::Answer::NotKnown;
   for (Val V : Cone)
     if (std::optional<std::string> Text = inLaneZero(V))
       Out.define(V, *Text);
     else
       Out.declare(V);
   Out.require(Out.nameOf(Witness));
-  for (Val V : Registers)
+  for (Val V : concat<Val>(Registers, Loads))
     Out.Asked.Wanted.push_back(smtName(V));
-  for (Val V : Loads)
-    append_values(Out.Asked.Wanted, formatv("a{0}", V),
-                  formatv("(memory a{0})", V));
   Solver::Answer Reply = A.Deeper->Asks.ask(Out.Asked, WorkLimit);
-  if (Reply.Is != Solver::Answer::Possible)
-    return std::nullopt;
-  return inputsFrom(Reply.Values);
+  if (Reply.Is == Solver::Answer::Possible)
+    Found.push_back(inputsFrom(Reply.Values));
+  return Reply.Is;
 }
 
 } // namespace
 
-std::vector<Inputs> findSuspects(Attempt &A, Cond Witness) {
-  if (Witness == Never)
-    return {};
-  Inputs Base{.Given = {{word::ExecLo, {1}}, {word::ExecHi, {0}}}};
-  std::optional<Inputs> Found = SuspectFinder(A, Base).find(Witness);
-  return Found ? std::vector{*Found} : std::vector<Inputs>();
+/// A guard may shut out the first work item, or all but the first few.
+static SmallVector<uint64_t> chooseSeeds(const Program &P) {
+  constexpr unsigned MostTried = 256;
+  SmallVector<uint64_t> Seeds;
+  for (unsigned NumZeros : {3, 0})
+    for (unsigned Try = 0; Try < MostTried; ++Try) {
+      Inputs Given{.Seed = InputSource::ordinarySeed(Try)};
+      InputSource Source(Given);
+      Surroundings Around;
+      Around.reset(P.function().Signature, Source, &P);
+      if (count(Around.place().GroupId, 0U) == NumZeros) {
+        Seeds.push_back(Given.Seed);
+        break;
+      }
+    }
+  return Seeds;
+}
+
+std::vector<Inputs> findSuspects(Attempt &A, ArrayRef<Cond> Witnesses) {
+  std::vector<Inputs> Found;
+  for (auto [I, Witness] : enumerate(Witnesses)) {
+    if (Witness == Never || is_contained(Witnesses.take_front(I), Witness))
+      continue;
+    for (uint64_t Seed : chooseSeeds(A.Before.P)) {
+      Inputs Base{.Seed = Seed,
+                  .Given = {{word::ExecLo, {1}}, {word::ExecHi, {0}}}};
+      if (SuspectFinder(A, Base).find(Witness, Found) !=
+          Solver::Answer::Impossible)
+        break;
+    }
+  }
+  return Found;
 }
 
 } // namespace mirfix::proof

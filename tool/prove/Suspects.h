@@ -1,9 +1,10 @@
 // Has the solver look for inputs on which a goal that was not proved is false.
 //
 // It solves for a wave with one active lane, in the first iteration of each
-// loop, with memory that stores do not change. Where there are many float
-// operations, it knows only that they are functions. So the inputs may show
-// nothing, and are no more than suspects until the interpreter has run them.
+// loop. Each load may give any value, so addresses are no part of the question:
+// runs then find out where to put those values. Of a float operation it knows
+// only that it is a function. So the inputs may show nothing, and are no more
+// than suspects until the interpreter has run them.
 
 #ifndef MIRFIX_TOOL_PROVE_SUSPECTS_H
 #define MIRFIX_TOOL_PROVE_SUSPECTS_H
@@ -12,8 +13,8 @@
 
 namespace mirfix::proof {
 
-/// The inputs are ones that the calling convention allows.
-std::vector<Inputs> findSuspects(Attempt &A, Cond Witness);
+/// Inputs that the calling convention allows, on which a witness may hold.
+std::vector<Inputs> findSuspects(Attempt &A, ArrayRef<Cond> Witnesses);
 
 } // namespace mirfix::proof
 

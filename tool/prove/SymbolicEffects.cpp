@@ -61,8 +61,12 @@ void SymbolicWave::perform(const step::Access &Access) {
   if (std::optional<Slot> Word = spillWordOf(Made))
     return Access.IsStore ? write(*Word, read(Access.Data, Care), Care)
                           : write(Access.Data, read(*Word, Care), Care);
-  if (!IsSeen)
-    return write(Access.Data, Outside.load(Made, IsFirstVersion), Care);
+  if (!IsSeen) {
+    Val Loaded = Outside.load(Made, IsFirstVersion);
+    if (A.Deeper && IsFirstVersion)
+      A.LoadSteps.try_emplace(Loaded, &Access);
+    return write(Access.Data, Loaded, Care);
+  }
   if (Access.IsStore)
     Made.Words.push_back({read(Access.Data, Care), Care});
   // The outside sees a scalar access in the active lanes.

@@ -1,5 +1,7 @@
 #include "tool/validate/Assumptions.h"
 
+#include "tool/interpreter/AliasFacts.h"
+
 namespace mirfix {
 
 void Assumptions::checkRange() {
@@ -32,12 +34,13 @@ void Assumptions::checkUniform(Slot Value) {
 }
 
 void Assumptions::checkFrame(const AccessRules &Rules, Place Where) {
-  if (Where.Space != AddressSpace::Private || !Rules.Claims.Object ||
+  if (Where.Space != AddressSpace::Private || !Rules.Facts ||
+      !Rules.Facts->hasObject() ||
       Where.Address - Running.incomingStack() >= FrameBytes ||
       Where.Address - Running.incomingStack() < Running.frame().ArgumentBytes)
     return;
   if (!Running.frame().find(Where.Address - Running.frameBase()) ||
-      Rules.Claims.IsArgument)
+      Rules.Facts->isOfArgument())
     Broken |= uint64_t(1) << Where.Lane;
 }
 
@@ -55,10 +58,10 @@ void Assumptions::visit(uint64_t Word, Visit New) {
     if (!(Old.Bytes & New.Bytes) || (!Old.IsStore && !New.IsStore))
       continue;
     const AccessRules &Other = All[Old.Rules];
-    if (Own.Claims.exclude(Other.Claims) && Old.Lanes & New.Lanes) {
+    if (Own.mayExclude(Other) && Old.Lanes & New.Lanes) {
       Broken |= New.Lanes;
     } else if (Old.Lanes != New.Lanes &&
-               (Own.Claims.exclude(Other.Claims) ||
+               (Own.mayExclude(Other) ||
                 (Old.Epoch == New.Epoch && Old.IsStore != New.IsStore &&
                  (MayRace(Own) || MayRace(Other))))) {
       // One of the lanes that race may stay.

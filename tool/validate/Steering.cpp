@@ -9,8 +9,9 @@ static void sortUnique(std::vector<uint32_t> &Values) {
 
 Steering::Steering(const Program &Before, const Program &After,
                    const ChangedEntries &Changed, uint64_t Seed)
-    : State(Seed), NextSeed(Seed << 16), AllConstants(Before.Constants),
-      Noted(Before.Steps.size()) {
+    : State(Seed), NextSeed(Seed << 16),
+      TakesPointers(Before.function().Signature.TakesPointers),
+      AllConstants(Before.Constants), Noted(Before.Steps.size()) {
   for (auto [P, Entries] :
        {std::pair(&Before, &Changed.Before), std::pair(&After, &Changed.After)})
     for (unsigned Index : Entries->set_bits())
@@ -39,7 +40,11 @@ Steering::Steering(const Program &Before, const Program &After,
 }
 
 Inputs Steering::fresh(bool WantsSmall) {
-  Inputs Next{.Seed = WantsSmall ? InputSource::smallSeed(NextSeed) : NextSeed};
+  bool WantsOrdinary =
+      TakesPointers && (NextSeed % 4 == 2 || (WantsSmall && NextSeed % 4));
+  Inputs Next{.Seed = WantsOrdinary ? InputSource::ordinarySeed(NextSeed)
+                      : WantsSmall  ? InputSource::smallSeed(NextSeed)
+                                    : NextSeed};
   ++NextSeed;
   // With few favourites, several inputs are likely to have one at once.
   unsigned Draws = below(4) ? 4 : 1;

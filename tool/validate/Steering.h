@@ -52,6 +52,7 @@ private:
   void changeFavourite(Inputs &Next, const Compared &Goal);
 
   uint64_t State, NextSeed;
+  const bool TakesPointers;
   std::vector<uint32_t> AllConstants, ChangedConstants;
   std::vector<unsigned> LiveInWords;
   std::vector<Parent> Parents;

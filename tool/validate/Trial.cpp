@@ -38,11 +38,11 @@ private:
   bool widensLess() const;
   unsigned percentReached();
   bool wantsAnotherRun();
-  /// If most runs do not end, half of the rest get inputs with which loops do.
+  /// If many runs do not end, most of the rest get inputs with which loops do.
   bool wantsSmallInputs() const {
-    return NumRuns >= 8 && NumRuns % 2 == 0 && 3 * NumEndless > NumRuns;
+    return NumRuns >= 8 && NumRuns % 8 != 7 && 8 * NumEndless > NumRuns;
   }
-  Experiment::Length nextLength() const;
+  Experiment::Length lengthFor(const Inputs &Given) const;
   Replay replayOf(const Program &P, const Inputs &Given,
                   const Outcome &Shown) const;
   Verdict verdictFor(const Outcome &Shown, const Inputs &Given) const;
@@ -116,11 +116,12 @@ bool Trial::wantsAnotherRun() {
 }
 
 /// Most runs that are long never end, but a loop may also have a fixed count.
-Experiment::Length Trial::nextLength() const {
+Experiment::Length Trial::lengthFor(const Inputs &Given) const {
   using enum Experiment::Length;
   if (NumRuns % 16 == 11 && NumRuns < MinRuns && NumVeryLong == NumAgreed)
     return Long;
-  bool IsUsual = NumRuns % (NumAgreed || NumRuns < MinRuns ? 16 : 4) == 3 ||
+  bool IsUsual = InputSource::isOrdinary(Given.Seed) ||
+                 NumRuns % (NumAgreed || NumRuns < MinRuns ? 16 : 4) == 3 ||
                  (NumLong - NumVeryLong) * 2 > NumAgreed;
   return IsUsual ? Usual : Brief;
 }
@@ -258,7 +259,7 @@ Verdict Trial::run() {
                        : Steer.fresh(wantsSmallInputs());
     // Hand-written tests often have such literals, and mean them as written.
     Given.KeepsWideLiterals = !Versions.Before.P.WideLiterals.empty();
-    Outcome Shown = Runs.run(Given, &Steer, nextLength());
+    Outcome Shown = Runs.run(Given, &Steer, lengthFor(Given));
     const Trace &Old = Runs.before().trace();
     // A run that goes on for ever can be steered to its end.
     bool ReachesMore = Old.Reached.test(EverReached);
