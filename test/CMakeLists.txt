@@ -46,6 +46,7 @@ gtest_discover_tests(mirfix-unit-tests DISCOVERY_MODE PRE_TEST)
 # Each folder under lit/ is one ctest test.
 find_program(MIRFIX_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true lit/*)
+list(FILTER suites EXCLUDE REGEX "/Inputs$")
 foreach(suite ${suites})
   if(IS_DIRECTORY ${suite})
     cmake_path(GET suite FILENAME name)

@@ -55,7 +55,7 @@ kernel_ir() {
   local file kernels
   file=$corpus/$2/$(basename "$1" .cl).bc
   if [[ ! $file -nt $1 ]]; then
-    kernels=$(grep -oP 'kernel void \K\w+' "$1" | paste -sd,)
+    kernels=$(grep -zoP 'kernel\s+void\s+\K\w+' "$1" | tr '\0' ,)
     clang -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu="$2" -O2 -w -nogpulib \
       -Xclang -mlink-builtin-bitcode -Xclang "$libclc" -emit-llvm -c "$1" -o - |
       opt -passes=internalize,globaldce -internalize-public-api-list="$kernels" -o "$work/kernels.bc"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Counts how many changed functions are proved, under `cleanup` and under each
-# of llc's passes that keep the control-flow graph, and says why the rest are not.
+# of llc's passes.
 # KERNELS names another folder of OpenCL files.
 # shellcheck source=scripts/bench.d/common.bash
 source "$(dirname "$0")/common.bash"
@@ -8,33 +8,6 @@ source "$(dirname "$0")/common.bash"
 read -ra gpus <<<"${GPUS:-gfx900 gfx90a gfx1030}"
 kernels=${KERNELS:-$root/scripts/bench.d/kernels}
 pairs=$corpus/pairs-$(basename "$kernels")
-
-# As for -stop-after. Allocation ends when the registers are rewritten.
-passes=(si-fix-sgpr-copies si-i1-copies finalize-isel opt-phis dead-mi-elimination
-  early-machinelicm machine-cse machine-sink peephole-opt si-fold-operands
-  si-load-store-opt si-peephole-sdwa si-shrink-instructions detect-dead-lanes
-  si-opt-vgpr-liverange phi-node-elimination si-lower-control-flow
-  twoaddressinstruction register-coalescer rename-independent-subregs
-  machine-scheduler si-optimize-exec-masking-pre-ra si-form-memory-clauses
-  'greedy:virtregrewriter' 'greedy,2:virtregrewriter,2' machine-cp
-  si-optimize-exec-masking postra-machine-sink prologepilog machine-latecleanup
-  postrapseudos 'si-shrink-instructions,1' si-post-ra-bundler postmisched
-  si-memory-legalizer si-insert-waitcnts si-pre-emit-peephole)
-
-# make_pairs PASS: fills a folder with the kernels before and after it.
-make_pairs() {
-  local source gpu ir name
-  mkdir -p "$pairs/$1"/{before,after}
-  for source in "$kernels"/*.cl; do
-    for gpu in "${gpus[@]}"; do
-      ir=$(kernel_ir "$source" "$gpu")
-      name=$(basename "$source" .cl).$gpu.mir
-      [[ ! $pairs/$1/after/$name -nt $ir ]] || continue
-      llc -mcpu="$gpu" -stop-before="${1%:*}" "$ir" -o "$pairs/$1/before/$name"
-      llc -mcpu="$gpu" -stop-after="${1#*:}" "$ir" -o "$pairs/$1/after/$name"
-    done
-  done
-}
 
 # make_cleaned NAME FILE...: fills a folder with the files before and after `cleanup`.
 make_cleaned() {
@@ -78,12 +51,18 @@ for stage in ssa non-ssa allocated final; do
   count_verdicts "Kernels, $stage" "kernels-$stage"
 done
 
-table "Proofs of llc's passes on the kernels" Pass "${columns[@]}"
-for pass in "${passes[@]}"; do
-  make_pairs "$pass"
-  count_verdicts "\`${pass/:/\` to \`}\`" "$pass"
-done
+sweep=$(dirname "$mirfix")/mirfix-stage-check
+if [[ -x $sweep ]]; then
+  table "Proofs of llc's passes on the kernels" Pass "${columns[@]}"
+  compiled=()
+  for source in "$kernels"/*.cl; do
+    compiled+=("$(kernel_ir "$source" "${gpus[0]}")")
+  done
+  "$sweep" --verdicts --by-pass --modes=O2 --gpus="${gpus[0]}" "${compiled[@]}" | grep '^|'
+else
+  echo "bench: going through llc's passes needs the tests, which scripts/test builds" >&2
+fi
 
-table "Why there was no proof" Functions Reason
+table "Why cleanup had no proof" Functions Reason
 sed -nE 's/.*: unknown: no proof( for [^ ]+( at [^ ]+)?)?: //p' "$work/reasons" |
   sort | uniq -c | sort -rn | while read -r count reason; do row "$count" "$reason"; done

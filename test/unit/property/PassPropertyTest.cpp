@@ -50,7 +50,6 @@ constexpr std::pair<StringRef, StringRef> Gpus[] = {
 /// What a round has seen.
 struct Tally {
   std::map<std::string, size_t> Rewrites, Verdicts;
-  size_t Proved = 0;
 };
 
 uint64_t fromEnvironment(const char *Name, uint64_t Default) {
@@ -98,9 +97,7 @@ void requireSameBehaviour(const TestGpu &Target, const std::string &Old,
        zip_equal(Before.Parsed.functions(), After.Parsed.functions())) {
     Snapshot Was = snapshotOf(Before, B), Is = snapshotOf(After, A);
     CrossCheck Both(Was, Is, {.Runs = RunsEach});
-    Seen.Proved += Both.ByProof.Is == Verdict::Proved;
-    Verdict Result =
-        Both.ByProof.Is == Verdict::Differs ? Both.ByProof : Both.ByRuns;
+    Verdict Result = Both.combined();
     // A few runs reach most changes. The rest get as many as users do.
     if (Result.Is == Verdict::Unknown)
       Result = validate(Was, Is, {.Method = ValidateMethod::Runs});
@@ -154,7 +151,7 @@ TEST(PassProperty, RandomOrdersVerifyAgreeAndSettle) {
     EXPECT_TRUE(Pass->isCleanup() ||
                 Seen.Rewrites.contains(Pass->Help.Name.str()))
         << Pass->Help.Name.str() << " never fired";
-  EXPECT_GT(Seen.Verdicts["agrees"], Seen.Verdicts["unknown"]);
-  std::cout << "proved: " << Seen.Proved << "\n";
-  EXPECT_GT(2 * Seen.Proved, Seen.Verdicts["agrees"]);
+  size_t Passed = Seen.Verdicts["proved"] + Seen.Verdicts["agrees"];
+  EXPECT_LE(19 * Seen.Verdicts["unknown"], Passed + Seen.Verdicts["identical"]);
+  EXPECT_GT(Seen.Verdicts["proved"], 4 * Seen.Verdicts["agrees"]);
 }
