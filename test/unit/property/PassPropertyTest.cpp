@@ -9,6 +9,7 @@
 #include "test/unit/property/Generator.h"
 #include "test/unit/validate/CrossCheck.h"
 #include "tool/pipeline/Pipeline.h"
+#include "tool/shortcuts/Install.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -131,6 +132,9 @@ void checkOneFile(Tally &Seen) {
 } // namespace
 
 TEST(PassProperty, RandomOrdersVerifyAgreeAndSettle) {
+  // Without them, most of a long round would go into setting up parsers.
+  if (std::getenv("MIRFIX_FUNCTIONS"))
+    installShortcuts();
   rc::detail::TestParams Round;
   Round.seed = fromEnvironment("MIRFIX_SEED", 1);
   Round.maxSuccess =
