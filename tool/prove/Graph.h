@@ -58,7 +58,8 @@ enum class Source : uint8_t {
   SpecialRegister,
   Preload,
   LaneConstant,
-  /// A bit of the lane's number.
+  /// The lane's number, and one of its bits. Nothing relates the two.
+  LaneNumber,
   LaneBit,
   /// Whether the lane is active on entry.
   Exec,

@@ -227,6 +227,16 @@ public:
     auto Found = Numbers.find({Own.Sort, Own.Entry, Own.Next});
     if (Found != Numbers.end())
       return Found->second;
+    // What starts undefined and is written in part fits several classes. The
+    // right one keeps the rest of its first value too.
+    auto KeepsEntry = [&](const Group &Cell) {
+      return A.G[Cell.Next].Is == Form::Merge &&
+             is_contained(A.G[Cell.Next].Arguments, Cell.Entry);
+    };
+    for (unsigned Class = 0;
+         IsFirstVersion && KeepsEntry(Own) && Class < NumOfSecond; ++Class)
+      if (KeepsEntry(Groups[Class]) && Fits(Class))
+        return Class;
     for (unsigned Class = 0; IsFirstVersion && Class < NumOfSecond; ++Class)
       if (Fits(Class))
         return Class;

@@ -92,6 +92,13 @@ Cond Masks::isLane(unsigned Number) {
   return Is;
 }
 
+Cond Masks::isNamedBy(Val Number) {
+  if (std::optional<uint64_t> Constant = G.constantIn(Number))
+    return isLane(*Constant);
+  Val Own = G.symbol(Source::LaneNumber, 0, false, G.WaveSize - 1);
+  return Rules.areEqual(Own, Rules.masked(Number, G.WaveSize - 1));
+}
+
 Cond Masks::areZero(Val Low, Val High, Cond Path) {
   if (halfOf(Low) == 1U || halfOf(High) == 0U)
     std::swap(Low, High);

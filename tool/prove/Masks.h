@@ -24,6 +24,7 @@ public:
   /// Whether some lane has the condition. That this lane does is one way.
   Cond inAnyLane(Cond Lanes);
   Cond isLane(unsigned Number);
+  Cond isNamedBy(Val Number);
   /// At least one lane is.
   Cond activeOnEntry() const { return ActiveOnEntry; }
 

@@ -74,7 +74,8 @@ std::optional<std::string> SuspectFinder::symbolInLaneZero(Val V) {
   uint32_t Index = Lo_32(E.Number);
   if (Val First = A.FirstValues.lookup(V); First > Undefined && First < V)
     return smtName(First);
-  if (E.isFrom(Source::Exec) || E.isFrom(Source::LaneBit))
+  if (E.isFrom(Source::Exec) || E.isFrom(Source::LaneNumber) ||
+      E.isFrom(Source::LaneBit))
     return smtConstant(E.isFrom(Source::Exec));
   if (E.isFrom(Source::LaneConstant))
     return smtConstant((*A.LaneConstants[Index])[0]);

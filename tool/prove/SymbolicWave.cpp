@@ -286,13 +286,10 @@ void SymbolicWave::perform(const step::ReadFirstLane &Read) {
 
 void SymbolicWave::perform(const step::WriteLane &Write) {
   Val Lane = inFirstLane(Write.Lane, lanes());
-  std::optional<uint64_t> Number = G.constantIn(Lane);
-  if (!Number && Write.To.IsVector)
-    return refuse("its lane is not a constant");
   write(Write.To,
         Write.From.IsVector ? inFirstLane(Write.From, lanes())
                             : read(Write.From, Path),
-        Write.To.IsVector ? Conds.both(Path, A.Lanes.isLane(*Number)) : Path);
+        Write.To.IsVector ? Conds.both(Path, A.Lanes.isNamedBy(Lane)) : Path);
 }
 
 void SymbolicWave::perform(const step::Indexed &Move) {

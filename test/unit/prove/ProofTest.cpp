@@ -141,6 +141,15 @@ TEST(Proof, OtherLanesAreReadWhetherActiveOrNot) {
   EXPECT_REFUTED(Text("{{V_READFIRSTLANE_B32 %a, ^|V_READLANE_B32 %a, 0}}"));
 }
 
+TEST(Proof, AWriteToOneLane) {
+  constexpr StringLiteral Text = R"(
+    $m0 = @
+    %x:vgpr_32 = V_WRITELANE_B32 7, $m0, %a
+    S_ENDPGM 0, implicit %x)";
+  EXPECT_PROVED(with(Text, "{{COPY %s|S_AND_B32 %s, 63, implicit-def $scc}}"));
+  EXPECT_REFUTED(with(Text, "{{COPY %s|S_AND_B32 %s, 62, implicit-def $scc}}"));
+}
+
 TEST(Proof, UndefinedValuesMayOnlyGainAValue) {
   constexpr StringLiteral Text = R"(
     %u:vgpr_32 = IMPLICIT_DEF
