@@ -61,7 +61,7 @@ void RewriteCommand::addOptions(Options &O) {
   O.value("stdin-filename", "PATH", Loader.StdinName,
           "The file that standard input stands for");
   O.flag("validate", Each.Validate,
-         "Keep only the changes that pass a check by execution");
+         "Keep only the changes that a proof or runs confirm");
   O.validator(Each.Validator);
   O.value("test", "CMD", Each.Test,
           "Keep only the rewrites under which CMD still succeeds");

@@ -1,5 +1,5 @@
-// The state in which a symbolic wave starts. The stack pointer is aligned, and
-// its other inputs are any values at all.
+// The state in which a symbolic wave starts. The stack pointer is aligned, a
+// kernel's work-item ids are small, and other inputs are any values at all.
 
 #include "tool/prove/SymbolicWave.h"
 
@@ -76,6 +76,17 @@ void SymbolicWave::setConstants() {
   }
 }
 
+/// Each has ten bits, and several may share a register.
+void SymbolicWave::limitItemIds() {
+  std::map<unsigned, uint32_t> Bits;
+  for (const Preload &Each : P.fixedPreloads())
+    if (Each.Holds <= AbiValue::ItemIdZ && Each.Words[0].IsVector)
+      Bits[Each.Words[0].Index] |= 0x3ff << Each.Shift;
+  for (auto [Index, Mask] : Bits)
+    Registers.setInitial(
+        {Index, true}, A.Rules.masked(Registers.initial({Index, true}), Mask));
+}
+
 void SymbolicWave::setInputs() {
   auto Special = to_vector(P.SpecialSlots);
   std::ranges::sort(Special, {}, [](const auto &Each) { return Each.first; });
@@ -91,6 +102,8 @@ void SymbolicWave::setInputs() {
                                             !Word.IsVector));
 
   const StackFrame &Frame = (IsFirstVersion ? A.Before : A.After).Frame;
+  if (Frame.IsBottom)
+    limitItemIds();
   FrameBase = G.Zero;
   if (!Frame.IsBottom) {
     // No scratch is near to 2 GiB for a wave.

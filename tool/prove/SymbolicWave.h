@@ -35,6 +35,7 @@ public:
 private:
   // In SymbolicStart.cpp.
   void setConstants();
+  void limitItemIds();
   void setInputs();
 
   void runSteps(unsigned Begin, unsigned End);
