@@ -66,7 +66,6 @@ Gpu::Gpu(const TargetSubtargetInfo &Subtarget) {
         {HighVgprs, "1024-addressable-vgprs"},
         {InlineInversePi, "inv-2pi-inline-imm"},
         {MadMac, "mad-mac-f32-insts"},
-        {PackedIds, "packed-tid"},
         {Vop3Literal, "vop3-literal"},
         {WideLiterals, "64-bit-literals"}};
     std::array<unsigned, NumFeatures> Bits;

@@ -50,17 +50,11 @@ public:
   unsigned waveSize() const { return Wave32 ? 32 : 64; }
   bool isWave32() const { return Wave32; }
 
-  unsigned numSgprs() const {
-    return Generation >= 10 ? 106 : Generation >= 8 ? 102 : 104;
-  }
-  unsigned numVgprs() const { return has(HighVgprs) ? 1024 : 256; }
   unsigned numAgprs() const { return has(Agprs) ? 256 : 0; }
 
   /// Whether a tuple of VGPRs must start at an even one.
   bool alignsVgprTuples() const { return has(AlignedVgprs); }
 
-  /// The bits that an instruction has for a literal.
-  unsigned literalWidth() const { return has(WideLiterals) ? 64 : 32; }
   bool vop3TakesLiteral() const { return has(Vop3Literal); }
   /// Whether 1/(2 pi) is an inline constant.
   bool hasInlineInversePi() const { return has(InlineInversePi); }
@@ -104,8 +98,6 @@ public:
   bool usesFlatScratch() const {
     return has(ArchitectedScratch) || (has(FlatScratch) && Generation >= 9);
   }
-  /// Whether a kernel gets its three work-item ids in one register.
-  bool packsWorkItemIds() const { return has(PackedIds); }
   /// Whether the workgroup ids are in $ttmp7 and $ttmp9.
   bool hasWorkgroupIdsInTrapRegisters() const { return has(ArchitectedSgprs); }
 
@@ -125,7 +117,6 @@ private:
     HighVgprs,
     InlineInversePi,
     MadMac,
-    PackedIds,
     Vop3Literal,
     WideLiterals,
     NumFeatures

@@ -14,7 +14,8 @@ static MachineOperand withFlagsOf(const MachineOperand &MO, bool Implicit) {
       !Implicit && MO.getReg().isPhysical() && MO.isRenamable());
 }
 
-MachineOperand asExplicit(const MachineOperand &MO) {
+/// An explicit operand for the same register, with the flags that still apply.
+static MachineOperand asExplicit(const MachineOperand &MO) {
   return MO.isReg() ? withFlagsOf(detached(MO), false) : detached(MO);
 }
 

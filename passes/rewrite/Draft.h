@@ -14,9 +14,6 @@ inline MachineOperand detached(MachineOperand MO) {
   return MO;
 }
 
-/// An explicit operand for the same register, with the flags that still apply.
-MachineOperand asExplicit(const MachineOperand &MO);
-
 inline bool isSameRegister(const MachineOperand &A, const MachineOperand &B) {
   return A.isReg() && B.isReg() && A.getReg() == B.getReg() &&
          A.getSubReg() == B.getSubReg();

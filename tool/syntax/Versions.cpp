@@ -102,7 +102,9 @@ ArrayRef<VersionRule> rulesFor(VersionRule::KindType Kind) {
   return {Rows.begin(), Rows.end()};
 }
 
-std::optional<StringRef> matchPattern(StringRef Pattern, StringRef Name) {
+/// Pattern has up to two `*`. If Name matches, returns what they span.
+static std::optional<StringRef> matchPattern(StringRef Pattern,
+                                             StringRef Name) {
   if (!Pattern.contains('*'))
     return Name == Pattern ? std::optional(Name.take_front(0)) : std::nullopt;
   auto [Prefix, Rest] = Pattern.split('*');

@@ -94,9 +94,6 @@ ArrayRef<VersionRule> rulesFor(VersionRule::KindType Kind);
 /// The first row of this kind whose Theirs matches, in any version.
 const VersionRule *findRule(VersionRule::KindType Kind, StringRef Theirs);
 
-/// Pattern has up to two `*`. If Name matches, returns what they span.
-std::optional<StringRef> matchPattern(StringRef Pattern, StringRef Name);
-
 /// Our name for an opcode, which is usually the same.
 std::string linkedOpcodeName(StringRef Name);
 

@@ -133,8 +133,6 @@ TEST(Gpu, FollowsTheSubtarget) {
   EXPECT_EQ(modelOf("gfx1030", "+wavefrontsize64").waveSize(), 64U);
   EXPECT_EQ(Vega.numAgprs(), 0U);
   EXPECT_EQ(modelOf("gfx908").numAgprs(), 256U);
-  EXPECT_EQ(Latest.numVgprs(), 1024U);
-  EXPECT_EQ(Latest.literalWidth(), 64U);
   EXPECT_TRUE(Navi.vop3TakesLiteral() && !Vega.vop3TakesLiteral());
   EXPECT_TRUE(modelOf("gfx1200").canExecute() && !Latest.canExecute());
 }
