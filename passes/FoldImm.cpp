@@ -5,6 +5,7 @@
 // those that mean the same as the register did are folded.
 
 #include "passes/PassTable.h"
+#include "passes/isa/Immediates.h"
 #include "passes/rewrite/Moves.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"

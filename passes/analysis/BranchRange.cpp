@@ -1,5 +1,6 @@
 #include "passes/analysis/BranchRange.h"
 
+#include "passes/isa/Immediates.h"
 #include "passes/isa/Traits.h"
 
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -11,19 +12,6 @@ namespace mirfix {
 constexpr uint64_t Reach = 4 * uint64_t(INT16_MAX);
 /// An instruction of one word can become two words and a literal.
 constexpr uint64_t MostGrowth = 3;
-
-unsigned countLiterals(const MCInstrDesc &Desc,
-                       ArrayRef<MachineOperand> Operands) {
-  return count_if(zip(Operands, Desc.operands()), [](const auto &Operand) {
-    const auto &[MO, Info] = Operand;
-    SourceType Type = sourceTypeOf(Info);
-    if (MO.isReg() || Type == SourceType::None)
-      return false;
-    bool IsWide = Type == SourceType::Int64 || Type == SourceType::Float64;
-    return !MO.isImm() || !(IsWide ? isInlineConstant64(MO.getImm())
-                                   : isInlineConstant32(MO.getImm()));
-  });
-}
 
 /// An upper bound. LLVM's own answer is exact, but it crashes on an opcode that
 /// the GPU lacks, which the verifier allows.

@@ -21,10 +21,6 @@ enum class BranchRange : uint8_t {
 
 BranchRange measureBranchRange(const MachineFunction &MF);
 
-/// How many of an instruction's operands may need a literal.
-unsigned countLiterals(const MCInstrDesc &Desc,
-                       ArrayRef<MachineOperand> Operands);
-
 } // namespace mirfix
 
 #endif

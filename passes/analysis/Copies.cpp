@@ -1,5 +1,6 @@
 #include "passes/analysis/Copies.h"
 
+#include "passes/isa/Immediates.h"
 #include "passes/isa/Instructions.h"
 
 namespace mirfix {

@@ -1,6 +1,7 @@
 #include "passes/analysis/Expressions.h"
 
 #include "passes/isa/Instructions.h"
+#include "passes/isa/Opcodes.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -18,7 +18,11 @@ const CommonOpcodes &commonOpcodes();
 /// The move for a destination of one or two words, if the bank has one.
 std::optional<unsigned> moveOpcodeFor(Bank To, WordRange Words);
 
-/// The opcode that takes the first two sources the other way round.
+/// The opcode that gives the same result with src0 and src1 swapped.
+std::optional<unsigned> commutedOpcode(unsigned Opcode);
+
+/// The same, also for V_FMAMK_F32 and V_MADMK_F32, whose factors can be
+/// swapped.
 std::optional<unsigned> opcodeWithSwappedSources(unsigned Opcode);
 
 /// The opcodes that compute the same from the same sources in the same order.

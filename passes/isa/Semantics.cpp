@@ -3,6 +3,7 @@
 
 #include "passes/isa/Semantics.h"
 
+#include "passes/isa/Immediates.h"
 #include "passes/isa/Names.h"
 #include "passes/isa/Registers.h"
 #include "passes/isa/SemanticsTable.h"

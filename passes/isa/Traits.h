@@ -69,34 +69,6 @@ inline const Traits &traitsOf(unsigned Opcode) {
 /// The indices of src0, src1 and so on: the uses that can be registers, and K.
 SmallVector<unsigned, 4> sourceOperands(const MCInstrDesc &Desc);
 
-/// Whether the immediate is 1/(2 pi) as a float of 32 or 64 bits.
-bool isInversePi(int64_t Imm);
-
-/// Whether these 32 or 64 bits are encoded without a literal, on a GPU that
-/// has the inline constant 1/(2 pi).
-bool isInlineConstant32(uint32_t Bits);
-bool isInlineConstant64(uint64_t Bits);
-
-/// Whether every 64-bit integer operand reads this immediate as it is. The
-/// others are sign- or zero-extended, depending on the opcode.
-inline bool isSafeImmediate64(uint64_t Bits) {
-  return isInlineConstant64(Bits) || Bits <= INT32_MAX;
-}
-
-/// Whether the hardware gets an inline constant wrong in this opcode, as gfx12
-/// does in its scalar transcendentals of 16 bits. The verifier allows one.
-bool misreadsImmediates(unsigned Opcode);
-
-/// Whether the operand is two 16-bit values with plain op_sel bits.
-bool isPackedPair(const MCInstrDesc &Desc, unsigned Operand);
-
-/// Whether these bits, as the immediate of such an operand, fill both halves as
-/// a register would. A literal does, and an inline constant does not.
-bool fillsBothHalves(uint32_t Bits);
-
-/// The opcode that gives the same result with src0 and src1 swapped.
-std::optional<unsigned> commutedOpcode(unsigned Opcode);
-
 } // namespace mirfix
 
 #endif

@@ -1,5 +1,7 @@
 #include "passes/rewrite/LaterPasses.h"
 
+#include "passes/isa/Immediates.h"
+
 namespace mirfix {
 namespace {
 

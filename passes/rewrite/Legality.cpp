@@ -1,5 +1,6 @@
 #include "passes/rewrite/Legality.h"
 
+#include "passes/isa/Immediates.h"
 #include "passes/rewrite/LaterPasses.h"
 
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -183,12 +184,9 @@ static bool hasLiteralInTwoSizes(const Draft &D) {
   bool Wide = false, Narrow = false;
   for (auto [MO, Info] : zip(D.Operands, D.desc().operands())) {
     SourceType Type = sourceTypeOf(Info);
-    if (!MO.isImm() || Type == SourceType::None)
-      continue;
-    if (Type == SourceType::Int64 || Type == SourceType::Float64)
-      Wide |= !isInlineConstant64(MO.getImm());
-    else
-      Narrow |= !isInlineConstant32(MO.getImm());
+    if (MO.isImm() && Type != SourceType::None &&
+        needsLiteral(Type, MO.getImm()))
+      (isWide(Type) ? Wide : Narrow) = true;
   }
   return Wide && Narrow;
 }

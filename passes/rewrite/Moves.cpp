@@ -1,5 +1,6 @@
 #include "passes/rewrite/Moves.h"
 
+#include "passes/isa/Immediates.h"
 #include "passes/isa/Opcodes.h"
 
 namespace mirfix {

@@ -2,6 +2,7 @@
 
 #include "passes/isa/Instructions.h"
 #include "passes/isa/Names.h"
+#include "passes/isa/Opcodes.h"
 #include "passes/isa/Registers.h"
 #include "test/unit/support/ParsedMir.h"
 
