@@ -1,7 +1,7 @@
 #include "passes/isa/SmallFloats.h"
 
 #include "passes/isa/FloatTerms.h"
-#include "passes/isa/GenericSemantics.h"
+#include "passes/isa/GenericRoles.h"
 #include "passes/isa/Gpu.h"
 
 #include "llvm/ADT/StringSwitch.h"
