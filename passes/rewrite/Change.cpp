@@ -121,7 +121,7 @@ Change::orphanedDebugUses() {
   auto AddDropped = [&](Point P, ArrayRef<MachineOperand> Remaining) {
     for (const MachineOperand &Result : R.at(P).all_defs())
       if (!hasLike(Remaining, Result) && !is_contained(Kept, Result.getReg()))
-        for (MachineOperand *Use : R.debugUsesOf(P, Result))
+        for (MachineOperand *Use : R.Debug->usesOf(P, Result))
           Uses.emplace_back(Use, &R.at(P));
   };
   for (const auto &[MI, Step] : Planned.Replacements)
@@ -169,25 +169,6 @@ bool Change::isPermitted() {
   return none_of(Planned.Erased, IsPinned) &&
          none_of(Planned.Edges, SetsTrap) && !touchesProtected() &&
          !mayDisconnectValues(Planned, *R.Known) && R.G.permits(R.Pass, Anchor);
-}
-
-/// Points a debug operand at what Definition copied, if that is safe to say.
-static void salvage(MachineOperand &Use, const MachineInstr &Definition,
-                    const Definitions &Defs) {
-  if (!Use.isReg())
-    return;
-  if (traitsOf(Definition).Move && !Use.getSubReg() &&
-      Defs.isAssignedOnce(Use.getReg())) {
-    const MachineOperand &Source = Definition.getOperand(1);
-    if (Source.isImm())
-      return Use.ChangeToImmediate(Source.getImm());
-    if (Source.isReg() && Defs.isAssignedOnce(Source.getReg())) {
-      Use.setReg(Source.getReg());
-      return Use.setSubReg(Source.getSubReg());
-    }
-  }
-  Use.setReg(Register());
-  Use.setSubReg(0);
 }
 
 void Change::apply(const Plan::Replacement &Step) {
@@ -259,7 +240,7 @@ bool Change::commit(const Twine &What) {
   for (auto [P, Flags] : NewFlags)
     R.at(P).setFlags(Flags);
   for (auto [Use, Definition] : orphanedDebugUses())
-    salvage(*Use, *Definition, R.defs());
+    R.Debug->salvage(*Use, *Definition);
   for (const auto &[MI, Step] : Planned.Replacements)
     apply(Step);
   for (auto [From, To] : Planned.Renames) {

@@ -6,33 +6,10 @@
 
 #include "passes/analysis/Analyses.h"
 #include "passes/isa/Gpu.h"
+#include "passes/rewrite/ClassTrial.h"
 #include "passes/rewrite/Draft.h"
 
 namespace mirfix {
-
-/// Register classes that are set on trial. They go back unless they are kept.
-class ClassTrial {
-public:
-  explicit ClassTrial(MachineRegisterInfo &MRI) : MRI(MRI) {}
-  ClassTrial(const ClassTrial &) = delete;
-  ~ClassTrial() { undoAfter(0); }
-
-  void set(Register Reg, const TargetRegisterClass *Class);
-
-  /// Moves Reg to Subclass, unless that is null or would leave the allocator
-  /// little choice.
-  bool narrow(Register Reg, const TargetRegisterClass *Subclass);
-
-  auto registers() const { return make_first_range(Before); }
-  size_t size() const { return Before.size(); }
-  void undoAfter(size_t Size);
-  /// Keeps the classes. Announce is called first, and still sees the old ones.
-  void keep(function_ref<void()> Announce);
-
-private:
-  MachineRegisterInfo &MRI;
-  SmallVector<std::pair<Register, const TargetRegisterClass *>, 2> Before;
-};
 
 class Legality {
 public:

@@ -11,7 +11,7 @@ Rewriter::Rewriter(MachineFunction &MF, Gate &G, const RewriteContext &Context)
 
 void Rewriter::analyse() {
   Known.emplace(MF, Wave32, Context.NamedPasses);
-  DebugUses.reset();
+  Debug.emplace(MRI, order(), defs());
 }
 
 bool Rewriter::isUnread(Point P, const MachineOperand &Result) {
@@ -132,33 +132,6 @@ void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
     for (const MachineOperand &MO : at(Write.at()).operands())
       AddSourcesOf(MO, Write.at());
   }
-}
-
-SmallVector<MachineOperand *, 2>
-Rewriter::debugUsesOf(Point P, const MachineOperand &Result) {
-  SmallVector<MachineOperand *, 2> Uses;
-  if (order().debugInstructions().empty())
-    return Uses;
-  if (defs().isAssignedOnce(Result.getReg())) {
-    for (MachineOperand &MO : MRI.use_operands(Result.getReg()))
-      if (MO.getParent()->isDebugValue())
-        Uses.push_back(&MO);
-    return Uses;
-  }
-
-  if (!DebugUses) {
-    DebugUses.emplace();
-    for (auto [MI, At] : order().debugInstructions())
-      for (MachineOperand &MO : MI->operands())
-        for (unsigned Word : defs().wordsOf(MO).words())
-          if (const Def &Write = defs()[defs().reaching(Word, At)];
-              Write.hasInstruction() && MI->isDebugValue())
-            (*DebugUses)[Write.at()].push_back(&MO);
-  }
-  for (MachineOperand *MO : DebugUses->lookup(P))
-    if (defs().wordsOf(*MO).overlaps(defs().wordsOf(Result)))
-      Uses.push_back(MO);
-  return Uses;
 }
 
 } // namespace mirfix

@@ -5,6 +5,7 @@
 #define MIRFIX_PASSES_REWRITE_REWRITER_H
 
 #include "passes/analysis/Analyses.h"
+#include "passes/rewrite/DebugValues.h"
 #include "passes/rewrite/Encodings.h"
 #include "passes/rewrite/Gate.h"
 #include "passes/rewrite/Legality.h"
@@ -67,16 +68,12 @@ private:
   void analyse();
   void noteDroppedUse(const MachineOperand &Use, Point P);
   void revisitReadersOf(Register Reg);
-  SmallVector<MachineOperand *, 2> debugUsesOf(Point P,
-                                               const MachineOperand &Result);
 
   Gate &G;
   const RewriteContext Context;
   const Legality Legal;
   std::optional<Analyses> Known;
-  /// The debug operands that show each instruction's results, unless those are
-  /// assigned once.
-  std::optional<DenseMap<Point, SmallVector<MachineOperand *, 1>>> DebugUses;
+  std::optional<DebugValues> Debug;
   /// The running pass, and how many rewrites all passes have made.
   StringRef Pass;
   unsigned NumRewrites = 0;
