@@ -16,7 +16,7 @@ constexpr unsigned MaxChain = 8;
 static bool mayRedirect(const Rewriter &R, const MachineInstr &MI) {
   const Traits &T = traitsOf(MI);
   // In late code, waits protect the registers that other instructions read.
-  if (R.stage().isLate() || MI.getOpcode() <= TargetOpcode::GENERIC_OP_END)
+  if (R.stage().isLate() || !isTargetSpecificOpcode(MI.getOpcode()))
     return T.Pure && hasOnlyDeclaredOperands(MI) && !isRealSelfMove(MI);
   if (T.Pure)
     return hasOnlyDeclaredOperands(MI) && !isRealSelfMove(MI);

@@ -91,7 +91,7 @@ static bool copy(Rewriter &R, Point Earlier, Point P) {
   const MachineOperand &Result = *MI.all_defs().begin();
   const MachineOperand &Held = *R.at(Earlier).all_defs().begin();
   // These are no more than copies themselves.
-  if (traitsOf(MI).Move || MI.getOpcode() <= TargetOpcode::GENERIC_OP_END ||
+  if (traitsOf(MI).Move || !isTargetSpecificOpcode(MI.getOpcode()) ||
       (Held.getReg().isPhysical() && Result.getReg().isVirtual()) ||
       isSameRegister(Held, Result) || R.bankOf(Result) == Bank::Unknown ||
       traitsOf(MI).KeepsPartOfResult || MI.mayLoad() ||

@@ -66,9 +66,7 @@ static const MachineOperand *frameIndexIn(Rewriter &R, const MachineOperand &MO,
       Words.Count != 1 || Words.Half || MO.isUndef())
     return nullptr;
   DefId D = R.values().heldAt(Words.First, Read).def();
-  const MachineInstr *Move = R.defs()[D].Kind == Def::Result
-                                 ? R.order().at(R.defs()[D].at())
-                                 : nullptr;
+  const MachineInstr *Move = R.defs().writerOf(D);
   return Move && traitsOf(*Move).Move && Move->getOperand(1).isFI() &&
                  hasOnlyDeclaredOperands(*Move) &&
                  R.lanes().mayForward(D, NoDef, Read.Lanes)

@@ -14,10 +14,10 @@ namespace mirfix {
 static const MachineInstr *findMove(Rewriter &R, WordRange Words, Point P) {
   const MachineInstr *Move = nullptr;
   for (unsigned Word : Words.words()) {
-    const Def &Write = R.defs()[R.defs().reaching(Word, P)];
-    if (Write.Kind != Def::Result || (Move && Move != &R.at(Write.at())))
+    const MachineInstr *Writer = R.defs().writerOf(R.defs().reaching(Word, P));
+    if (!Writer || (Move && Move != Writer))
       return nullptr;
-    Move = &R.at(Write.at());
+    Move = Writer;
   }
   return Move && traitsOf(*Move).Move && hasFormat(Move->getDesc(), VALU) &&
                  hasOnlyDeclaredOperands(*Move)

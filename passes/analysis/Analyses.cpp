@@ -2,12 +2,6 @@
 
 namespace mirfix {
 
-/// The instruction whose result the word holds at P. Null for any other write.
-static const MachineInstr *writerOf(Analyses &A, unsigned Word, Point P) {
-  const Def &Write = A.Defs[A.Defs.reaching(Word, P)];
-  return Write.Kind == Def::Result ? A.Order.at(Write.at()) : nullptr;
-}
-
 /// Fresh analyses may know more than kept ones, but never something else.
 static StringRef compareUse(const MachineOperand &Use, Analyses &Kept,
                             Point Was, Analyses &Fresh, Point Is) {
@@ -19,8 +13,10 @@ static StringRef compareUse(const MachineOperand &Use, Analyses &Kept,
   if (!OldSite || !NewSite || Use.isUndef())
     return {};
   for (auto [OldWord, NewWord] : zip(Old.words(), New.words())) {
-    const MachineInstr *OldWriter = writerOf(Kept, OldWord, OldSite->At),
-                       *NewWriter = writerOf(Fresh, NewWord, NewSite->At);
+    const MachineInstr *OldWriter =
+        Kept.Defs.writerOf(Kept.Defs.reaching(OldWord, OldSite->At));
+    const MachineInstr *NewWriter =
+        Fresh.Defs.writerOf(Fresh.Defs.reaching(NewWord, NewSite->At));
     if (OldWriter && NewWriter && OldWriter != NewWriter)
       return "the write that a use reads";
     Value OldValue = Kept.Held.heldAt(OldWord, *OldSite),

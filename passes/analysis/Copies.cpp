@@ -71,10 +71,9 @@ static Piece pieceWith(unsigned Word, const MachineInstr &MI,
   return !Found.Source && MI.isInsertSubreg() ? Whole : Found;
 }
 
-Value copiedValue(const ProgramOrder &Order, const Definitions &Defs, DefId D) {
+Value copiedValue(const Definitions &Defs, DefId D) {
   const Def &Write = Defs[D];
-  const MachineInstr *MI =
-      Write.Kind == Def::Result ? Order.at(Write.at()) : nullptr;
+  const MachineInstr *MI = Defs.writerOf(D);
   if (!MI)
     return {};
   auto [Source, Target] = pieceWith(Write.Word, *MI, Defs);

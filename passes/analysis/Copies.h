@@ -39,7 +39,7 @@ Value readWord(const Definitions &Defs, const MachineOperand &MO, Point P,
 
 /// What D copies, if it is made by a copy, a move, SI_INIT_M0, REG_SEQUENCE or
 /// INSERT_SUBREG. For a vector word this holds in the lanes that D wrote.
-Value copiedValue(const ProgramOrder &Order, const Definitions &Defs, DefId D);
+Value copiedValue(const Definitions &Defs, DefId D);
 
 } // namespace mirfix
 

@@ -96,10 +96,8 @@ bool Definitions::precedes(DefId D, const Block &B) const {
 }
 
 bool Definitions::isJoin(DefId D) const {
-  if (Defs[D].Kind != Def::Result)
-    return Defs[D].Kind == Def::Merge;
-  const MachineInstr *MI = Order.at(Defs[D].at());
-  return MI && MI->getOpcode() == TargetOpcode::PHI;
+  const MachineInstr *MI = writerOf(D);
+  return MI ? MI->getOpcode() == TargetOpcode::PHI : Defs[D].Kind == Def::Merge;
 }
 
 SmallVector<Definitions::Input, 4> Definitions::inputsOf(DefId Join) const {

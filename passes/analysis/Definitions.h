@@ -73,6 +73,12 @@ public:
   /// Its write to this word, if it has one.
   DefId madeAt(Point P, unsigned Word) const;
 
+  /// The instruction whose Result D is. Null for any other kind of write, and
+  /// if the instruction has been erased.
+  const MachineInstr *writerOf(DefId D) const {
+    return Defs[D].Kind == Def::Result ? Order.at(Defs[D].at()) : nullptr;
+  }
+
   /// Every write to the word.
   ArrayRef<DefId> allOf(unsigned Word) const {
     return ArrayRef(ByWord).slice(Words[Word].FirstDef, Words[Word].NumDefs);

@@ -18,7 +18,7 @@ bool Expressions::dependsOnExec(const MachineInstr &MI) const {
     };
   };
   bool Vector = hasFormat(MI.getDesc(), VALU) ||
-                (MI.getOpcode() <= TargetOpcode::GENERIC_OP_END &&
+                (!isTargetSpecificOpcode(MI.getOpcode()) &&
                  any_of(MI.all_uses(), InBank(true)));
   return !traitsOf(MI).ReadsOwnLanes ||
          (Vector && any_of(MI.all_defs(), InBank(false)));

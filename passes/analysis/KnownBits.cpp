@@ -54,8 +54,7 @@ KnownValue BitTracker::ofWord(unsigned Word, Site Read, unsigned Depth) {
   if (V.isConstant())
     return KnownValue::exactly(V.bits());
   const Def &Write = Defs[V.def()];
-  const MachineInstr *MI =
-      Write.Kind == Def::Result ? Order.at(Write.at()) : nullptr;
+  const MachineInstr *MI = Defs.writerOf(V.def());
   if (!MI || !MI->getNumExplicitDefs())
     return lowBits({}, 32);
   KnownValue Whole = ofInstruction(Write.at(), Depth);

@@ -35,7 +35,7 @@ std::optional<Site> Lanes::siteOfPhiInput(const MachineOperand &Use) const {
 
 Value Lanes::skipCopies(Value V) const {
   for (unsigned Steps = 0; V.def() && Steps < 16; ++Steps) {
-    Value Source = copiedValue(Order, Defs, V.def());
+    Value Source = copiedValue(Defs, V.def());
     if (!Source.isKnown())
       break;
     V = Source;
@@ -164,8 +164,7 @@ Lanes::Bound Lanes::boundOf(DefId D) const {
   const Def &Write = Defs[D];
   if (Write.Kind == Def::Widened)
     return boundOfWidened(Write);
-  const MachineInstr *MI =
-      Write.Kind == Def::Result ? Order.at(Write.at()) : nullptr;
+  const MachineInstr *MI = Defs.writerOf(D);
   if (!MI)
     return {};
   return traitsOf(*MI).Steers == Control::None ? boundOfOperation(*MI, Write)

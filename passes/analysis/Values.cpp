@@ -30,9 +30,9 @@ Value Values::findWritten(DefId D) {
   const Def &Write = Defs[D];
   if (Defs.isJoin(D))
     return findJoined(D);
-  if (Write.Kind != Def::Result || !Order.at(Write.at()))
+  if (!Defs.writerOf(D))
     return {};
-  Value Source = copiedValue(Order, Defs, D);
+  Value Source = copiedValue(Defs, D);
   if (Source.def())
     return held(Source.def(), Exec.activeAt(Write.at()));
   return Source.isKnown() ? Source : findComputed(Write);
@@ -206,7 +206,7 @@ DefId Values::copiedFrom(DefId D, LaneSet Wanted) {
   }
   if (Defs.isJoin(D))
     return commonInput(D, Wanted);
-  DefId Source = copiedValue(Order, Defs, D).def();
+  DefId Source = copiedValue(Defs, D).def();
   return Source && Exec.mayForward(D, Source, Wanted) ? Source : NoDef;
 }
 

@@ -22,6 +22,10 @@ inline bool isVector(Bank B) { return B >= Bank::Vgpr; }
 
 Bank bankOf(const TargetRegisterClass &Class);
 Bank bankOf(Register Reg, const MachineRegisterInfo &MRI);
+/// Unknown for an operand that is no register.
+inline Bank bankOf(const MachineOperand &MO, const MachineRegisterInfo &MRI) {
+  return MO.isReg() ? bankOf(MO.getReg(), MRI) : Bank::Unknown;
+}
 
 /// Whether the verifier lets a COPY join the two. Selected code may keep the
 /// types of GlobalISel on some registers.

@@ -82,7 +82,7 @@ static Traits targetIndependentTraits(unsigned Opcode) {
 }
 
 Traits findTraits(unsigned Opcode) {
-  if (Opcode <= TargetOpcode::GENERIC_OP_END)
+  if (!isTargetSpecificOpcode(Opcode))
     return targetIndependentTraits(Opcode);
 
   const MCInstrDesc &Desc = opcodeTable().get(Opcode);

@@ -26,7 +26,7 @@ public:
 
 private:
   Bank bankOf(const MachineOperand &MO) const {
-    return MO.isReg() ? mirfix::bankOf(MO.getReg(), MRI) : Bank::Unknown;
+    return mirfix::bankOf(MO, MRI);
   }
   /// Whether the old instruction is the same kind of read in that operand.
   bool hadSourceIn(unsigned Index, Bank From) const {
@@ -87,7 +87,7 @@ bool Replacement::holdsExec(const MachineOperand &MO) const {
   for (unsigned Steps = 0; D && Steps < 16; ++Steps) {
     if (Facts.Defs[D].Word == word::ExecLo)
       return true;
-    D = copiedValue(Facts.Order, Facts.Defs, D).def();
+    D = copiedValue(Facts.Defs, D).def();
   }
   return false;
 }

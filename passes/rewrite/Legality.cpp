@@ -114,7 +114,7 @@ bool Legality::verifies(const Draft &D, MachineInstr &Old) const {
 static bool onlySwapsVgprs(const Draft &D, const MachineInstr &Old) {
   const MachineRegisterInfo &MRI = Old.getMF()->getRegInfo();
   auto IsVgpr = [&](const MachineOperand &MO) {
-    return MO.isReg() && bankOf(MO.getReg(), MRI) == Bank::Vgpr;
+    return bankOf(MO, MRI) == Bank::Vgpr;
   };
   auto Alike = [&](const MachineOperand &New, const MachineOperand &Was) {
     return isSameRegister(New, Was) || (IsVgpr(New) && IsVgpr(Was)) ||
@@ -178,7 +178,7 @@ bool Legality::allows(const Draft &D, Point P, Analyses &Facts,
   };
   if (any_of(Old.implicit_operands(), IsTied) && !D.hasShapeOf(Old))
     return false;
-  if (D.Opcode <= TargetOpcode::GENERIC_OP_END)
+  if (!isTargetSpecificOpcode(D.Opcode))
     return D.Opcode != TargetOpcode::COPY ||
            mayCopy(D.Operands[0].getReg(), D.Operands[1].getReg(),
                    MF.getRegInfo());

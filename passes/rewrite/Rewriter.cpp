@@ -102,9 +102,7 @@ void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
   SmallVector<DefId> Work;
   SmallDenseSet<DefId, 8> Joins;
   auto MovesSymbol = [&](DefId D) {
-    const Def &Write = defs()[values().held(D, {}).def()];
-    const MachineInstr *MI =
-        Write.Kind == Def::Result ? order().at(Write.at()) : nullptr;
+    const MachineInstr *MI = defs().writerOf(values().held(D, {}).def());
     return MI && traitsOf(*MI).Move && !MI->getOperand(1).isReg();
   };
   auto AddSourcesOf = [&](const MachineOperand &MO, Point Reader) {

@@ -31,7 +31,7 @@ public:
 
   MachineInstr &at(Point P) { return *order().at(P); }
   Bank bankOf(const MachineOperand &MO) const {
-    return MO.isReg() ? mirfix::bankOf(MO.getReg(), MRI) : Bank::Unknown;
+    return mirfix::bankOf(MO, MRI);
   }
   bool isReserved(Register Reg) const {
     return Reg.isPhysical() && MRI.isReserved(Reg);

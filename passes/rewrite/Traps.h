@@ -37,7 +37,7 @@ private:
   std::optional<InstrView> originOf(const MachineOperand &Use,
                                     const Plan &In) const;
   Bank bankOf(const MachineOperand &MO) const {
-    return MO.isReg() ? mirfix::bankOf(MO.getReg(), MRI) : Bank::Unknown;
+    return mirfix::bankOf(MO, MRI);
   }
 
   const MachineRegisterInfo &MRI;
