@@ -13,13 +13,13 @@ namespace mirfix {
 constexpr unsigned MaxChain = 8;
 
 /// Whether any of MI's operands may name another register.
-static bool mayRedirect(const Rewriter &R, const MachineInstr &MI) {
+static bool mayRedirectOperandsOf(const Rewriter &R, const MachineInstr &MI) {
   const Traits &T = traitsOf(MI);
-  // In late code, waits protect the registers that other instructions read.
-  if (R.stage().isLate() || !isTargetSpecificOpcode(MI.getOpcode()))
-    return T.Pure && hasOnlyDeclaredOperands(MI) && !isRealSelfMove(MI);
   if (T.Pure)
     return hasOnlyDeclaredOperands(MI) && !isRealSelfMove(MI);
+  // In late code, waits protect the registers that other instructions read.
+  if (R.stage().isLate() || !isTargetSpecificOpcode(MI.getOpcode()))
+    return false;
   return !widensLanes(MI) && !hasFormat(MI.getDesc(), SPILL) &&
          (T.ReadsOwnLanes || MI.isReturn() || MI.isCall() ||
           hasFormat(MI.getDesc(), DS | DPP));
@@ -184,7 +184,8 @@ static bool eraseIfRepeated(Rewriter &R, Point P) {
 
 static void visit(Rewriter &R, Point P) {
   const MachineInstr &MI = R.at(P);
-  if (!mayRedirect(R, MI) || (traitsOf(MI).Move && eraseIfRepeated(R, P)))
+  if (!mayRedirectOperandsOf(R, MI) ||
+      (traitsOf(MI).Move && eraseIfRepeated(R, P)))
     return;
   for (const MachineOperand &Use : MI.all_uses())
     if ((!Use.isImplicit() || Use.getReg().isVirtual()) &&

@@ -34,7 +34,7 @@ static const TargetRegisterClass *classOfOperand(const MachineOperand &Use) {
       MI.getDesc(), Use.getOperandNo());
 }
 
-/// The class of the other bank for a register of one or two words.
+/// The class that a register of one or two words would have in bank B.
 static const TargetRegisterClass *classIn(Bank B, Rewriter &R, Register Reg) {
   const TargetInstrInfo &TII = *R.MF.getSubtarget().getInstrInfo();
   unsigned Move = *moveOpcodeFor(B, R.defs().wordsOf(Reg));

@@ -51,7 +51,8 @@ S_ENDPGM 0, implicit %4
     Members};
 
 ArrayRef<const RewritePass *> rewritePasses() {
-  static const RewritePass *const Table[] = {MIRFIX_PASSES(ADDRESS) & Cleanup};
+  static const RewritePass *const Table[] = {MIRFIX_PASSES(ADDRESS)
+                                                 ADDRESS(Cleanup)};
   return Table;
 }
 

@@ -37,6 +37,9 @@ private:
 Value readWord(const Definitions &Defs, const MachineOperand &MO, Point P,
                unsigned Index, unsigned Width);
 
+/// How many copies in a row a search looks through.
+constexpr unsigned MaxCopySteps = 16;
+
 /// What D copies, if it is made by a copy, a move, SI_INIT_M0, REG_SEQUENCE or
 /// INSERT_SUBREG. For a vector word this holds in the lanes that D wrote.
 Value copiedValue(const Definitions &Defs, DefId D);

@@ -8,7 +8,7 @@
 namespace mirfix {
 
 /// Each operand of a key starts with one of these.
-enum Tag : uint64_t { Immediate, Words, FixedRegister, Symbol };
+enum OperandTag : uint64_t { ImmediateTag, WordsTag, UntrackedTag, SymbolTag };
 
 /// A scalar result of vector inputs is about the lanes as a whole.
 bool Expressions::dependsOnExec(const MachineInstr &MI) const {
@@ -27,7 +27,7 @@ bool Expressions::dependsOnExec(const MachineInstr &MI) const {
 bool Expressions::describeRegister(const MachineOperand &MO, Point P, Key &K) {
   WordRange Range = Defs.wordsOf(MO);
   if (!Range.Count) {
-    K.append({FixedRegister, MO.getReg().id()});
+    K.append({UntrackedTag, MO.getReg().id()});
     // A load declares the scratch base that it may need.
     return !MO.getReg() || MO.isImplicit() ||
            MRI.getTargetRegisterInfo()->isConstantPhysReg(MO.getReg());
@@ -39,7 +39,7 @@ bool Expressions::describeRegister(const MachineOperand &MO, Point P, Key &K) {
     return false;
   uint64_t Part =
       Range.Half ? 1 + isHighHalf(MO, *MRI.getTargetRegisterInfo()) : 0;
-  K.push_back(Words + (Part << 4) + (uint64_t(Range.Count) << 8));
+  K.push_back(WordsTag + (Part << 4) + (uint64_t(Range.Count) << 8));
   for (unsigned Word : Range.words()) {
     Value V = Held.heldAt(Word, *Read);
     if (!V.isKnown())
@@ -79,9 +79,10 @@ bool Expressions::describe(Point P, Key &K) {
   for (const MachineOperand &MO : MI.operands()) {
     Starts.push_back(K.size());
     if (MO.isImm()) {
-      K.append({Immediate, uint64_t(MO.getImm())});
+      K.append({ImmediateTag, uint64_t(MO.getImm())});
     } else if (!MO.isReg()) {
-      K.append({Symbol, Symbols.try_emplace(MO, Symbols.size()).first->second});
+      K.append(
+          {SymbolTag, Symbols.try_emplace(MO, Symbols.size()).first->second});
     } else if (MO.isDef()) {
       WordRange Range = Defs.wordsOf(MO);
       K.push_back(Range.Count << 8 | Range.Half << 4 |

@@ -15,7 +15,8 @@ struct Simplified {
   uint64_t Constant = 0;
 };
 
-/// What MI, which is at Read and has the foldable semantics S, comes down to.
+/// The constant or source that MI equals, if a rule finds one. MI is at Read,
+/// and has the foldable semantics S.
 std::optional<Simplified> simplify(const Semantics &S, Site Read,
                                    const MachineInstr &MI, Lanes &Exec,
                                    Values &Held, BitTracker &Tracker);

@@ -34,7 +34,7 @@ std::optional<Site> Lanes::siteOfPhiInput(const MachineOperand &Use) const {
 }
 
 Value Lanes::skipCopies(Value V) const {
-  for (unsigned Steps = 0; V.def() && Steps < 16; ++Steps) {
+  for (unsigned Steps = 0; V.def() && Steps < MaxCopySteps; ++Steps) {
     Value Source = copiedValue(Defs, V.def());
     if (!Source.isKnown())
       break;

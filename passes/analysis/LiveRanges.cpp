@@ -72,8 +72,9 @@ void LiveRanges::extendEverywhere(Register Reg, LiveRangeFixes &Fixes) {
 void LiveRanges::extendAssignedOnce(Register Reg, Point P,
                                     LiveRangeFixes &Fixes) {
   // Looking at many kills for each of many new uses would be quadratic.
+  constexpr size_t MaxKills = 8;
   SmallVectorImpl<Point> &Points = killsOf(Reg);
-  if (Points.size() > 8)
+  if (Points.size() > MaxKills)
     return extendEverywhere(Reg, Fixes);
 
   MachineOperand *Only = MRI.getOneDef(Reg);

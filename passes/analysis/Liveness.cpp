@@ -176,10 +176,11 @@ void Liveness::follow(unsigned Word, DefId D, Demand Lanes) {
   if (Defs.isSole(D) || Write.Kind == Def::Entry)
     return markRead(D);
 
-  Bank Kept = Defs.bankOfWord(Word);
+  Bank InBank = Defs.bankOfWord(Word);
   bool Overwrites = Write.Kind == Def::Result;
-  if (Overwrites && Kept != Bank::Unknown ? Exec.wrote(D, Lanes.Wanted)
-                                          : Overwrites && Word == word::Scc)
+  // Of the words that have no bank, only SCC is sure to be written whole.
+  if (Overwrites && (InBank != Bank::Unknown || Word == word::Scc) &&
+      Exec.wrote(D, Lanes.Wanted))
     return markRead(D);
   if (!isNew(D, Lanes))
     return;
@@ -201,7 +202,7 @@ void Liveness::follow(unsigned Word, DefId D, Demand Lanes) {
   }
 
   LaneSet Active = Exec.activeAt(Write.at());
-  bool InActiveLanes = Overwrites && isVector(Kept) && !Exec.areHidden() &&
+  bool InActiveLanes = Overwrites && isVector(InBank) && !Exec.areHidden() &&
                        traitsOf(*Order.at(Write.at())).ReadsOwnLanes;
   if (!InActiveLanes || !Lanes.Except ||
       !Exec.includes(*Lanes.Except, Active)) {

@@ -95,7 +95,7 @@ static bool leadsToUndefinedCopy(const MachineInstr &MI,
 /// Two loads become a bundle if what lies between them emits no code. If an
 /// unused IMPLICIT_DEF is there, as it still is at -O0, and its register is
 /// written again and read, the bundle takes that read for one from outside.
-bool Stage::partsLoads(const MachineInstr &MI) const {
+bool Stage::keepsLoadsApart(const MachineInstr &MI) const {
   constexpr unsigned MaxDistance = 64;
   if (!HasUnusedImplicitDef || MI.mayLoad() || isUnused(MI))
     return false;
@@ -118,11 +118,11 @@ bool Stage::needsReaders(Register Reg) const {
   if (!HasUnusedImplicitDef || !Reg.isVirtual())
     return false;
   const MachineOperand *Def = MF.getRegInfo().getOneDef(Reg);
-  return Def && partsLoads(*Def->getParent());
+  return Def && keepsLoadsApart(*Def->getParent());
 }
 
 bool Stage::isPinned(const MachineInstr &MI) const {
-  return PerLane.touches(MI) || partsLoads(MI) || Counted.contains(&MI) ||
+  return PerLane.touches(MI) || keepsLoadsApart(MI) || Counted.contains(&MI) ||
          (mayOptimizeSsa() && leadsToUndefinedCopy(MI, MF.getRegInfo()));
 }
 

@@ -31,7 +31,8 @@ public:
   bool mayOptimizeSsa() const {
     return MF.getProperties().hasIsSSA() && !isLate();
   }
-  /// Whether si-fix-sgpr-copies may. It skips what GlobalISel has selected.
+  /// Whether si-fix-sgpr-copies may still run. It skips what GlobalISel has
+  /// selected.
   bool mayFixSgprCopies() const {
     return mayOptimizeSsa() && !MF.getProperties().hasSelected();
   }
@@ -68,7 +69,7 @@ public:
   }
 
 private:
-  bool partsLoads(const MachineInstr &MI) const;
+  bool keepsLoadsApart(const MachineInstr &MI) const;
 
   const MachineFunction &MF;
   ArrayRef<std::string> NamedPasses;

@@ -240,7 +240,7 @@ bool Values::rewritesSameValue(WordRange Words, Point P) {
 /// may as well hold that constant.
 Value Values::constantOrUndefined(Value V) {
   Value Root = V;
-  for (unsigned Steps = 0; Steps < 16; ++Steps) {
+  for (unsigned Steps = 0; Steps < MaxCopySteps; ++Steps) {
     DefId D = Root.def();
     if (!D || !Defs.isSole(D))
       break;

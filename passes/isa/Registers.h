@@ -40,6 +40,8 @@ struct SpecialRegisters {
   MCRegister SrcScc, SrcVccZero, SrcExecZero;
 };
 
+const SpecialRegisters &specialRegisters();
+
 /// What a physical register without words is, as far as it has a known value.
 enum class FixedRegister : uint8_t {
   Other,
@@ -59,8 +61,6 @@ bool isHighHalf(MCRegister Reg);
 
 /// The same for an operand, which may name the half by a subregister index.
 bool isHighHalf(const MachineOperand &MO, const TargetRegisterInfo &TRI);
-
-const SpecialRegisters &specialRegisters();
 
 /// Numbers the 32-bit pieces of the physical registers that hold plain values.
 namespace word {
@@ -107,10 +107,13 @@ struct WordRange {
 /// these, and they have no words.
 bool isHighVgpr(MCRegister Reg);
 
+/// The slow part of physicalWords().
 WordRange findPhysicalWords(unsigned Reg);
+
 inline WordRange physicalWords(MCRegister Reg) {
   return remembered<findPhysicalWords>(Reg);
 }
+
 inline Bank bankOfPhysicalWord(unsigned Word) {
   if (Word >= word::Vgpr0)
     return Word >= word::Agpr0 ? Bank::Agpr : Bank::Vgpr;

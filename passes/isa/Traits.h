@@ -59,9 +59,10 @@ struct Traits {
   bool Move : 1 = false;
 };
 
-/// The default traits, which promise nothing, are those of an unknown opcode.
+/// The slow part of traitsOf().
 Traits findTraits(unsigned Opcode);
 
+/// An opcode that we do not know has the default traits, which promise nothing.
 inline const Traits &traitsOf(unsigned Opcode) {
   return remembered<findTraits>(Opcode);
 }

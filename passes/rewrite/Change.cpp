@@ -72,7 +72,7 @@ bool Change::keepEarlierValue(Point P, Register Reg, unsigned SubReg) {
   WordRange Words = R.defs().wordsOf(Reg, SubReg);
   if (R.stage().isLate() && Words.overlaps({word::VccLo, 2}))
     return false;
-  Kept.push_back(Reg);
+  Surviving.push_back(Reg);
   return extendTo(Reg, SubReg, P);
 }
 
@@ -96,7 +96,7 @@ bool Change::rename(Register From, Register To) {
     return false;
   }
   R.Known->Ranges.extendEverywhere(To, Fixes);
-  Kept.push_back(From);
+  Surviving.push_back(From);
   return true;
 }
 
@@ -120,7 +120,8 @@ Change::orphanedDebugUses() {
     return Uses;
   auto AddDropped = [&](Point P, ArrayRef<MachineOperand> Remaining) {
     for (const MachineOperand &Result : R.at(P).all_defs())
-      if (!hasLike(Remaining, Result) && !is_contained(Kept, Result.getReg()))
+      if (!hasLike(Remaining, Result) &&
+          !is_contained(Surviving, Result.getReg()))
         for (MachineOperand *Use : R.Debug->usesOf(P, Result))
           Uses.emplace_back(Use, &R.at(P));
   };

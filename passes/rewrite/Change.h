@@ -71,7 +71,7 @@ private:
 
   SmallVector<std::pair<Point, uint32_t>, 1> NewFlags;
   /// The registers whose value outlives its erased write.
-  SmallVector<Register, 2> Kept;
+  SmallVector<Register, 2> Surviving;
 };
 
 } // namespace mirfix

@@ -84,7 +84,7 @@ bool Replacement::holdsExec(const MachineOperand &MO) const {
   if (!Words.Count || !MO.isUse())
     return false;
   DefId D = Facts.Defs.reaching(Words.First, P);
-  for (unsigned Steps = 0; D && Steps < 16; ++Steps) {
+  for (unsigned Steps = 0; D && Steps < MaxCopySteps; ++Steps) {
     if (Facts.Defs[D].Word == word::ExecLo)
       return true;
     D = copiedValue(Facts.Defs, D).def();

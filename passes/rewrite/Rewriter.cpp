@@ -32,6 +32,16 @@ bool Rewriter::areOtherResultsUnread(Point P, const MachineOperand *Kept) {
   });
 }
 
+/// Whether the write matters only to its readers. That rules out reserved and
+/// generic registers, and the special ones but SCC.
+static bool isOrdinaryResult(const Rewriter &R, const MachineOperand &Result) {
+  Register Reg = Result.getReg();
+  if (R.bankOf(Result) != Bank::Unknown)
+    return !R.isReserved(Reg);
+  return Reg == specialRegisters().Scc ||
+         (Reg.isVirtual() && R.MRI.getRegClassOrNull(Reg));
+}
+
 bool Rewriter::isRemovable(Point P) {
   const MachineInstr &MI = at(P);
   // In late code S_WAITCNT counts the loads.
@@ -48,11 +58,7 @@ bool Rewriter::isRemovable(Point P) {
   for (const MachineOperand &MO : MI.operands()) {
     if (!MO.isReg())
       continue;
-    if (MO.isDef() &&
-        (bankOf(MO) == Bank::Unknown ? MO.getReg() != specialRegisters().Scc &&
-                                           !(MO.getReg().isVirtual() &&
-                                             MRI.getRegClassOrNull(MO.getReg()))
-                                     : isReserved(MO.getReg())))
+    if (MO.isDef() && !isOrdinaryResult(*this, MO))
       return false;
     if (!Plain && MO.isImplicit() && MO.isUse() && !isDeclared(MO) &&
         !isExecUse(MO) && !isSuperRegisterHint(MO))
@@ -99,6 +105,7 @@ void Rewriter::revisitReadersOf(Register Reg) {
 
 /// Marks what computed the operand, if it is a constant, and so on back.
 void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
+  constexpr unsigned MaxJoins = 64;
   SmallVector<DefId> Work;
   SmallDenseSet<DefId, 8> Joins;
   auto MovesSymbol = [&](DefId D) {
@@ -119,7 +126,8 @@ void Rewriter::noteDroppedUse(const MachineOperand &Use, Point P) {
   while (!Work.empty()) {
     DefId D = Work.pop_back_val();
     const Def &Write = defs()[D];
-    if (Write.Kind == Def::Merge && Joins.size() < 64 && Joins.insert(D).second)
+    if (Write.Kind == Def::Merge && Joins.size() < MaxJoins &&
+        Joins.insert(D).second)
       for (Definitions::Input In : defs().inputsOf(D))
         Work.push_back(In.Source);
     if (!Write.hasInstruction() || Orphans[Write.at()])

@@ -395,7 +395,6 @@ TEST(Stage, KeepsLoadsApartAroundAnUnusedImplicitDef) {
     return "%0:sreg_64_xexec" + Load + "%2:sreg_32 = IMPLICIT_DEF\n" + Middle +
            "%4:sreg_64_xexec" + Load;
   };
-  const PassCheck CopyProp{"copy-prop"};
   EXPECT_TRUE(CopyProp(Between("%1:sreg_32 = COPY %0.sub0\n") +
                        "S_CMP_EQ_U32 %1, 1, implicit-def $scc"));
   EXPECT_TRUE(CopyProp(Between("-%1:sreg_32 = COPY %0.sub0\n") +
