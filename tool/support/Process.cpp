@@ -5,7 +5,7 @@
 #include "tool/support/Process.h"
 
 #include "tool/support/Diagnostic.h"
-#include "tool/support/Files.h"
+#include "tool/support/MemoryFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,7 +20,6 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -45,47 +44,6 @@ static bool isIgnored(int Signal) {
   return Action.sa_handler == SIG_IGN;
 }
 
-namespace {
-
-/// A file that has no name, and goes away with its last user.
-class MemoryFile {
-public:
-  MemoryFile() = default;
-  MemoryFile(const MemoryFile &) = delete;
-  ~MemoryFile() {
-    if (Descriptor >= 0)
-      close(Descriptor);
-  }
-
-  /// Returns an error number.
-  int create(StringRef Contents) {
-    Descriptor = memfd_create("gcn-mirfix", MFD_CLOEXEC);
-    if (Descriptor < 0)
-      return errno;
-    for (size_t Done = 0; Done < Contents.size();) {
-      ssize_t Written = pwrite(Descriptor, Contents.data() + Done,
-                               Contents.size() - Done, Done);
-      if (Written <= 0)
-        return errno;
-      Done += Written;
-    }
-    return 0;
-  }
-
-  /// What lies past the limit on input could not be read anyway.
-  std::string contents() const {
-    std::string Text(
-        std::clamp<off_t>(lseek(Descriptor, 0, SEEK_END), 0, MaxInputBytes), 0);
-    Text.resize(
-        std::max<ssize_t>(pread(Descriptor, Text.data(), Text.size(), 0), 0));
-    return Text;
-  }
-
-  int Descriptor = -1;
-};
-
-} // namespace
-
 /// Returns an error number, as posix_spawn does.
 static int spawn(const Invocation &Program, int Output, const MemoryFile &Input,
                  const MemoryFile &Product, const sigset_t &Mask,
@@ -99,8 +57,9 @@ static int spawn(const Invocation &Program, int Output, const MemoryFile &Input,
       &Files, Program.KeepsErrors ? STDOUT_FILENO : STDIN_FILENO,
       STDERR_FILENO);
   if (Program.Input) {
-    posix_spawn_file_actions_adddup2(&Files, Input.Descriptor, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&Files, Product.Descriptor, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&Files, Input.descriptor(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&Files, Product.descriptor(),
+                                     STDOUT_FILENO);
   }
 
   sigset_t Restored;
@@ -161,7 +120,7 @@ Error ProcessRunner::Child::start(const Invocation &Program,
   KeptBytes = Program.KeptBytes;
   int Ends[2], Failure = Program.Input ? Input.create(*Program.Input) : 0;
   if (!Failure && Program.Input)
-    Failure = Product.create("");
+    Failure = Product.create();
   if (!Failure && pipe2(Ends, O_CLOEXEC) != 0)
     Failure = errno;
   if (!Failure) {

@@ -5,19 +5,17 @@
 #define MIRFIX_TOOL_SUPPORT_PROCESS_H
 
 #include "passes/support/LLVM.h"
+#include "tool/support/Seconds.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
-#include <chrono>
 #include <csignal>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace mirfix {
-
-using Seconds = std::chrono::duration<double>;
 
 struct Invocation {
   /// The program's path, then its arguments.

@@ -1,6 +1,7 @@
 #include "tool/support/Recovery.h"
 
 #include "tool/support/ExitCode.h"
+#include "tool/support/MemoryFile.h"
 #include "tool/support/Temporary.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,7 +13,6 @@
 #include <cstring>
 #include <fcntl.h>
 #include <new>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace mirfix {
@@ -28,7 +28,8 @@ unsigned Recoveries = 0;
 class CapturedStderr {
 public:
   CapturedStderr() {
-    dup2(Capture, STDERR_FILENO);
+    if (Capture.create() == 0)
+      dup2(Capture.descriptor(), STDERR_FILENO);
     if (RealStderr == STDERR_FILENO)
       RealStderr = Saved;
   }
@@ -38,19 +39,13 @@ public:
     if (RealStderr == Saved)
       RealStderr = STDERR_FILENO;
     close(Saved);
-    close(Capture);
   }
 
-  std::string text() const {
-    std::string Text(std::max<off_t>(lseek(Capture, 0, SEEK_CUR), 0), '\0');
-    Text.resize(
-        std::max<ssize_t>(pread(Capture, Text.data(), Text.size(), 0), 0));
-    return Text;
-  }
+  std::string text() const { return Capture.contents(); }
 
 private:
   int Saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
-  int Capture = memfd_create("stderr", MFD_CLOEXEC);
+  MemoryFile Capture;
 };
 
 /// Allocates nothing.

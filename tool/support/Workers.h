@@ -4,13 +4,10 @@
 #ifndef MIRFIX_TOOL_SUPPORT_WORKERS_H
 #define MIRFIX_TOOL_SUPPORT_WORKERS_H
 
+#include "tool/support/Seconds.h"
 #include "tool/support/Wire.h"
 
-#include <chrono>
-
 namespace mirfix {
-
-using Seconds = std::chrono::duration<double>;
 
 struct TaskOptions {
   /// The number of workers, at most.
