@@ -6,20 +6,13 @@ namespace mirfix {
 
 static size_t statementLength(StringRef Text) {
   static constexpr ByteSet Special("\n;{\"`/");
-  size_t I = 0;
-  while ((I = Special.findIn(Text, I)) < Text.size() && Text[I] != '\n' &&
-         Text[I] != ';' && Text[I] != '{')
-    I = skipOpaque(Text, I);
-  return I;
+  return findInCode(Text, Special);
 }
 
 /// The label that a statement starts with. More may follow on its line.
 static StringRef leadingLabel(StringRef Text) {
   static constexpr ByteSet Special(":\"/");
-  size_t I = 0;
-  while ((I = Special.findIn(Text, I)) < Text.size() && Text[I] != ':')
-    I = skipOpaque(Text, I);
-  return Text.take_front(I + 1);
+  return Text.take_front(findInCode(Text, Special) + 1);
 }
 
 static Statement firstStatement(StringRef Text) {
@@ -136,11 +129,7 @@ StringRef findOpcodeName(StringRef Instruction) {
   if (Instruction.starts_with("%") || Instruction.starts_with("$") ||
       Instruction.starts_with("_")) {
     static constexpr ByteSet Special("=/");
-    size_t I = 0;
-    while ((I = Special.findIn(Instruction, I)) < Instruction.size() &&
-           Instruction[I] != '=')
-      I = skipOpaque(Instruction, I);
-    Instruction = Instruction.substr(I + 1);
+    Instruction = Instruction.substr(findInCode(Instruction, Special) + 1);
     skipFlags(Instruction);
   }
   return leading<isNameChar>(Instruction);

@@ -1,5 +1,3 @@
-// Removes lines and YAML members, and keeps the comments among them.
-
 #include "tool/syntax/Erase.h"
 
 #include "tool/syntax/Tokens.h"

@@ -1,5 +1,3 @@
-// Splits IR text into items. It judges nothing: LLVM has parsed the text.
-
 #include "tool/syntax/IRText.h"
 
 #include "tool/syntax/Tokens.h"

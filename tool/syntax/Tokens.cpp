@@ -44,10 +44,7 @@ SmallVector<StringRef, 2> codeComments(StringRef Text) {
   for (size_t At; (At = Text.find(';')) != StringRef::npos;) {
     Text = Text.drop_front(Text.rfind('\n', At) + 1);
     StringRef Line = takeLine(Text);
-    size_t I = 0;
-    while ((I = Special.findIn(Line, I)) < Line.size() && Line[I] != ';')
-      I = skipOpaque(Line, I);
-    if (I < Line.size())
+    if (size_t I = findInCode(Line, Special); I < Line.size())
       Comments.push_back(Line.drop_front(I).rtrim("\r\n"));
   }
   return Comments;

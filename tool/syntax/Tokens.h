@@ -78,6 +78,16 @@ inline std::optional<unsigned> decimalValue(StringRef Digits) {
 /// I, or I + 1 if none does. A string holds no quote, not even escaped.
 size_t skipOpaque(StringRef Text, size_t I);
 
+/// The first member of Special that is no quote or slash, or the text's size.
+/// A quote or slash among the members is skipped as by skipOpaque.
+inline size_t findInCode(StringRef Text, const ByteSet &Special) {
+  size_t I = 0;
+  while ((I = Special.findIn(Text, I)) < Text.size() &&
+         (Text[I] == '"' || Text[I] == '`' || Text[I] == '/'))
+    I = skipOpaque(Text, I);
+  return I;
+}
+
 /// The plain or quoted name that Text starts with.
 StringRef leadingName(StringRef Text);
 
