@@ -97,6 +97,16 @@ static void forEachLineWith(StringRef Text, StringRef Needle,
   }
 }
 
+std::vector<StringRef> findUnreadableLabelNames(StringRef Text) {
+  std::vector<StringRef> Names;
+  forEachLineWith(Text, " bb.", [&](StringRef Line) {
+    StringRef Name = Line.starts_with("bb.") ? unreadableName(Line) : "";
+    if (!Name.empty())
+      Names.push_back(Name);
+  });
+  return Names;
+}
+
 /// The printer gives a type once for each type index, and the parser wants one
 /// on each result.
 static void repairSharedTypes(const MirFile &File, const FunctionText &Function,
@@ -221,11 +231,8 @@ std::vector<Repair> findRepairs(const MirFile &File,
         if (S.Kind == Statement::Instruction)
           repairInstruction(File, S.Text, Repairs);
     });
-  forEachLineWith(Function.Body, " bb.", [&](StringRef Line) {
-    StringRef Name = Line.starts_with("bb.") ? unreadableName(Line) : "";
-    if (!Name.empty())
-      Repairs.push_back({Repair::LabelName, File.replace(Name, "")});
-  });
+  for (StringRef Name : findUnreadableLabelNames(Function.Body))
+    Repairs.push_back({Repair::LabelName, File.replace(Name, "")});
   sort(Repairs, [](const Repair &A, const Repair &B) {
     return A.Edit.Offset < B.Edit.Offset;
   });
@@ -233,6 +240,9 @@ std::vector<Repair> findRepairs(const MirFile &File,
 }
 
 bool isReadWithStandIns(const MirFile &File, const FunctionText &Function) {
+  // Both forms have a `<`, and most functions have none.
+  if (!Function.Body.contains('<'))
+    return false;
   return any_of(findRepairs(File, Function), [](const Repair &Needed) {
     return Needed.Kind == Repair::LongBranch ||
            Needed.Kind == Repair::UnnumberedVariable;

@@ -41,9 +41,12 @@ struct Repair {
 std::vector<Repair> findRepairs(const MirFile &File,
                                 const FunctionText &Function);
 
-/// Whether LLVM has other instructions in memory than the text has. A rewrite
-/// of the ones would not fit the others.
+/// Whether a repair gives LLVM other instructions than the text has. A rewrite
+/// of those would not fit the text.
 bool isReadWithStandIns(const MirFile &File, const FunctionText &Function);
+
+/// What the LabelName repairs remove from a text, as slices of it.
+std::vector<StringRef> findUnreadableLabelNames(StringRef Text);
 
 /// The HalfVcc edits alone for one instruction, with offsets into it.
 EditList respellVcc(StringRef Instruction);

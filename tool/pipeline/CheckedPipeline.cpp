@@ -12,7 +12,7 @@ Expected<CheckedResult> runCheckedPipeline(const MirFile &File,
                                            PipelineOptions Options,
                                            const PipelineChecks &Checks) {
   Options.Tested = Checks.Test.has_value();
-  Options.ListsRewrites |= Checks.Test || Checks.Validator;
+  Options.ListsRewrites |= Options.Tested;
   auto Run = [&]() -> Expected<CheckedResult> {
     CheckedResult Result;
     if (Error E = runPipeline(File, Passes, Options).moveInto(Result.Proposed))

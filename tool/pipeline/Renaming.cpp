@@ -65,7 +65,7 @@ void Renaming::learn(StringRef Own, StringRef Printed, Scanner Scan) {
       if (!is_contained(Relisted, Kind))
         OwnIds[{Kind, Their.str()}] = My;
       else if (My != Their)
-        Outdated.emplace_back(Kind, My);
+        Outdated.emplace(Kind, My);
   }
 }
 
@@ -115,9 +115,8 @@ std::string Renaming::inLabel(StringRef Text) const {
 
 bool Renaming::isOutdated(StringRef Own) const {
   bool Found = false;
-  forEachReference(Own, [&](Reference R) {
-    Found |= is_contained(Outdated, Id(R.Kind, R.Id));
-  });
+  forEachReference(
+      Own, [&](Reference R) { Found |= Outdated.contains(Id(R.Kind, R.Id)); });
   return Found;
 }
 

@@ -8,6 +8,7 @@
 #include "tool/syntax/MirFile.h"
 
 #include <map>
+#include <set>
 
 namespace mirfix {
 
@@ -43,7 +44,7 @@ private:
   /// How many registers and blocks there were, and the first free numbers.
   std::map<Reference::KindType, uint64_t> Count, Free;
   SmallVector<Reference::KindType> Relisted;
-  std::vector<Id> Outdated;
+  std::set<Id> Outdated;
 };
 
 /// The labels, instructions and ends of bundles, which llc prints one for one.

@@ -6,27 +6,11 @@
 #include "llvm/ADT/StringSet.h"
 
 namespace mirfix {
-namespace {
 
-struct ChangeValidator {
-  Expected<std::vector<FunctionVerdict>>
-  judge(ArrayRef<TextEdit> Edits, const FunctionText *Only = nullptr) const;
-  std::optional<Rewrite> blame(const FunctionText &Function) const;
-
-  const MirFile &File;
-  const Pipeline &Passes;
-  const PipelineOptions &Options;
-  const PipelineResult &Result;
-  const ValidateOptions &With;
-};
-
-} // namespace
-
-/// Leaves out the functions that keep both their text and their meaning. A
-/// change to the IR section may alter the meaning alone.
 Expected<std::vector<FunctionVerdict>>
-ChangeValidator::judge(ArrayRef<TextEdit> Edits,
-                       const FunctionText *Only) const {
+judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
+             const PipelineOptions &Options, const ValidateOptions &With,
+             const FunctionText *Only) {
   std::string Text = applyEdits(File.text(), Edits);
   MirFile After(File.path(), Text);
   assert(After.functions().size() == File.functions().size() &&
@@ -50,19 +34,22 @@ ChangeValidator::judge(ArrayRef<TextEdit> Edits,
   return All;
 }
 
-/// Bisects the function's rewrites.
-std::optional<Rewrite>
-ChangeValidator::blame(const FunctionText &Function) const {
+/// Bisects the rewrites of a function that differs.
+static std::optional<Rewrite>
+findCulprit(const MirFile &File, const Pipeline &Passes,
+            const PipelineOptions &Options, const PipelineResult &Result,
+            const ValidateOptions &With, const FunctionText &Function) {
   auto Own =
       to_vector<0>(make_filter_range(Result.Rewrites, [&](const Rewrite &R) {
         return R.Function == Function.Name;
       }));
-  if (Own.size() == 1)
+  if (Options.ListsRewrites && Own.size() == 1)
     return Own.front();
 
   PipelineOptions Alone = Options;
   Alone.Selects = [&](StringRef Name) { return Name == Function.Name; };
   Alone.SkipsUnselected = true;
+  Alone.ListsRewrites = true;
   auto RunUpTo = [&](size_t Limit) {
     Alone.Limit = Limit;
     return expectedToOptional(runPipeline(File, Passes, Alone));
@@ -73,7 +60,8 @@ ChangeValidator::blame(const FunctionText &Function) const {
   size_t Last =
       *partition_point(seq(All->Rewrites.size() - 1), [&](size_t Index) {
         std::optional<PipelineResult> Some = RunUpTo(Index + 1);
-        auto Verdicts = Some ? expectedToOptional(judge(Some->Edits, &Function))
+        auto Verdicts = Some ? expectedToOptional(judgeChanges(
+                                   File, Some->Edits, Options, With, &Function))
                              : std::nullopt;
         return !Verdicts || Verdicts->empty() ||
                Verdicts->front().Result.Is != Verdict::Differs;
@@ -89,8 +77,9 @@ Expected<Validation> validateChanges(const MirFile &File,
   Validation Checked = {Result.Edits};
   if (Result.Edits.empty())
     return Checked;
-  ChangeValidator Validator = {File, Passes, Options, Result, With};
-  Expected<std::vector<FunctionVerdict>> All = Validator.judge(Result.Edits);
+
+  Expected<std::vector<FunctionVerdict>> All =
+      judgeChanges(File, Result.Edits, Options, With);
   if (!All)
     return All.takeError();
   StringSet<> Rejected;
@@ -102,10 +91,10 @@ Expected<Validation> validateChanges(const MirFile &File,
     while (Function->Name != Name) // They come in the file's order.
       ++Function;
     Rejected.insert(Name);
-    Checked.Rejected.push_back({Function, Outcome,
-                                Outcome.Is == Verdict::Differs
-                                    ? Validator.blame(*Function)
-                                    : std::nullopt});
+    Checked.Rejected.push_back({Function, Outcome});
+    if (Outcome.Is == Verdict::Differs)
+      Checked.Rejected.back().Culprit =
+          findCulprit(File, Passes, Options, Result, With, *Function);
   }
   if (Rejected.empty())
     return Checked;

@@ -25,6 +25,13 @@ struct Validation {
   std::vector<Verdict::Kind> Verdicts;
 };
 
+/// The verdicts of the functions that the edits change, or of Only. One whose
+/// text stays counts as changed if an edit of the IR section alters it.
+Expected<std::vector<FunctionVerdict>>
+judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
+             const PipelineOptions &Options, const ValidateOptions &With,
+             const FunctionText *Only = nullptr);
+
 /// Result is what the pipeline made of the file with these options.
 Expected<Validation> validateChanges(const MirFile &File,
                                      const Pipeline &Passes,

@@ -11,7 +11,7 @@ namespace mirfix {
 /// The error says what happened instead.
 Error MiscompileTest::requireDifference(StringRef Text) const {
   MirFile File(Path, Text);
-  PipelineOptions Options = {.Target = Target};
+  PipelineOptions Options = {.Target = Target, .ListsRewrites = false};
   std::optional<Llc> Limited = Compiler;
   if (Limited) {
     Limited->Timeout = timeout().value_or(Limited->Timeout);
@@ -32,16 +32,18 @@ Error MiscompileTest::requireDifference(StringRef Text) const {
         {.Message = "the passes change nothing",
          .Details = Result->Notes.empty() ? "" : Result->Notes.front().What});
 
-  Expected<Validation> Checked =
-      validateChanges(File, Passes, Options, *Result, With);
-  if (!Checked)
-    return Checked.takeError();
-  if (is_contained(Checked->Verdicts, Verdict::Differs))
-    return Error::success();
+  Expected<std::vector<FunctionVerdict>> Verdicts =
+      judgeChanges(File, Result->Edits, Options, With);
+  if (!Verdicts)
+    return Verdicts.takeError();
   Diagnostic Instead = {.Message = "the validator finds no difference"};
-  for (const RejectedChange &Unjudged : Checked->Rejected)
-    Instead.Details += (Instead.Details.empty() ? "" : "\n") +
-                       Unjudged.Function->Name + ": " + Unjudged.Result.text();
+  for (const FunctionVerdict &Each : *Verdicts) {
+    if (Each.Result.Is == Verdict::Differs)
+      return Error::success();
+    if (!Each.Result.passes())
+      Instead.Details += (Instead.Details.empty() ? "" : "\n") + Each.Name +
+                         ": " + Each.Result.text();
+  }
   return toError(std::move(Instead));
 }
 

@@ -26,7 +26,7 @@ static bool isOperandOrField(StringRef LineSoFar) {
 
 EditList numberDebugExpressions(const MirFile &File, ArrayRef<unsigned> Only) {
   StringRef IR = File.ir();
-  if (findText(IR, "!DICompileUnit(") == StringRef::npos || !IR.ends_with("\n"))
+  if (IR.ltrim().empty() || !IR.ends_with("\n"))
     return {};
   StringRef Indent = indentOf(wholeLines(IR, IR.ltrim().take_front()));
   EditList Edits = {File.replace(IR.take_back(0), "")};

@@ -55,11 +55,9 @@ struct Speller::Printed {
     std::string Raw;
     raw_string_ostream OS(Raw);
     printMIR(OS, MMI, MF);
-    MirFile File("", Raw);
     EditList Edits;
-    for (Repair &Needed : findRepairs(File, File.functions().front()))
-      if (Needed.Kind == Repair::LabelName)
-        Edits.push_back(std::move(Needed.Edit));
+    for (StringRef Name : findUnreadableLabelNames(Raw))
+      Edits.push_back(replaceIn(Raw, Name, ""));
     return applyEdits(Raw, Edits);
   }
 
