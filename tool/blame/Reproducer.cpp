@@ -118,8 +118,8 @@ static std::vector<FaultCheck> listChecks(const FaultCheck &Real) {
       Quick.Validator.Runs = FewRuns;
     std::vector<std::string> Passes =
         splitPassList(Real.Flags.value("run-pass"));
-    if (auto Linked = expectedToOptional(
-            parsePipeline("llvm:" + join(Passes, ",llvm:")))) {
+    if (auto Linked =
+            expectedToOptional(parsePipeline(printLLVMPasses(Passes)))) {
       Checks.push_back(Quick);
       Checks.back().Linked = std::move(Linked);
     }

@@ -2,7 +2,6 @@
 
 #include "tool/commands/DiffReport.h"
 #include "tool/commands/ProgressLine.h"
-#include "tool/support/Escape.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -163,9 +162,7 @@ void Batch::runInParallel() {
   for (const FileJob &Job : Files)
     Total += Job.Input.Size;
   auto Tick = [&](size_t Finished, StringRef Activity) {
-    Progress.show(formatv("[{0}/{1} files] {2}", Finished, Files.size(),
-                          escapeLine(Activity))
-                      .str());
+    Progress.show(Finished, Files.size(), Activity);
   };
   unsigned Jobs = Settings.Jobs;
   runTasks(

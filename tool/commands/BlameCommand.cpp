@@ -7,7 +7,6 @@
 #include "tool/commands/BlameReport.h"
 #include "tool/commands/InputLoader.h"
 #include "tool/commands/ProgressLine.h"
-#include "tool/support/Escape.h"
 #include "tool/support/Files.h"
 #include "tool/support/Output.h"
 
@@ -211,9 +210,7 @@ Expected<ExitCode> BlameCommand::run(Reporter &Out) {
 
   ProgressLine Progress;
   auto Tick = [&](size_t Finished, StringRef Activity) {
-    Progress.show(formatv("[{0}/{1} files] {2}", Finished, Inputs.size(),
-                          escapeLine(Activity))
-                      .str());
+    Progress.show(Finished, Inputs.size(), Activity);
   };
   BlameTotals Totals;
   bool HasFailed = false;

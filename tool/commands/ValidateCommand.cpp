@@ -5,7 +5,6 @@
 #include "tool/commands/VerdictReport.h"
 #include "tool/mir/Translation.h"
 #include "tool/pipeline/Comparison.h"
-#include "tool/support/Escape.h"
 #include "tool/support/Workers.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -71,9 +70,8 @@ static void addText(ArrayRef<FunctionVerdict> Verdicts, StringRef Prefix,
                     Report &Out) {
   for (const FunctionVerdict &Each : Verdicts) {
     Diagnostic D = describeVerdict("", {}, Each.Name, Each.Result);
-    Out.Output += escapeLine((Prefix + D.Message).str()) + "\n";
-    if (!D.Details.empty())
-      Out.Output += escapeLines(D.Details) + "\n";
+    D.Message.insert(0, Prefix);
+    Out.addVerdict(D);
   }
 }
 

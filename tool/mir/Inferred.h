@@ -1,10 +1,11 @@
-// The properties that LLVM's parser gives to a function whose text is silent.
+// What LLVM's parser infers where the text of a function does not say.
 
 #ifndef MIRFIX_TOOL_MIR_INFERRED_H
 #define MIRFIX_TOOL_MIR_INFERRED_H
 
 #include "passes/support/LLVM.h"
 
+#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -22,6 +23,18 @@ inline bool looksLikeSSA(const MachineFunction &MF) {
 inline bool hasNoPhis(const MachineFunction &MF) {
   return all_of(MF,
                 [](auto &MBB) { return MBB.empty() || !MBB.front().isPHI(); });
+}
+
+/// Those of a block with no `successors:`, in the parser's order.
+inline SmallVector<MachineBasicBlock *, 4>
+inferredSuccessors(const MachineBasicBlock &MBB) {
+  SmallVector<MachineBasicBlock *, 4> Successors;
+  bool FallsThrough = false;
+  guessSuccessors(MBB, Successors, FallsThrough);
+  auto *Next = const_cast<MachineBasicBlock *>(MBB.getNextNode());
+  if (FallsThrough && Next && !is_contained(Successors, Next))
+    Successors.push_back(Next);
+  return Successors;
 }
 
 } // namespace mirfix

@@ -58,7 +58,7 @@ ExternalRun::after(ArrayRef<std::string> Passes, const GpuTarget &Target,
       Diagnostic Failure = toDiagnostic(Text.takeError());
       Failure.IsInvalidInput = Passes.empty();
       if (!Passes.empty())
-        Failure.Message += " (in llvm:" + join(Passes, ",llvm:") + ")";
+        Failure.Message += " (in " + printLLVMPasses(Passes) + ")";
       return toError(std::move(Failure));
     }
     Printed &New = Outputs[Flags.text()];
@@ -123,7 +123,7 @@ Error ExternalRun::runOn(const FunctionText &Function,
     return Dissent.takeError();
   if (*Dissent) {
     Result.Notes.push_back(
-        {"llvm:" + join(Chosen, ",llvm:"),
+        {printLLVMPasses(Chosen),
          formatv("function '{0}' keeps its old text, because the result for "
                  "{1} is not that for {2}; -mcpu picks one GPU",
                  Function.Name, describeTarget(Target),

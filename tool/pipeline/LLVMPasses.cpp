@@ -204,7 +204,7 @@ static Error undoUnportable(const GroupInput &In, ArrayRef<std::string> Passes,
       const FunctionText &Function = In.File.functions()[Index];
       Undone.insert(Function.Name);
       Result.Notes.push_back(
-          {"llvm:" + join(Passes, ",llvm:"),
+          {printLLVMPasses(Passes),
            formatv("function '{0}' keeps its old text, because the result for "
                    "{1} would not do for {2}: {3}; -mcpu picks one GPU",
                    Function.Name, describeTarget(In.Targets.front()),

@@ -6,6 +6,7 @@
 #include "tool/pipeline/Merge.h"
 
 #include "tool/mir/write/Fields.h"
+#include "tool/mir/write/Subsequence.h"
 #include "tool/pipeline/Renaming.h"
 #include "tool/syntax/Erase.h"
 
@@ -217,29 +218,18 @@ matchLines(const MergedLines &Old, const MergedLines &New) {
   StringMap<std::deque<size_t>> Waiting;
   for (auto [Index, Line] : enumerate(Old))
     Waiting[Line.key()].push_back(Index);
-  // The longest increasing subsequence. Ends[N] ends the best of length N + 1.
-  struct Link {
-    size_t Old, New, Previous;
-  };
-  std::vector<Link> Links;
-  std::vector<size_t> Ends;
+  std::vector<size_t> InOld, InNew;
   for (auto [Index, Line] : enumerate(New)) {
     auto Found = Waiting.find(Line.key());
     if (Found == Waiting.end() || Found->second.empty())
       continue;
-    size_t Partner = Found->second.front();
+    InOld.push_back(Found->second.front());
+    InNew.push_back(Index);
     Found->second.pop_front();
-    auto End =
-        partition_point(Ends, [&](size_t L) { return Links[L].Old < Partner; });
-    Links.push_back(
-        {Partner, Index, End == Ends.begin() ? SIZE_MAX : *std::prev(End)});
-    (End == Ends.end() ? Ends.emplace_back() : *End) = Links.size() - 1;
   }
   std::vector<std::pair<size_t, size_t>> Pairs;
-  for (size_t L = Ends.empty() ? SIZE_MAX : Ends.back(); L != SIZE_MAX;
-       L = Links[L].Previous)
-    Pairs.emplace_back(Links[L].Old, Links[L].New);
-  std::reverse(Pairs.begin(), Pairs.end());
+  for (size_t Kept : longestIncreasingSubsequence(InOld))
+    Pairs.emplace_back(InOld[Kept], InNew[Kept]);
   return Pairs;
 }
 

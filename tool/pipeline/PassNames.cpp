@@ -108,6 +108,10 @@ Expected<Pipeline> parsePipeline(StringRef Passes, bool ForOtherLlc) {
   return Groups;
 }
 
+std::string printLLVMPasses(ArrayRef<std::string> Names) {
+  return LLVMPrefix.str() + join(Names, "," + LLVMPrefix.str());
+}
+
 std::string printPipeline(const Pipeline &Groups) {
   std::vector<std::string> Names;
   for (const PassGroup &Group : Groups)
@@ -115,8 +119,7 @@ std::string printPipeline(const Pipeline &Groups) {
       for (const RewritePass *Pass : *Ours)
         Names.emplace_back(Pass->Help.Name);
     else if (const auto *LLVMs = std::get_if<LLVMPassList>(&Group))
-      for (const std::string &Name : *LLVMs)
-        Names.push_back((LLVMPrefix + Name).str());
+      Names.push_back(printLLVMPasses(*LLVMs));
     else
       Names.emplace_back(std::get<const TextPass *>(Group)->Help.Name);
   return Names.empty() ? std::string(None.Name) : join(Names, ",");

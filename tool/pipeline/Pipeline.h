@@ -32,6 +32,10 @@ Expected<Pipeline> parsePipeline(StringRef Passes, bool ForOtherLlc = false);
 /// A value of -passes that gives these groups.
 std::string printPipeline(const Pipeline &Groups);
 
+/// The same for LLVM's passes alone, such as
+/// "llvm:greedy,llvm:virtregrewriter".
+std::string printLLVMPasses(ArrayRef<std::string> Names);
+
 /// Our passes, in the order of --list-passes.
 std::vector<const PassHelp *> allPasses();
 

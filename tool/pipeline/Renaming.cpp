@@ -1,5 +1,6 @@
 #include "tool/pipeline/Renaming.h"
 
+#include "tool/mir/write/Fields.h"
 #include "tool/syntax/Registers.h"
 
 namespace mirfix {
@@ -21,10 +22,7 @@ static StringRef textOf(const FunctionText &Function, StringRef Key) {
 
 Renaming::Renaming(const FunctionText &Own, const FunctionText &Printed,
                    const FunctionText &Changed) {
-  for (auto [Key, Kind] : {std::pair("stack", Reference::Stack),
-                           {"fixedStack", Reference::FixedStack},
-                           {"constants", Reference::Constant},
-                           {"jumpTable", Reference::JumpTable}})
+  for (auto [Kind, Key] : NumberedLists)
     if (textOf(Printed, Key) != textOf(Changed, Key))
       Relisted.push_back(Kind);
 

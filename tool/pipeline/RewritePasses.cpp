@@ -3,6 +3,7 @@
 #include "passes/PassTable.h"
 #include "passes/analysis/Stage.h"
 #include "tool/mir/FunctionWriter.h"
+#include "tool/mir/Parts.h"
 #include "tool/mir/Repair.h"
 #include "tool/pipeline/PassGroup.h"
 #include "tool/support/Recovery.h"
@@ -237,8 +238,7 @@ static Expected<PipelineResult> rewritePart(const GroupInput &In,
       return Own.takeError();
     if (Own->Edits.empty())
       continue;
-    Changes.push_back({unsigned(Current - In.File.functions().data()), Made,
-                       std::move(*Own)});
+    Changes.push_back({indexOf(In.File, Function.Text), Made, std::move(*Own)});
     Made += Changes.back().Result.Rewrites.size();
   }
   for (const GpuTarget &Target : In.Targets.drop_front())

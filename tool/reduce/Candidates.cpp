@@ -4,6 +4,7 @@
 
 #include "tool/mir/FunctionWriter.h"
 #include "tool/mir/Repair.h"
+#include "tool/pipeline/LlcFlags.h"
 #include "tool/reduce/Mend.h"
 #include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
@@ -38,15 +39,6 @@ private:
   const GpuTarget &Target;
   Oracle &O;
 };
-
-std::string runLineFor(const GpuTarget &Target) {
-  std::string Line = "# RUN: llc -mtriple=" + Target.Triple;
-  if (!Target.CPU.empty())
-    Line += " -mcpu=" + Target.CPU;
-  if (!Target.Features.empty())
-    Line += " -mattr=" + Target.Features;
-  return Line + " -run-pass=none -o - %s";
-}
 
 } // namespace
 
@@ -103,7 +95,8 @@ Candidate Candidates::finish(EditList Edits) const {
     if (!runLineTargets(Text).empty())
       return std::nullopt;
     New.insert(New.size() - withoutByteOrderMark(New).size(),
-               runLineFor(Target) + File.newline().str());
+               "# RUN: llc " + quoteForLit(LlcFlags(Target).words()) +
+                   " -run-pass=none -o - %s" + File.newline().str());
   }
 
   MirFile NewFile(File.path(), New);

@@ -1,10 +1,10 @@
 // Keeps a block's `successors:` and `liveins:` statements true.
 
+#include "tool/mir/Inferred.h"
 #include "tool/mir/write/Body.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -32,14 +32,8 @@ static bool isEven(ArrayRef<BranchProbability> Probabilities) {
 
 /// Whether the parser would find these successors without being told.
 static bool isGuessable(const MachineBasicBlock &MBB, const BlockState &Now) {
-  SmallVector<MachineBasicBlock *> Guessed;
-  bool FallsThrough = false;
-  guessSuccessors(MBB, Guessed, FallsThrough);
-  auto *Next = const_cast<MachineBasicBlock *>(MBB.getNextNode());
-  if (FallsThrough && Next && !is_contained(Guessed, Next))
-    Guessed.push_back(Next);
   return isEven(Now.Probabilities) &&
-         std::ranges::is_permutation(Guessed, Now.Successors);
+         std::ranges::is_permutation(inferredSuccessors(MBB), Now.Successors);
 }
 
 static void addSuccessors(const WriteContext &C, const MachineBasicBlock &MBB,

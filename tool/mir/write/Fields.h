@@ -4,8 +4,17 @@
 #define MIRFIX_TOOL_MIR_WRITE_FIELDS_H
 
 #include "tool/syntax/MirFile.h"
+#include "tool/syntax/References.h"
 
 namespace mirfix {
+
+/// The YAML lists whose entries the body refers to by `id`.
+inline constexpr std::pair<Reference::KindType, StringRef> NumberedLists[] = {
+    {Reference::Stack, "stack"},
+    {Reference::FixedStack, "fixedStack"},
+    {Reference::Constant, "constants"},
+    {Reference::JumpTable, "jumpTable"},
+};
 
 class FieldEditor {
 public:

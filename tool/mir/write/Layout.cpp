@@ -2,6 +2,7 @@
 // still in order stays where it is, and comments and blank lines with it.
 
 #include "tool/mir/write/Body.h"
+#include "tool/mir/write/Subsequence.h"
 
 namespace mirfix {
 namespace {
@@ -36,23 +37,16 @@ private:
 } // namespace
 
 /// Marks the longest subsequence of statements that is in the author's order.
-static std::vector<bool> findUnmoved(const NewBody &Body) {
-  // Tails[N] ends the best run of length N + 1 so far.
-  std::vector<int> Tails, Previous(Body.size(), -1);
-  for (auto [Index, S] : enumerate(Body)) {
-    if (S.Old.empty())
-      continue;
-    auto IsEarlier = [&](int I) { return Body[I].Old.begin() < S.Old.begin(); };
-    size_t Length = Tails.empty() || IsEarlier(Tails.back())
-                        ? Tails.size()
-                        : partition_point(Tails, IsEarlier) - Tails.begin();
-    Previous[Index] = Length == 0 ? -1 : Tails[Length - 1];
-    Tails.resize(std::max(Tails.size(), Length + 1));
-    Tails[Length] = Index;
-  }
+static std::vector<bool> findUnmoved(const MirFile &File, const NewBody &Body) {
+  std::vector<size_t> Indices, Offsets;
+  for (auto [Index, S] : enumerate(Body))
+    if (!S.Old.empty()) {
+      Indices.push_back(Index);
+      Offsets.push_back(File.offsetOf(S.Old));
+    }
   std::vector<bool> Unmoved(Body.size());
-  for (int I = Tails.empty() ? -1 : Tails.back(); I >= 0; I = Previous[I])
-    Unmoved[I] = true;
+  for (size_t Kept : longestIncreasingSubsequence(Offsets))
+    Unmoved[Indices[Kept]] = true;
   return Unmoved;
 }
 
@@ -191,7 +185,7 @@ void Layout::run(NewBody &Body) {
     S.Changed = S.text().str();
     S.Old = &S == &Body.front() ? FirstLabel : "";
   }
-  std::vector<bool> Unmoved = findUnmoved(Body);
+  std::vector<bool> Unmoved = findUnmoved(C.File, Body);
   for (auto [Index, S] : enumerate(Body))
     if (!Unmoved[Index] && !S.Old.empty())
       Moved.insert(S.Old.begin());

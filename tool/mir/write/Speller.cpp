@@ -1,6 +1,7 @@
 #include "tool/mir/write/Speller.h"
 
 #include "tool/mir/Repair.h"
+#include "tool/mir/write/Fields.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,14 +11,6 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 namespace mirfix {
-
-/// The YAML lists whose entries the body refers to by `id`.
-static constexpr std::pair<Reference::KindType, StringRef> Lists[] = {
-    {Reference::Stack, "stack"},
-    {Reference::FixedStack, "fixedStack"},
-    {Reference::Constant, "constants"},
-    {Reference::JumpTable, "jumpTable"},
-};
 
 static std::vector<StringRef> idsIn(const Field *List) {
   std::vector<StringRef> Ids;
@@ -141,7 +134,7 @@ std::string Speller::id(const MachineBasicBlock &MBB) {
 
 std::string Speller::listedId(Reference::KindType Kind, unsigned Position) {
   if (ListedIds.empty())
-    for (auto [ListKind, Key] : Lists)
+    for (auto [ListKind, Key] : NumberedLists)
       for (StringRef Id : idsIn(Function.Text.field(Key)))
         ListedIds[ListKind].push_back(utostr(yamlNumber(Id).value_or(0)));
   ArrayRef<std::string> Ids = ListedIds[Kind];
@@ -249,7 +242,7 @@ std::string Speller::fields() {
     std::string Spelled = withAuthorIds(F.Text);
     Field Own = splitFields(Spelled).front();
     EditList Edits;
-    for (auto [Kind, Key] : Lists)
+    for (auto [Kind, Key] : NumberedLists)
       for (StringRef Id : idsIn(Key == F.Key ? &Own : nullptr))
         Edits.push_back(replaceIn(Spelled, Id, authorId(Kind, stoi(Id.str()))));
     // The parser takes this one for a position in the list, not for an id.

@@ -1,26 +1,12 @@
 // Finds the successor lists that follow from a block's branches, and the branch
 // probabilities that are even.
 
+#include "tool/mir/Inferred.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/syntax/Erase.h"
 #include "tool/tidy/defaults/Defaults.h"
 
-#include "llvm/CodeGen/MIRPrinter.h"
-
 namespace mirfix {
-
-/// Whether the parser would guess the same successors in the same order.
-static bool hasGuessedSuccessors(const MachineBasicBlock &MBB) {
-  SmallVector<MachineBasicBlock *, 4> Guess;
-  bool FallsThrough = false;
-  guessSuccessors(MBB, Guess, FallsThrough);
-  SmallVector<const MachineBasicBlock *, 4> Expected(Guess.begin(),
-                                                     Guess.end());
-  const MachineBasicBlock *Next = MBB.getNextNode();
-  if (FallsThrough && Next && !is_contained(Expected, Next))
-    Expected.push_back(Next);
-  return equal(Expected, MBB.successors());
-}
 
 /// Whether the probabilities are what the parser makes of giving Each to every
 /// successor. An unknown and a zero share are rounded differently.
@@ -70,7 +56,7 @@ void findDefaultSuccessors(DefaultsSearch &Search) {
     if (Block.Successors.empty())
       continue;
     const MachineBasicBlock &MBB = *Block.MBB;
-    if (hasGuessedSuccessors(MBB) &&
+    if (equal(inferredSuccessors(MBB), MBB.successors()) &&
         hasEvenProbabilities(MBB, BranchProbability::getUnknown()))
       Search.add(Block.Successors.front(),
                  "remove the successors, which follow from the branches",
