@@ -3,6 +3,7 @@
 
 #include "tool/commands/BlameCommand.h"
 
+#include "tool/blame/Calls.h"
 #include "tool/blame/Reproducer.h"
 #include "tool/commands/BlameReport.h"
 #include "tool/commands/InputLoader.h"

@@ -3,7 +3,7 @@
 #ifndef MIRFIX_TOOL_COMMANDS_BLAMEREPORT_H
 #define MIRFIX_TOOL_COMMANDS_BLAMEREPORT_H
 
-#include "tool/blame/Calls.h"
+#include "tool/blame/BlameInput.h"
 #include "tool/blame/Finding.h"
 #include "tool/commands/Reporter.h"
 

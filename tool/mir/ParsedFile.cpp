@@ -1,8 +1,7 @@
 #include "tool/mir/ParsedFile.h"
 
 #include "passes/isa/Gpu.h"
-#include "tool/mir/ParserRun.h"
-#include "tool/mir/Shortcuts.h"
+#include "tool/mir/ShortcutRun.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/mir/Translation.h"
 #include "tool/mir/Verifier.h"
@@ -11,7 +10,6 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/AsmParser/SlotMapping.h"
-#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/IR/Verifier.h"
@@ -31,69 +29,6 @@ struct ParsedFile::State {
   StringMap<unsigned> IndexOfName;
   std::optional<DenseMap<unsigned, unsigned>> MetadataNumbers;
 };
-
-/// All that a run gave, as text.
-static std::string printOutcome(Expected<ParserRun::Pointer> Run) {
-  if (!Run)
-    return toString(Run.takeError());
-  std::string Text;
-  raw_string_ostream OS(Text);
-  for (Function &F : (*Run)->module())
-    if (MachineFunction *MF = (*Run)->find(F.getName()))
-      printMIR(OS, (*Run)->moduleInfo(), *MF);
-  // `machineMetadataNodes` is printed in the order of the nodes' addresses.
-  SmallVector<StringRef> Lines(split(Text, '\n'));
-  auto IsNode = [](StringRef Line) { return Line.starts_with("  - '!"); };
-  for (auto *Begin = Lines.begin(); Begin != Lines.end();) {
-    auto *End = std::find_if_not(Begin, Lines.end(), IsNode);
-    sort(Begin, End);
-    Begin = std::find_if(End, Lines.end(), IsNode);
-  }
-  Text = join(Lines, "\n");
-  // Metadata that has no number is printed as its address, whose length also
-  // decides where a YAML line is broken.
-  std::string Kept;
-  for (StringRef Rest = Text; !Rest.empty();) {
-    take<isSpace>(Rest);
-    if (Rest.consume_front("<0x"))
-      take<isHexDigit>(Rest);
-    Kept += Rest.take_front();
-    Rest = Rest.substr(1);
-  }
-  return Kept;
-}
-
-static Error checkShortcuts(const MirFile &File, const GpuTarget &Target,
-                            const ParserInput &Input) {
-  auto Run = [&](ParserRun::Shortcuts Taken) {
-    return ParserRun::run(File, Target, Input, Taken);
-  };
-  Expected<ParserRun::Pointer> Plain = Run(ParserRun::None),
-                               Quick = Run(ParserRun::All);
-  if (!Plain && !Quick) {
-    consumeError(Quick.takeError());
-    Quick = Run(ParserRun::KeepingMessages);
-  }
-  if (printOutcome(std::move(Plain)) == printOutcome(std::move(Quick)))
-    return Error::success();
-  return errorIn(File.path(), "the shortcuts change what LLVM's parser reads");
-}
-
-static Expected<ParserRun::Pointer> runParser(const MirFile &File,
-                                              const GpuTarget &Target,
-                                              const ParserInput &Input) {
-  if (!shortcutSettings().Parser)
-    return ParserRun::run(File, Target, Input, ParserRun::None);
-  if (shortcutSettings().Check)
-    if (Error E = checkShortcuts(File, Target, Input))
-      return E;
-  Expected<ParserRun::Pointer> Run =
-      ParserRun::run(File, Target, Input, ParserRun::All);
-  if (Run)
-    return Run;
-  consumeError(Run.takeError());
-  return ParserRun::run(File, Target, Input, ParserRun::KeepingMessages);
-}
 
 /// llc runs the IR verifier too.
 Error ParsedFile::State::verifyIR() const {
@@ -192,7 +127,8 @@ Expected<ParsedFile> ParsedFile::parse(const MirFile &File,
 Expected<ParsedFile> ParsedFile::read(const MirFile &File,
                                       const GpuTarget &Target,
                                       const ParserInput &Input) {
-  Expected<ParserRun::Pointer> Run = runParser(File, Target, Input);
+  Expected<ParserRun::Pointer> Run =
+      runParserWithShortcuts(File, Target, Input);
   if (!Run)
     return Run.takeError();
   std::unique_ptr<State> S(new State{File, Input, std::move(*Run)});

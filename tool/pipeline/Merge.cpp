@@ -5,9 +5,8 @@
 
 #include "tool/pipeline/Merge.h"
 
-#include "tool/mir/write/Fields.h"
 #include "tool/mir/write/Subsequence.h"
-#include "tool/pipeline/Renaming.h"
+#include "tool/pipeline/MergeRegisters.h"
 #include "tool/syntax/Erase.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -44,8 +43,6 @@ public:
 private:
   MergedLines readLlcBody(StringRef Body) const;
   MergedLines readOwnBody(const MergedLines &Before) const;
-  void mergeRegisterList();
-  void listUnstatedRegisters(const MergedLines &New);
   void mergeFields();
   void mergeBody(const MergedLines &Old, const MergedLines &New);
   void replaceStretch(ArrayRef<MergedLine> Old, ArrayRef<MergedLine> New,
@@ -59,13 +56,9 @@ private:
       indentOf(wholeLines(File.text(), codeStatements(Own.Body).front().Text));
   EditList Edits;
   FieldEditor Fields{File, Own, Edits};
-  /// Registers by the author's names: those whose class or type has changed,
-  /// and those whose class the result states.
-  StringSet<> Reclassed, Stated;
-  /// The changes to `registers:`, and llc's entries that it may do without.
-  std::vector<StringRef> Removed;
-  std::vector<std::string> Added;
-  StringMap<std::string> SpareEntries;
+  RegisterListMerger Registers{Own, Printed, Changed, Names};
+  /// The registers whose class or type has changed, by the author's names.
+  StringSet<> Reclassed;
 };
 
 } // namespace
@@ -144,55 +137,6 @@ MergedLines Merger::readOwnBody(const MergedLines &Before) const {
     Lines.push_back(std::move(Line));
   }
   return Lines;
-}
-
-static StringMap<StringRef> listedRegisters(const FunctionText &Function) {
-  StringMap<StringRef> Entries;
-  if (const Field *List = Function.field("registers"))
-    for (StringRef Entry : splitEntries(*List))
-      Entries[utostr(yamlNumber(entryValue(Entry, "id")).value_or(0))] = Entry;
-  return Entries;
-}
-
-void Merger::mergeRegisterList() {
-  StringMap<StringRef> Mine = listedRegisters(Own),
-                       Before = listedRegisters(Printed),
-                       After = listedRegisters(Changed);
-  std::map<unsigned, StringRef> InOrder;
-  for (const StringMap<StringRef> *List : {&Before, &After})
-    for (StringRef Id : List->keys())
-      InOrder[*decimalValue(Id)] = Id;
-  for (StringRef Id : make_second_range(InOrder)) {
-    std::string Name = Names.id(Reference::VirtualRegister, Id);
-    StringRef Entry = After.lookup(Id), Old = Mine.lookup(Name);
-    std::string New =
-        "{ id: " + Name + ", " + Names.inFields(Entry.split(',').second.trim());
-    bool IsSame = Entry == Before.lookup(Id);
-    if (!Old.empty() && !IsSame)
-      Removed.push_back(Old);
-    if (Entry.empty())
-      continue;
-    // A class alone can stand in the body.
-    if (Old.empty() &&
-        (IsSame || (!Entry.contains("WWM_REG") &&
-                    entryValue(Entry, "preferred-register").empty()))) {
-      SpareEntries[Name] = New;
-      continue;
-    }
-    Stated.insert(Name);
-    if (!IsSame)
-      Added.push_back(New);
-  }
-}
-
-/// llc prints no class for a register that only an implicit operand defines.
-void Merger::listUnstatedRegisters(const MergedLines &New) {
-  for (const MergedLine &Line : New)
-    forEachReference(Line.Text, [&](Reference R) {
-      if (R.Kind == Reference::VirtualRegister && SpareEntries.contains(R.Id) &&
-          Stated.insert(R.Id).second)
-        Added.push_back(SpareEntries[R.Id]);
-    });
 }
 
 void Merger::mergeFields() {
@@ -279,7 +223,7 @@ void Merger::mergeBody(const MergedLines &Old, const MergedLines &New) {
     Result[To] = Old[From].Source;
   for (StringRef Text : Result)
     forEachClass(Text, [&](StringRef Register, const std::string &) {
-      Stated.insert(Register);
+      Registers.markStated(Register);
     });
 
   size_t OldNext = 0, NewNext = 0;
@@ -294,7 +238,7 @@ void Merger::mergeBody(const MergedLines &Old, const MergedLines &New) {
     // The author may have stated a class only on a line that has gone.
     bool StatesMore = false;
     forEachClass(New[To].Text, [&](StringRef Register, const std::string &) {
-      StatesMore |= Stated.insert(Register).second;
+      StatesMore |= Registers.markStated(Register);
     });
     if (StatesMore)
       Edits.push_back(File.replace(Old[From].Source, New[To].Text));
@@ -339,10 +283,10 @@ EditList Merger::run() {
       return Line.Kind == Statement::Successors && !Listed.contains(Line.Block);
     });
   }
-  mergeRegisterList();
   mergeBody(Old, New);
-  listUnstatedRegisters(New);
-  Fields.editList("registers", Removed, Added);
+  for (const MergedLine &Line : New)
+    Registers.listUnstated(Line.Text);
+  Registers.write(Fields);
   mergeFields();
   Fields.finish();
   erase_if(Edits, [&](const TextEdit &Edit) {

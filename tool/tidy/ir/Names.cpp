@@ -8,29 +8,17 @@
 
 #include "tool/tidy/ir/Names.h"
 
-#include "tool/mir/Parts.h"
-#include "tool/mir/SourceMap.h"
-#include "tool/syntax/BodyText.h"
 #include "tool/syntax/Erase.h"
 #include "tool/syntax/IRText.h"
 #include "tool/tidy/ir/BlockNeeds.h"
-#include "tool/tidy/ir/MemoryNeeds.h"
+#include "tool/tidy/ir/MemoryFacts.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <map>
 
 namespace mirfix {
 namespace {
-
-/// What LLVM's parser tells about a memory operand.
-struct MemoryFacts {
-  /// In the file.
-  size_t Offset = 0;
-  unsigned AddressSpace = 0;
-  bool IsUniformByValue = false, NeedsValue = false;
-};
-
-/// By offset. An operand whose text says enough has no entry.
-using MemoryFactMap = DenseMap<size_t, MemoryFacts>;
 
 struct FunctionNeeds {
   bool Blocks = false;
@@ -70,14 +58,6 @@ private:
 };
 
 } // namespace
-
-static bool needsAddressSpace(const MemoryText &Text) {
-  return !Text.Value.empty() && Text.addressSpace().empty();
-}
-
-static bool mayHaveMemory(const Statement &S) {
-  return S.Kind == Statement::Instruction && S.Text.ends_with(")");
-}
 
 bool NameDropper::offer(StringRef Where, StringRef What, EditList Edits) {
   if (Edits.empty())
@@ -259,65 +239,6 @@ void NameDropper::addUses(IRUses &Uses) {
   if (const Field *Calls = Function.field("calledGlobals"))
     for (StringRef Entry : splitEntries(*Calls))
       Uses.Names.insert(("@" + entryValue(Entry, "callee")).str());
-}
-
-/// Whether the text of a function leaves open what to do with its memory
-/// operands. Most functions need not be parsed.
-static bool needsMemoryFacts(ArrayRef<Statement> Statements) {
-  unsigned Accesses = 0;
-  bool StoresFromVirtual = false, NamesIR = false;
-  for (const Statement &S : make_filter_range(Statements, mayHaveMemory)) {
-    InstrText Parts = splitInstruction(S.Text);
-    for (StringRef Operand : splitList(Parts.Memory)) {
-      MemoryText Text(Operand);
-      if (needsAddressSpace(Text) ||
-          (!Text.Value.empty() && Parts.Opcode.starts_with("G_")))
-        return true;
-      ++Accesses;
-      NamesIR |= !Text.Value.empty() || Operand.contains('!');
-      StoresFromVirtual |=
-          Operand.contains("store") &&
-          between(S.Text.begin(), Parts.Memory.begin()).contains('%');
-    }
-  }
-  return NamesIR && StoresFromVirtual && Accesses >= 3;
-}
-
-static std::vector<MemoryFacts> memoryFactsOf(const MirFile &File,
-                                              const ParsedFunction &Function) {
-  std::vector<MemoryFacts> Facts;
-  // Earlier versions take an address without a value to be uniform.
-  bool NeedsValues = needsMemoryValues(Function.MF) ||
-                     (File.version().Last < LinkedVersion &&
-                      findText(Function.Text.Body, "= G_") != StringRef::npos);
-  SourceMap Map(File, Function);
-  for (auto [MI, Text] : Map.instrs())
-    if (!MI->memoperands_empty())
-      for (auto [Operand, Access] :
-           zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
-        Facts.push_back({File.offsetOf(Operand), Access->getAddrSpace(),
-                         isUniformByValue(*MI, *Access), NeedsValues});
-  return Facts;
-}
-
-/// Asks LLVM's parser, which reads only the wanted functions.
-static Expected<MemoryFactMap>
-findMemoryFacts(const TextRewriter &R,
-                const DenseSet<const FunctionText *> &Wanted) {
-  MemoryFactMap Facts;
-  if (Wanted.empty())
-    return Facts;
-  InvalidFunctions Unread;
-  auto Lists = mapFunctions(
-      R.file(), R.target(), R.jobs(),
-      [&](const ParsedFunction &F) { return memoryFactsOf(R.file(), F); },
-      [&](const FunctionText &F) { return Wanted.contains(&F); }, &Unread);
-  if (!Lists)
-    return Lists.takeError();
-  for (const std::vector<MemoryFacts> &List : *Lists)
-    for (const MemoryFacts &Found : List)
-      Facts[Found.Offset] = Found;
-  return Facts;
 }
 
 Expected<IRUses> dropIRNames(TextRewriter &R) {

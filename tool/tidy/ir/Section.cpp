@@ -9,6 +9,7 @@
 #include "tool/syntax/RunLines.h"
 #include "tool/syntax/Tokens.h"
 #include "tool/tidy/ir/Inert.h"
+#include "tool/tidy/ir/Stubs.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -54,48 +55,6 @@ private:
 } // namespace
 
 constexpr StringRef ModuleFlags = "!llvm.module.flags";
-
-static bool isGenerated(StringRef Comment) {
-  return Comment.starts_with("; ModuleID = ") ||
-         Comment.starts_with("; Function Attrs:") ||
-         Comment.starts_with("; preds = ") ||
-         Comment.starts_with("; No predecessors!") ||
-         Comment.starts_with("; <label>:");
-}
-
-static SmallVector<StringRef, 2> authorsComments(StringRef Text) {
-  SmallVector<StringRef, 2> Comments = codeComments(Text);
-  erase_if(Comments, isGenerated);
-  return Comments;
-}
-
-/// Whether a body is as small as a stub already.
-static bool isTrivial(StringRef Body) {
-  StringRef Code = Body.drop_front(), AfterLabel = Code;
-  takeToken(AfterLabel);
-  if (takeToken(AfterLabel) == ":")
-    Code = AfterLabel;
-  StringRef Opcode = takeToken(Code);
-  return (Opcode == "unreachable" ||
-          (Opcode == "ret" && takeToken(Code) == "void")) &&
-         takeToken(Code) == "}";
-}
-
-/// A body with the old one's comments, and no code but a mention of each scope.
-static std::string stubFor(const MirFile &File, const IRItem &Function,
-                           ArrayRef<StringRef> Scopes) {
-  SmallVector<std::string, 2> Lines;
-  for (StringRef Comment : authorsComments(Function.Body))
-    Lines.push_back(Comment.str());
-  for (StringRef Scope : Scopes)
-    Lines.push_back(("fence syncscope(" + Scope + ") seq_cst").str());
-  if (Lines.empty())
-    return "{ unreachable }";
-  Lines.push_back("unreachable");
-  StringRef Indent = indentOf(wholeLines(File.text(), Function.Text));
-  std::string Break = (File.newline() + Indent).str();
-  return "{" + Break + "  " + join(Lines, Break + "  ") + Break + "}";
-}
 
 /// YAML takes a block's indentation from its first line, so an item that
 /// becomes the first may be indented no deeper than the old one.
@@ -155,7 +114,7 @@ void SectionShrinker::stubBodies(bool AllSelected) {
         IsInCallGraph[I] || (!HasMachineCode[I] && !AllSelected))
       continue;
     std::string Stub = stubFor(File, Item, NewScopes.lookup(&Item));
-    IsStub[I] = isTrivial(Item.Body) || Item.Body == Stub ||
+    IsStub[I] = isTrivialBody(Item.Body) || Item.Body == Stub ||
                 R.rewrite(Item.Body, "remove the function's IR",
                           {File.replace(Item.Body, Stub)});
   }
@@ -282,7 +241,7 @@ void SectionShrinker::eraseUnused() {
       Blanks.push_back(&Item);
       continue;
     }
-    if (Item.Kind == IRItem::Comment ? isGenerated(Item.Text.ltrim())
+    if (Item.Kind == IRItem::Comment ? isGeneratedComment(Item.Text.ltrim())
                                      : !IsLive[I]) {
       StringRef Lines = wholeLines(File.text(), Item.Text.rtrim());
       Edits.push_back(eraseLines(File, Lines, authorsComments(Lines)));
