@@ -1,7 +1,7 @@
-// A comparison passes, differs or is unknown, and the validator tests rather
-// than proves. So the search keeps one version as its reference for as long as
-// it can, and checks its answer on the two stages around the pass that it
-// names.
+// A comparison passes, differs or is unknown, and one that passes without a
+// proof may have missed the fault. So the search keeps one version as its
+// reference for as long as it can, and checks its answer on the two stages
+// around the pass that it names.
 
 #include "tool/blame/Bisect.h"
 
@@ -33,7 +33,7 @@ public:
 private:
   Error compare(size_t Before, size_t After, Evidence &Into);
   Expected<std::optional<size_t>> findReadableStage(size_t Low, size_t High);
-  Error settle(const Evidence &Whole, unsigned Forks);
+  Error narrowDown(const Evidence &Whole, unsigned Forks);
   Error bisect(Evidence Shown);
   Error scan(Evidence &Shown, size_t &Good, size_t &Bad);
 
@@ -45,7 +45,7 @@ private:
 
 } // namespace
 
-/// Those that lead from one stage to a later one.
+/// Names the passes that lead from one stage to a later one.
 static std::string describePasses(const LlcPipeline &Pipeline, size_t From,
                                   size_t To) {
   std::string First = Pipeline.passBefore(From + 1).spelling(),
@@ -122,7 +122,7 @@ Expected<std::optional<size_t>> StageSearch::findReadableStage(size_t Low,
 /// Narrows an unknown verdict down to the passes that cause it. Forks is how
 /// often both halves may be unknown: a function that can never be judged should
 /// not cost a run for each pass.
-Error StageSearch::settle(const Evidence &Whole, unsigned Forks) {
+Error StageSearch::narrowDown(const Evidence &Whole, unsigned Forks) {
   if (Fault || Whole.Result.passes())
     return Error::success();
   if (Whole.differs())
@@ -138,9 +138,9 @@ Error StageSearch::settle(const Evidence &Whole, unsigned Forks) {
       return E;
     bool IsFork = Early.isUnknown() && Late.isUnknown();
     if (!IsFork || Forks > 0) {
-      if (Error E = settle(Early, Forks - IsFork))
+      if (Error E = narrowDown(Early, Forks - IsFork))
         return E;
-      return settle(Late, Forks - IsFork);
+      return narrowDown(Late, Forks - IsFork);
     }
   }
   Gaps.push_back(Whole);
@@ -217,7 +217,7 @@ Expected<std::vector<Finding>> StageSearch::run(Evidence Overall) {
         return E;
     }
   }
-  if (Error E = settle(Overall, /*Forks=*/2))
+  if (Error E = narrowDown(Overall, /*Forks=*/2))
     return E;
 
   std::vector<Finding> Findings;

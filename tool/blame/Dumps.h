@@ -45,7 +45,7 @@ public:
   /// IR that SelectionDAG gets.
   bool hasReference() const;
 
-  /// Makes those that are missing, side by side.
+  /// Makes the dumps that are missing, side by side.
   Error prepare(ArrayRef<size_t> Stages);
   /// The stage must be prepared.
   const StageDump &at(size_t Stage) const { return Made.at(Stage); }

@@ -34,7 +34,7 @@ private:
   DiffReport Diff{Out, Settings.Each.Colour};
   ProgressLine Progress;
   ExitCode Code = ExitCode::Done;
-  /// Files for unsupported targets, with the target.
+  /// A file for an unsupported target.
   struct SkippedFile {
     StringRef Name;
     /// As in PipelineResult.
@@ -59,31 +59,31 @@ void Batch::take(const FileJob &Job, Expected<FileReport> Result) {
     Unmatched.clear();
     return Out.fail(inFile(Name, Result.takeError()));
   }
-  FileReport &Said = *Result;
-  if (!Said.Text.Output.empty() || !Said.Text.Errors.empty() ||
-      !Said.Hunks.empty())
+  FileReport &Outcome = *Result;
+  if (!Outcome.Text.Output.empty() || !Outcome.Text.Errors.empty() ||
+      !Outcome.Hunks.empty())
     Progress.clear();
-  Code = worstOf(Code, Said.Code);
-  Out.print(Said.Text);
-  if (!Said.Hunks.empty())
-    Diff.add(Job.Input.RealPath, std::move(Said.Hunks));
+  Code = worstOf(Code, Outcome.Code);
+  Out.print(Outcome.Text);
+  if (!Outcome.Hunks.empty())
+    Diff.add(Job.Input.RealPath, std::move(Outcome.Hunks));
 
-  if (!Said.Unsupported.empty())
-    Skipped.push_back({Name, Said.Unsupported, Said.OtherGpu});
-  if (!Said.HeldBack.empty())
+  if (!Outcome.Unsupported.empty())
+    Skipped.push_back({Name, Outcome.Unsupported, Outcome.OtherGpu});
+  if (!Outcome.HeldBack.empty())
     HeldBackFiles.push_back(Name);
-  for (const PassCount &Count : Said.HeldBack) {
+  for (const PassCount &Count : Outcome.HeldBack) {
     HeldBackPasses.insert(Count.Pass);
     HeldBackRewrites += Count.Rewrites;
   }
   erase_if(Unmatched, [&](const std::string &Pattern) {
-    return !is_contained(Said.Unmatched, Pattern);
+    return !is_contained(Outcome.Unmatched, Pattern);
   });
-  for (const PassCount &Count : Said.Stats) {
+  for (const PassCount &Count : Outcome.Stats) {
     Stats[Count.Pass].Rewrites += Count.Rewrites;
     Stats[Count.Pass].Functions += Count.Functions;
   }
-  for (Verdict::Kind Kind : Said.Verdicts)
+  for (Verdict::Kind Kind : Outcome.Verdicts)
     ++Verdicts[Kind];
 }
 

@@ -196,9 +196,9 @@ Error BlameCommand::writeTest(const ConfiguredInput &From,
       noteIn(*OutputPath, "wrote " + *OutputPath + ": " + Test->Size);
   if (!Test->ShrinkCommand.empty())
     Done.Details = "  to shrink it: " + Test->ShrinkCommand;
-  Report Said = {Out.format()};
-  Said.addVerdict(Done);
-  Out.print(Said);
+  Report Printed = {Out.format()};
+  Printed.addVerdict(Done);
+  Out.print(Printed);
   return Error::success();
 }
 

@@ -53,7 +53,7 @@ public:
   /// --output-format, which sets the format of the command's Reporter.
   void outputFormat(StringRef Help);
 
-  /// Where the remaining arguments go, if anywhere.
+  /// The lists given to positionals() and trailing(), if any.
   std::vector<std::string> *Rest = nullptr, *Trailing = nullptr;
 
 private:

@@ -37,7 +37,7 @@ struct JobRun {
   const FileJob &Job;
   const JobSettings &Settings;
   const MirFile &File;
-  FileReport &Said;
+  FileReport &Outcome;
   /// Whether the output is the input, so that an edit to it could be lost.
   bool ReplacesInput =
       Settings.InPlace ||
@@ -77,35 +77,35 @@ Error JobRun::holdBack(Pipeline &Passes, PipelineOptions Options) {
   Expected<PipelineResult> Result = runPipeline(File, Held, Options);
   if (!Result)
     return Result.takeError();
-  Said.HeldBack = countRewrites(Result->Rewrites);
-  Said.Unsupported = Result->Unsupported;
-  Said.OtherGpu = Result->OtherGpu;
+  Outcome.HeldBack = countRewrites(Result->Rewrites);
+  Outcome.Unsupported = Result->Unsupported;
+  Outcome.OtherGpu = Result->OtherGpu;
   return Error::success();
 }
 
 void JobRun::logBisection(ArrayRef<Rewrite> Rewrites, const Bisection &Bisect) {
   for (const Rewrite &R : Rewrites)
-    Said.Text.addLog(
+    Outcome.Text.addLog(
         escapeLine(formatv("BISECT: running rewrite ({0}) {1} on {2}:{3}: {4}",
-                           Bisect.Made + ++Said.Bisected, R.Pass, File.path(),
-                           positionOf(R).Line,
+                           Bisect.Made + ++Outcome.Bisected, R.Pass,
+                           File.path(), positionOf(R).Line,
                            R.What.empty() ? "no change" : R.What)
                        .str()) +
         "\n");
 }
 
 void JobRun::reportValidation(const Validation &Validated) {
-  Said.Verdicts = Validated.Verdicts;
+  Outcome.Verdicts = Validated.Verdicts;
   for (const auto &[Function, Result, Culprit] : Validated.Rejected) {
-    Said.Code = worstOf(Said.Code, Result.exitCode());
-    Said.Text.addDiagnostic(describeVerdict(File.path(),
-                                            File.positionOf(Function->place()),
-                                            Function->Name, Result));
+    Outcome.Code = worstOf(Outcome.Code, Result.exitCode());
+    Outcome.Text.addDiagnostic(
+        describeVerdict(File.path(), File.positionOf(Function->place()),
+                        Function->Name, Result));
     if (!Culprit)
       continue;
     Diagnostic Note = describe(Severity::Note, *Culprit);
     Note.Message.insert(0, "the rewrite at fault: ");
-    Said.Text.addDiagnostic(Note);
+    Outcome.Text.addDiagnostic(Note);
   }
 }
 
@@ -115,7 +115,7 @@ void JobRun::listFindings(ArrayRef<Rewrite> Rewrites) {
     ByOffset.emplace_back(R.Offset, &R);
   sort(ByOffset);
   for (const Rewrite *R : make_second_range(ByOffset))
-    Said.Text.addFinding(describe(Severity::Warning, *R));
+    Outcome.Text.addFinding(describe(Severity::Warning, *R));
 }
 
 Error JobRun::write(ArrayRef<TextEdit> Edits) {
@@ -126,7 +126,7 @@ Error JobRun::write(ArrayRef<TextEdit> Edits) {
                               : writeOutput(Path, File.text(), Edits))
     return E;
   if (Links)
-    Said.Text.addDiagnostic(*Links);
+    Outcome.Text.addDiagnostic(*Links);
   return Error::success();
 }
 
@@ -135,11 +135,11 @@ Error JobRun::deliver(const CheckedResult &Result) {
   if (Settings.Check || Settings.Diff) {
     if (Proposed.Edits.empty())
       return Error::success();
-    Said.Code = worstOf(Said.Code, ExitCode::WouldChange);
+    Outcome.Code = worstOf(Outcome.Code, ExitCode::WouldChange);
     if (Settings.Check)
       listFindings(Proposed.Rewrites);
     if (Settings.Diff)
-      Said.Hunks = diffHunks(File.text(), Proposed.Edits, Settings.Colour);
+      Outcome.Hunks = diffHunks(File.text(), Proposed.Edits, Settings.Colour);
     return Error::success();
   }
   if (Settings.InPlace && Result.accepted().empty())
@@ -150,16 +150,16 @@ Error JobRun::deliver(const CheckedResult &Result) {
   if (Settings.InPlace && !Settings.Test &&
       !all_of(Proposed.Rewrites, [](auto &R) { return isTidyPass(R.Pass); }) &&
       hasFileCheckLines(File.text()))
-    Said.Text.addDiagnostic(
+    Outcome.Text.addDiagnostic(
         noteIn(File.path(), "its CHECK lines may now be outdated; "
                             "update_mir_test_checks.py regenerates them"));
   return Error::success();
 }
 
 Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
-  Said.Unmatched = Settings.Functions.findUnmatched(File);
+  Outcome.Unmatched = Settings.Functions.findUnmatched(File);
   // This is the only input, so the command fails.
-  if (Settings.writesOutputPath() && !Said.Unmatched.empty())
+  if (Settings.writesOutputPath() && !Outcome.Unmatched.empty())
     return Error::success();
   if (!Job.Passes)
     return deliver({});
@@ -203,22 +203,22 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
 
   if (!OffRegions(File).coversFile())
     for (const Diagnostic &Note : readingNotes(File))
-      Said.Text.addDiagnostic(Note);
+      Outcome.Text.addDiagnostic(Note);
 
   PipelineResult &Proposed = Result->Proposed;
   if (Bisect)
     logBisection(Proposed.Rewrites, *Bisect);
   erase_if(Proposed.Rewrites, [](const Rewrite &R) { return R.What.empty(); });
   if (Settings.Stats)
-    Said.Stats = countRewrites(Proposed.Rewrites);
-  Said.Text.addLog(Proposed.Log);
+    Outcome.Stats = countRewrites(Proposed.Rewrites);
+  Outcome.Text.addLog(Proposed.Log);
   StringSet<> Noted;
   for (const Rewrite &Note : Proposed.Notes)
     if (Noted.insert(Note.What).second)
-      Said.Text.addDiagnostic(describe(Severity::Note, Note));
+      Outcome.Text.addDiagnostic(describe(Severity::Note, Note));
   if (!Proposed.Unsupported.empty()) {
-    Said.Unsupported = Proposed.Unsupported;
-    Said.OtherGpu = Proposed.OtherGpu;
+    Outcome.Unsupported = Proposed.Unsupported;
+    Outcome.OtherGpu = Proposed.OtherGpu;
   }
   if (Result->Validated)
     reportValidation(*Result->Validated);
@@ -227,20 +227,21 @@ Error JobRun::run(unsigned Jobs, std::optional<Bisection> Bisect) {
 
 FileReport runJob(const FileJob &Job, const JobSettings &Settings,
                   unsigned Jobs, std::optional<Bisection> Bisect) {
-  FileReport Said = {.Text = {Settings.Format}};
+  FileReport Outcome = {.Text = {Settings.Format}};
   setActivity("reading the file");
   Expected<MirInput> Input = MirInput::read(Job.Input.Request);
   // --test and --runs can make the work as long as the user likes.
   if (Input && !Settings.Timeout && !Settings.Test && !Settings.Validator.Runs)
     setTimeout(defaultTimeout(Input->file().text().size()));
-  if (Error E =
-          Input ? JobRun{Job, Settings, Input->file(), Said}.run(Jobs, Bisect)
-                : Input.takeError()) {
-    Said.Code = ExitCode::Failed;
-    Said.Text.addDiagnostic(
+  Error E = Input.takeError();
+  if (!E)
+    E = JobRun{Job, Settings, Input->file(), Outcome}.run(Jobs, Bisect);
+  if (E) {
+    Outcome.Code = ExitCode::Failed;
+    Outcome.Text.addDiagnostic(
         toDiagnostic(inFile(Job.Input.Request.Name, std::move(E))));
   }
-  return Said;
+  return Outcome;
 }
 
 } // namespace mirfix

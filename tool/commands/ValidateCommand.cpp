@@ -46,7 +46,7 @@ private:
   InputLoader Loader;
   Selection Functions;
   ComparisonOptions With = {.Validator = {.AfterIsOnDisk = true},
-                            .GoesOn = true};
+                            .AllowsUnreadable = true};
   std::optional<Seconds> Timeout;
 };
 

@@ -11,7 +11,7 @@ struct FunctionWriter::Before {
   const ParsedFile &Parsed;
   const ParsedFunction &Function;
   const SourceMap &Source;
-  Changes Expected;
+  Changes Allowed;
   FunctionState State;
   /// As LLVM printed them, if they may change.
   std::optional<std::string> Fields;
@@ -33,10 +33,10 @@ static bool fieldsReferToBody(const FunctionText &Text) {
 
 FunctionWriter::FunctionWriter(const ParsedFile &Parsed,
                                const ParsedFunction &Function,
-                               const SourceMap &Source, Changes Expected)
-    : Old(new Before{Parsed, Function, Source, Expected,
+                               const SourceMap &Source, Changes Allowed)
+    : Old(new Before{Parsed, Function, Source, Allowed,
                      FunctionState(Function.MF, Source)}) {
-  if (Expected == InPlace && !fieldsReferToBody(Function.Text))
+  if (Allowed == InPlace && !fieldsReferToBody(Function.Text))
     return;
   Speller Spell(Parsed, Function, Source);
   Old->Fields = Spell.fields();
@@ -72,7 +72,7 @@ findBundleEnds(const SourceMap &Source) {
 }
 
 NewBody FunctionWriter::Before::newBody(const WriteContext &C) const {
-  Origins All = Expected == InPlace ? matchByAddress(C) : matchByContent(C);
+  Origins All = Allowed == InPlace ? matchByAddress(C) : matchByContent(C);
   DenseMap<const char *, StringRef> BundleEnds = findBundleEnds(Source);
   NewBody Body;
   Body.reserve(Source.statements().size());
@@ -133,11 +133,11 @@ Expected<EditList> FunctionWriter::edits() {
                          "each line");
     return EditList();
   }
-  if (Old->Expected == Any && Old->Parsed.version().isForeign())
+  if (Old->Allowed == Any && Old->Parsed.version().isForeign())
     return CannotWrite(
         "it is from another version of LLVM, which may not know what LLVM " +
         Twine(LinkedVersion) + "'s passes make of it");
-  if (Old->Expected == Any && usesForgottenRegisters(MF))
+  if (Old->Allowed == Any && usesForgottenRegisters(MF))
     return CannotWrite(
         "it still uses virtual registers that a pass has deleted");
   // Call sites give their block's position.

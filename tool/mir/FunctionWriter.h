@@ -20,7 +20,7 @@ public:
 
   /// Make it before anything changes the function.
   FunctionWriter(const ParsedFile &Parsed, const ParsedFunction &Function,
-                 const SourceMap &Source, Changes Expected = InPlace);
+                 const SourceMap &Source, Changes Allowed = InPlace);
   ~FunctionWriter();
 
   /// The sorted edits of the file's text that give the function as it is now.

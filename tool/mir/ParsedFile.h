@@ -41,7 +41,7 @@ public:
   ~ParsedFile();
 
   const MirFile &file() const;
-  /// Those that the file may be for.
+  /// The versions of LLVM that the file may be for.
   VersionRange version() const;
   /// In the order of the file. A function of another version that ours cannot
   /// represent is left out, and readingNotes says so.

@@ -16,7 +16,7 @@ struct ParserInput {
   EditList Edits;
   /// For each function that is wanted, a `$vcc_lo` that was read as `$vcc`.
   std::vector<std::optional<StringRef>> HalfVcc;
-  /// The file's, narrowed by what had to be translated.
+  /// The file's versions, narrowed by what had to be translated.
   VersionRange Version;
 };
 

@@ -153,7 +153,7 @@ Expected<ParserRun::Pointer> ParserRun::run(const MirFile &File,
     return Run->failureIn(File, Input, *Failed);
   if (Error E = Run->checkOutline(File, Input))
     return E;
-  // The text was cut down in the belief that they would.
+  // The abridged text is right only if the hooks ran.
   if (Taken == All && !HooksRan)
     return errorIn(File.path(), "a hook in LLVM's parser did not run");
   Run->Succeeded = true;

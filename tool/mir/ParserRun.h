@@ -17,6 +17,7 @@ struct Failure;
 
 class ParserRun {
 public:
+  /// KeepingMessages takes only those that leave the text as it is.
   enum Shortcuts { None, KeepingMessages, All };
 
   /// What the parser left half built may crash when it is destroyed.
@@ -55,7 +56,7 @@ private:
   std::unique_ptr<Module> IR;
   std::optional<LastingModuleInfo> MachinePass;
   std::string Cause;
-  /// That of the error, in the parser's input.
+  /// The place of the error in the parser's input.
   Position Where;
   bool Succeeded = false;
 };

@@ -36,7 +36,7 @@ public:
   /// from the comment beside it.
   void translateAsmClasses(const FunctionText &Function);
 
-  /// The file's, narrowed by what had to be translated.
+  /// The file's versions, narrowed by what had to be translated.
   VersionRange version() const { return Version; }
 
 private:
@@ -71,10 +71,10 @@ void encodeWaits(const FunctionText &Text, MachineFunction &MF);
 void narrowRegisterClasses(MachineFunction &MF, StringRef Suffix);
 void preserveUnstripedSgprs(MachineFunction &MF, StringRef MaskNames);
 
-/// The way back, for the name of one of our register classes.
+/// The name that these versions have for one of our register classes.
 StringRef classNameIn(VersionRange Version, StringRef Class);
 
-/// The way back, for an instruction that was printed with our operands.
+/// An instruction that we printed, with the operands that these versions want.
 std::string withOperandsOf(VersionRange Version, StringRef Instruction);
 
 /// What to tell the user about reading a file: each YAML key that is ignored,

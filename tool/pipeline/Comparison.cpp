@@ -16,7 +16,7 @@ struct Judged {
   /// An attribute gives the second version another GPU than this target's.
   bool IsForOtherGpu = false;
 
-  /// How much it matters when targets disagree.
+  /// When targets disagree, the verdict with the highest weight counts.
   unsigned weight() const {
     const Verdict &V = Own.Result;
     return IsForOtherGpu                ? 0
@@ -121,7 +121,7 @@ FileComparison::judgePart(const ParsedFile &Part,
   sort(Partners);
   std::optional<ParsedFile> Together;
   if (Error E = readAfter(Target, Partners).moveInto(Together)) {
-    if (!With.GoesOn)
+    if (!With.AllowsUnreadable)
       return E;
     consumeError(std::move(E));
   }
@@ -163,7 +163,7 @@ Error FileComparison::judgeAll(ArrayRef<GpuTarget> Targets) {
   if (Error E = withValidTarget(Before, Targets, [&](auto Order) -> Error {
         for (const GpuTarget &Target : Order) {
           InvalidFunctions Ignored;
-          bool MustRead = !With.GoesOn && &Target == Order.begin();
+          bool MustRead = !With.AllowsUnreadable && &Target == Order.begin();
           if (Error E = judgeFor(Target, MustRead ? nullptr : &Ignored))
             return E;
           Invalid.merge(Ignored);
@@ -188,7 +188,7 @@ Error FileComparison::addUnpaired(ArrayRef<GpuTarget> Targets) {
   if (any_of(After.functions(), IsUnpaired))
     if (Error E = withValidTarget(After, Targets, [&](auto Order) {
           return readFunctions(After, Order.front(), With.Jobs, IsUnpaired,
-                               With.GoesOn ? &Invalid : nullptr);
+                               With.AllowsUnreadable ? &Invalid : nullptr);
         }))
       return E;
   for (auto [Index, Function] : enumerate(After.functions()))
@@ -199,7 +199,7 @@ Error FileComparison::addUnpaired(ArrayRef<GpuTarget> Targets) {
   return Error::success();
 }
 
-/// A rewrite of a file has no say in what that file is for.
+/// Those of the first file, unless it names no GPU.
 std::vector<GpuTarget> FileComparison::chooseTargets() const {
   bool NamesGpu = !runLineTargets(Before.text()).empty() ||
                   Before.ir().contains("\"target-cpu\"");
@@ -217,7 +217,7 @@ Expected<std::vector<FunctionVerdict>> FileComparison::run() {
   HasManyTargets = Targets.size() > 1;
   if (Error E = judgeAll(Targets))
     return E;
-  if (With.GoesOn || !With.Wanted)
+  if (With.AllowsUnreadable || !With.Wanted)
     if (Error E = addUnpaired(Targets))
       return E;
 
@@ -237,7 +237,7 @@ Expected<std::vector<FunctionVerdict>> FileComparison::run() {
       Results.push_back(std::move(Found->second.Own));
       Verdicts.erase(Found);
     }
-  // The fault is then most likely the file's, or its target's.
+  // If no function can be read, the file or its target is most likely at fault.
   if (!Results.empty() && all_of(Results, [](const FunctionVerdict &Each) {
         return Each.Failure.has_value();
       }))

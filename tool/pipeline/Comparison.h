@@ -27,7 +27,7 @@ struct ComparisonOptions {
   FunctionFilter Wanted;
   /// Whether a function that can't be read is unknown, and not an error. Wanted
   /// then also applies to those that only the second file has.
-  bool GoesOn = false;
+  bool AllowsUnreadable = false;
 };
 
 /// Pairs functions by name, and gives each the worst of its verdicts under the

@@ -33,9 +33,9 @@ private:
   Expected<const FunctionText &> after(ArrayRef<std::string> Passes,
                                        const GpuTarget &Target,
                                        const FunctionText &Function);
-  Expected<const GpuTarget *> findDissent(ArrayRef<std::string> Passes,
-                                          const FunctionText &Function,
-                                          StringRef Body);
+  Expected<const GpuTarget *> findDifferingTarget(ArrayRef<std::string> Passes,
+                                                  const FunctionText &Function,
+                                                  StringRef Body);
 
   const GroupInput &In;
   std::string Readable;
@@ -77,8 +77,8 @@ ExternalRun::after(ArrayRef<std::string> Passes, const GpuTarget &Target,
 
 /// Another target that accepts the input, and for which the result is another.
 Expected<const GpuTarget *>
-ExternalRun::findDissent(ArrayRef<std::string> Passes,
-                         const FunctionText &Function, StringRef Body) {
+ExternalRun::findDifferingTarget(ArrayRef<std::string> Passes,
+                                 const FunctionText &Function, StringRef Body) {
   for (const GpuTarget &Target : In.Targets.drop_front()) {
     if (errorToBool(after({}, Target, Function).takeError()))
       continue;
@@ -117,17 +117,17 @@ Error ExternalRun::runOn(const FunctionText &Function,
   if (Versions.front()->Text == Versions.back()->Text)
     return Error::success();
 
-  Expected<const GpuTarget *> Dissent =
-      findDissent(Chosen, Function, Versions.back()->Body);
-  if (!Dissent)
-    return Dissent.takeError();
-  if (*Dissent) {
+  Expected<const GpuTarget *> Differing =
+      findDifferingTarget(Chosen, Function, Versions.back()->Body);
+  if (!Differing)
+    return Differing.takeError();
+  if (*Differing) {
     Result.Notes.push_back(
         {printLLVMPasses(Chosen),
          formatv("function '{0}' keeps its old text, because the result for "
                  "{1} is not that for {2}; -mcpu picks one GPU",
                  Function.Name, describeTarget(Target),
-                 describeTarget(**Dissent)),
+                 describeTarget(**Differing)),
          Function.Name, Offset});
     return Error::success();
   }

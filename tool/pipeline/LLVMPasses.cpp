@@ -179,7 +179,7 @@ runForFirstTarget(const GroupInput &In, ArrayRef<std::string> Passes) {
       });
 }
 
-/// Undoes the change of each function that it would spoil for another target.
+/// Undoes the change of each function that it would break for another target.
 static Error undoUnportable(const GroupInput &In, ArrayRef<std::string> Passes,
                             PipelineResult &Result) {
   std::string Text = applyEdits(In.File.text(), Result.Edits);
@@ -191,16 +191,16 @@ static Error undoUnportable(const GroupInput &In, ArrayRef<std::string> Passes,
   };
   for (const GpuTarget &Target : In.Targets.drop_front()) {
     GroupInput Other = {In.File, Target, In.Options, In.Off, In.Origin};
-    Expected<InvalidFunctions> Spoiled = findUnportableFunctions(
+    Expected<InvalidFunctions> Unportable = findUnportableFunctions(
         In.File, After, Target, In.Options.Jobs, IsChanged,
         [&](ParsedFile &Parsed, const ParsedFunction &Function) {
           return FunctionRun(Other, Parsed, Function)
               .run(Passes, 0)
               .takeError();
         });
-    if (!Spoiled)
-      return Spoiled.takeError();
-    for (const auto &[Index, Fault] : *Spoiled) {
+    if (!Unportable)
+      return Unportable.takeError();
+    for (const auto &[Index, Fault] : *Unportable) {
       const FunctionText &Function = In.File.functions()[Index];
       Undone.insert(Function.Name);
       Result.Notes.push_back(

@@ -42,7 +42,7 @@ struct LlcPipeline {
                                              size_t Stage) const;
 
   LlcFlags Flags;
-  /// Those on IR, then those on machine code. Analyses are left out.
+  /// The passes on IR, then those on machine code. Analyses are left out.
   std::vector<LlcPass> Passes;
   /// The last stage that is still IR, or 0.
   size_t LastIRStage = 0;

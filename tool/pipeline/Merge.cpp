@@ -51,7 +51,7 @@ private:
   const MirFile &File;
   const FunctionText &Own, &Printed, &Changed;
   Renaming Names;
-  /// That of the author's labels.
+  /// The indentation of the author's labels.
   StringRef Indent =
       indentOf(wholeLines(File.text(), codeStatements(Own.Body).front().Text));
   EditList Edits;

@@ -62,8 +62,9 @@ struct PipelineOptions {
   bool Tested = false;
   /// If set, only the functions with the names that it accepts may change.
   std::function<bool(StringRef Function)> Selects;
-  /// If not, the result lists at least one rewrite of each changed function,
-  /// but maybe not all, nor where they are. A Limit needs them all.
+  /// Whether the result lists every rewrite with its place, as a Limit needs.
+  /// If
+  /// not, it has at least one for each changed function.
   bool ListsRewrites = true;
   /// Whether the other functions may go unread, being known to be valid.
   bool SkipsUnselected = false;

@@ -103,8 +103,8 @@ Expected<Validation> validateChanges(const MirFile &File,
     return Checked;
   }
 
-  // A function's old text may need what was taken from the IR section, and then
-  // all the edits depend on each other.
+  // The IR section has changed, and a function's old text may need what was
+  // taken from it. So the passes run again, without the rejected functions.
   Checked.Edits.clear();
   auto IsSelected = [&](StringRef Name) {
     return !Options.Selects || Options.Selects(Name);

@@ -54,12 +54,12 @@ Expected<EditList> Candidates::changeFunctions(FunctionReduction &Change,
   for (const ParsedFunction &Function : Parsed->functions()) {
     SourceMap Source(File, Function);
     FunctionWriter Writer(*Parsed, Function, Source);
-    Mender Damage(Function.MF);
+    Mender Mending(Function.MF);
     unsigned AgreedBefore = O.agreements();
     Change(Function.MF, O);
     if (O.agreements() == AgreedBefore)
       continue;
-    Damage.mend();
+    Mending.mend();
     adoptInferredProperties(Function);
     Expected<EditList> Written = Writer.edits();
     if (!Written)

@@ -59,8 +59,8 @@ static void markUndef(MachineOperand &MO) {
     MO.setIsKill(false);
 }
 
-/// Steps over an instruction or bundle. Live is a set of the registers that
-/// Tracks accepts. Missing gets each operand that reads one outside that set.
+/// Updates Live over an instruction or bundle. Missing gets each operand that
+/// reads a register which Live tracks but does not hold.
 template <typename RegisterSet>
 static void stepOver(MachineInstr &MI, RegisterSet &Live,
                      function_ref<void(MachineOperand &)> Missing) {

@@ -5,8 +5,7 @@
 
 namespace mirfix {
 
-/// Makes the heap grow in huge pages from here on.
-/// That saves faulting it in 4 KB at a time.
+/// Makes the heap grow in huge pages from here on, which saves page faults.
 void tuneHeap();
 
 } // namespace mirfix

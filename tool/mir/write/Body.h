@@ -18,7 +18,7 @@ struct WriteContext {
   const SourceMap &Source;
   const FunctionState &Before;
   Speller &Spell;
-  /// Those of LLVM that must be able to read the result.
+  /// The versions of LLVM that must be able to read the result.
   VersionRange Version;
 };
 

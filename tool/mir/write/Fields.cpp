@@ -91,7 +91,7 @@ std::string FieldEditor::merge(ArrayRef<Field> Own, ArrayRef<Field> Before,
   for (const Field &Now : After) {
     const Field *Then = findField(Before, Now.Key);
     const Field *Old = findField(Own, Now.Key);
-    // The parser infers the last three, so the writer states them itself.
+    // The caller states the properties that the parser can infer.
     if ((Then && Then->Text == Now.Text) ||
         is_contained({"isSSA", "noPhis", "noVRegs"}, Now.Key))
       continue;

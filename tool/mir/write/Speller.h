@@ -16,7 +16,7 @@ class MachineOperand;
 
 namespace mirfix {
 
-/// Good for one state of the function: make a new one after it changes.
+/// It keeps what it has printed, so make a new one after the function changes.
 class Speller {
 public:
   Speller(const ParsedFile &Parsed, const ParsedFunction &Function,
