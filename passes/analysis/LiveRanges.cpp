@@ -27,10 +27,18 @@ static bool endsRange(const MachineOperand &MO) {
 LiveRanges::LiveRanges(MachineFunction &MF, const ProgramOrder &Order,
                        const Definitions &Defs, const Stage &Pipeline)
     : MF(MF), MRI(MF.getRegInfo()), Order(Order), Defs(Defs),
-      Pipeline(Pipeline) {}
+      Pipeline(Pipeline) {
+  for (MachineBasicBlock &MBB : MF)
+    if (!Order.find(MBB))
+      for (MachineInstr &MI : MBB.instrs())
+        for (const MachineOperand &MO : MI.all_uses())
+          if (MO.isKill() && MO.getReg().isVirtual())
+            UnreachableKills[MO.getReg()].push_back(&MI);
+}
 
 bool LiveRanges::extendTo(Register Reg, unsigned SubReg, Point P,
                           LiveRangeFixes &Fixes) {
+  clearUnreachableKills(Reg, Fixes);
   if (Defs.isAssignedOnce(Reg))
     extendAssignedOnce(Reg, P, Fixes);
   else if (Reg.isPhysical() && MRI.isReserved(Reg))
@@ -62,7 +70,21 @@ static void clearKills(MachineInstr &MI, Register Reg, LiveRangeFixes &Fixes) {
       Fixes.Flags.push_back(&MO);
 }
 
+/// The verifier wants a register to be live out of every predecessor, even one
+/// that nothing leads to.
+void LiveRanges::clearUnreachableKills(Register Reg, LiveRangeFixes &Fixes) {
+  auto Found = UnreachableKills.find(Reg);
+  if (Found == UnreachableKills.end())
+    return;
+  erase_if(Found->second, [&](const MachineInstr *MI) {
+    return !MI->getParent() || !MI->killsRegister(Reg, nullptr);
+  });
+  for (MachineInstr *MI : Found->second)
+    clearKills(*MI, Reg, Fixes);
+}
+
 void LiveRanges::extendEverywhere(Register Reg, LiveRangeFixes &Fixes) {
+  clearUnreachableKills(Reg, Fixes);
   if (MachineOperand *Only = MRI.getOneDef(Reg); Only->isDead())
     Fixes.Flags.push_back(Only);
   for (Point Kill : killsOf(Reg))

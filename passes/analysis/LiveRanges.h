@@ -41,6 +41,7 @@ private:
   bool enterBlock(MachineBasicBlock &MBB, WordRange Words, WordMask Pending,
                   LiveRangeFixes &Fixes) const;
   SmallVectorImpl<Point> &killsOf(Register Reg);
+  void clearUnreachableKills(Register Reg, LiveRangeFixes &Fixes);
 
   MachineFunction &MF;
   MachineRegisterInfo &MRI;
@@ -49,6 +50,8 @@ private:
   const Stage &Pipeline;
   /// Where each virtual register is killed, found on first use.
   std::vector<SmallVector<Point, 1>> Kills;
+  /// The same for the blocks that have no points.
+  DenseMap<Register, SmallVector<MachineInstr *, 1>> UnreachableKills;
   /// The reserved registers that are known to have no flag anywhere.
   SmallVector<Register, 2> Unflagged;
 };

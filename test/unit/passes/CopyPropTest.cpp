@@ -30,6 +30,19 @@ TEST(CopyProp, SeesThroughAPhiOfOneValue) {
   + S_ENDPGM 0, implicit %a, implicit %1)"));
 }
 
+TEST(CopyProp, ClearsAKillInAnUnreachablePredecessor) {
+  EXPECT_TRUE(Check(R"(
+  bb.0:
+    S_BRANCH %bb.2
+  bb.1:
+  - %0:vgpr_32 = V_NOT_B32_e32 killed %a, ^
+  + %0:vgpr_32 = V_NOT_B32_e32 %a, ^
+  bb.2:
+  - %1:vgpr_32 = PHI %a, %bb.0, %0, %bb.1
+  - S_ENDPGM 0, implicit %1
+  + S_ENDPGM 0, implicit %a)"));
+}
+
 TEST(CopyProp, FollowsAChainOfPhisBackwardsInOneRun) {
   EXPECT_TRUE(Check(R"(
   bb.0:

@@ -48,6 +48,7 @@ private:
   /// The patterns so far with their seeds, to be computed again.
   std::vector<std::pair<StringRef, uint32_t>> History;
   bool SccIsDefined = false;
+  unsigned NumKills = 0;
   unsigned BlockWithVcc = 0;
 };
 
@@ -212,6 +213,7 @@ void FunctionGenerator::emitWidening() {
 /// Changes EXEC with no branch at all.
 void FunctionGenerator::emitRawExecWrite() {
   Builder::Bindings Before = B.Current;
+  unsigned KillsBefore = NumKills;
   bool Widens = Rng.oneIn(6);
   if (Widens)
     emit("{E} = S_<OR_SAVEEXEC_B# -1|XOR_SAVEEXEC_B# {m}>, "
@@ -228,8 +230,10 @@ void FunctionGenerator::emitRawExecWrite() {
   emitNested();
   emit(Widens || Rng.oneIn(2) ? "$exec# = <COPY|S_MOV_B#> {e}"
                               : "$exec# = S_OR_B# $exec#, {e}!c");
-  // In SSA form the new registers are undefined in the lanes that come back.
-  if (F == Form::SSA && !Rng.oneIn(8))
+  // In SSA form the new registers are undefined in the lanes that come back. In
+  // a lane that was killed on the way, a PHI may by accident hold the value of
+  // an edge that was not taken.
+  if (F == Form::SSA && (!Rng.oneIn(8) || NumKills != KillsBefore))
     B.restoreVectors(Before);
 }
 
@@ -260,6 +264,7 @@ void FunctionGenerator::emitLoop(bool IsDivergent) {
 }
 
 void FunctionGenerator::emitKill() {
+  ++NumKills;
   bool IsTerminator = F != Form::SSA || Rng.oneIn(2);
   std::string Suffix = IsTerminator ? "TERMINATOR " : "PSEUDO ";
   if (Rng.oneIn(2))
