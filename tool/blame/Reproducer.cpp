@@ -197,6 +197,7 @@ Expected<Reproducer> makeReproducer(const ReproducerRequest &Request) {
           IsList ? std::nullopt : Pipeline.hasWaits(Start);
       Validator.AfterHasWaits =
           IsList ? Own.hasWaits(Own.lastStage()) : Pipeline.hasWaits(Fault.Bad);
+      Validator.UsesSolver = Fault.Result.IsFromSolver;
       FaultCheck Check = {Compiler, Flags, Fault, Validator};
       if (std::optional<Verdict> Shown = Check.examine(Text)) {
         Check.NeedsWrongValue = showsWrongValue(*Shown);

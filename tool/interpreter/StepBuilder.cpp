@@ -86,6 +86,12 @@ Slot StepBuilder::spillSlot(int FrameIndex, unsigned Word, bool IsVector) {
 
 /// Shaders have none of these, and an attribute may promise to do without one.
 bool StepBuilder::isGiven(AbiValue Which) const {
+  // A kernel always gets these two, so llc says "no" whether it uses them or
+  // not.
+  if (Function.Signature.IsKernel &&
+      (Which == AbiValue::ItemIdX || Which == AbiValue::GroupIdX))
+    return true;
+
   using enum AbiValue;
   constexpr std::pair<AbiValue, StringLiteral> Attributes[] = {
       {ItemIdX, "workitem-id-x"},    {ItemIdY, "workitem-id-y"},

@@ -8,8 +8,8 @@
 
 namespace mirfix {
 
-/// The error says what happened instead.
-Error MiscompileTest::requireDifference(StringRef Text) const {
+/// Returns whether it took the solver. The error says what happened instead.
+Expected<bool> MiscompileTest::requireDifference(StringRef Text) const {
   MirFile File(Path, Text);
   PipelineOptions Options = {.Target = Target, .ListsRewrites = false};
   std::optional<Llc> Limited = Compiler;
@@ -39,7 +39,7 @@ Error MiscompileTest::requireDifference(StringRef Text) const {
   Diagnostic Instead = {.Message = "the validator finds no difference"};
   for (const FunctionVerdict &Each : *Verdicts) {
     if (Each.Result.Is == Verdict::Differs)
-      return Error::success();
+      return Each.Result.IsFromSolver;
     if (!Each.Result.passes())
       Instead.Details += (Instead.Details.empty() ? "" : "\n") + Each.Name +
                          ": " + Each.Result.text();
@@ -50,10 +50,13 @@ Error MiscompileTest::requireDifference(StringRef Text) const {
 Expected<std::vector<bool>> MiscompileTest::run(ArrayRef<StringRef> Texts) {
   std::vector<bool> Passed;
   std::optional<std::string> LackOfMemory;
+  bool WasFoundByRuns = false;
   runTasks(
       Texts.size(), {.Jobs = jobs(), .Timeout = timeout()},
       [&](size_t Index) { return requireDifference(Texts[Index]); },
-      [&](size_t, auto Differs) {
+      [&](size_t, Expected<bool> Differs) {
+        if (Differs && !*Differs)
+          WasFoundByRuns = true;
         Passed.push_back(bool(Differs));
         LastRun = Differs ? Diagnostic{.Message = "the validator finds a "
                                                   "difference"}
@@ -61,6 +64,9 @@ Expected<std::vector<bool>> MiscompileTest::run(ArrayRef<StringRef> Texts) {
         if (isLackOfMemory(LastRun.Message))
           LackOfMemory = LastRun.Message;
       });
+  // The first text is the input, and decides for all candidates.
+  if (std::exchange(IsFirst, false))
+    With.UsesSolver = !WasFoundByRuns;
   if (LackOfMemory)
     return errorIn(Path, *LackOfMemory);
   return Passed;

@@ -22,13 +22,14 @@ public:
 
 private:
   Expected<std::vector<bool>> run(ArrayRef<StringRef> Texts) override;
-  Error requireDifference(StringRef Text) const;
+  Expected<bool> requireDifference(StringRef Text) const;
 
   std::string Path;
   Pipeline Passes;
   TargetChoice Target;
   ValidateOptions With;
   std::optional<Llc> Compiler;
+  bool IsFirst = true;
 };
 
 } // namespace mirfix

@@ -51,6 +51,16 @@ static Verdict withoutProof(const Pairing &Versions,
   return Result;
 }
 
+/// Its questions are small, and seldom bridge selection or a long function that
+/// is all new.
+static bool isTooFarForSolver(const Pairing &Versions) {
+  constexpr size_t MostRecompiled = 40;
+  const Program &Old = Versions.Before.P, &New = Versions.After.P;
+  return Versions.IsRecompiled &&
+         (Old.Listing.size() > MostRecompiled ||
+          Old.Stage.HasGeneric != New.Stage.HasGeneric);
+}
+
 /// The cheapest way comes first: a proof without the solver, then the runs,
 /// which find most faults at once, and then the solver.
 static Verdict judge(const Program &Before, const Program &After,
@@ -77,19 +87,17 @@ static Verdict judge(const Program &Before, const Program &After,
     Tested = runTrial(Before, After, Changed, With);
   if (Tested && Tested->Is == Verdict::Differs)
     return *Tested;
-  // Its questions are small, and seldom bridge a long function that is all new.
-  constexpr size_t MostRecompiled = 40;
-  bool IsHopeless = Versions.IsRecompiled &&
-                    Before.Listing.size() > MostRecompiled && Tested &&
-                    Tested->passes();
-  if (Tried.MayNeedSolver && !IsHopeless)
+  if (Tried.MayNeedSolver && With.UsesSolver &&
+      !(Tested && Tested->passes() && isTooFarForSolver(Versions)))
     Tried = Prove(ProofEffort::WithSolver);
   if (Tried.IsProved)
     return {Verdict::Proved};
   for (const Inputs &Suspect : Tried.Suspects)
     if (std::optional<Verdict> Shown =
-            runOnce(Before, After, Changed, With, Suspect))
+            runOnce(Before, After, Changed, With, Suspect)) {
+      Shown->IsFromSolver = true;
       return *Shown;
+    }
   return Tested ? *Tested : withoutProof(Versions, Tried);
 }
 

@@ -31,6 +31,9 @@ struct ValidateOptions {
   std::optional<bool> BeforeHasWaits, AfterHasWaits;
   /// With Proof alone, the verdict is `unknown` where there is none.
   ValidateMethod Method = ValidateMethod::ProofThenRuns;
+  /// A search among many candidates can do without it, unless it found the
+  /// fault.
+  bool UsesSolver = true;
 };
 
 struct Verdict {
@@ -45,6 +48,8 @@ struct Verdict {
   /// For Differs, the runs that show it: of the first version, and of the
   /// second if that is on disk.
   std::vector<Replay> Replays;
+  /// For Differs, whether it took the solver to find the input.
+  bool IsFromSolver = false;
 
   bool passes() const { return Is <= Agrees; }
   /// "identical", "proved", "agrees", "differs" or "unknown".
@@ -54,7 +59,8 @@ struct Verdict {
   ExitCode exitCode() const;
 
   auto fields() {
-    return std::tie(Is, Summary, Details, BeforeLine, AfterLine, Replays);
+    return std::tie(Is, Summary, Details, BeforeLine, AfterLine, Replays,
+                    IsFromSolver);
   }
 };
 
