@@ -22,9 +22,9 @@ make_cleaned() {
 
 # count_verdicts LABEL NAME: the exit code is 3 or 4 when a function does not pass.
 count_verdicts() {
-  local identical proved agree differ unknown changed
+  local proved agree differ unknown changed
   "$mirfix" validate "$pairs/$2"/{before,after} >"$work/verdicts" || (($? > 2))
-  read -r _ identical proved agree differ unknown < <(tail -1 "$work/verdicts" | tr -cs '0-9\n' ' ')
+  read -r _ _ proved agree differ unknown < <(tail -1 "$work/verdicts" | tr -cs '0-9\n' ' ')
   changed=$((proved + agree + differ + unknown))
   ((changed)) || return 0
   row "$1" "$changed" "$proved" "$agree" "$differ" "$unknown" "$((100 * proved / changed))%"

@@ -38,6 +38,33 @@ bool isEvent(const MachineInstr &MI) {
          MI.all_defs().empty();
 }
 
+/// The verifier lets an instruction read a tuple of which only a part is live.
+/// These are the SGPRs that the block reads in that way.
+Slots findDeadParts(const MachineBasicBlock &MBB, WordSet Live) {
+  const MachineRegisterInfo &MRI = MBB.getParent()->getRegInfo();
+  if (!MRI.tracksLiveness() || MBB.isEntryBlock())
+    return {};
+  for (const auto &LiveIn : MBB.liveins())
+    addWords(Live, LiveIn.PhysReg);
+  Slots Dead;
+  for (const MachineInstr &MI : MBB.instrs()) {
+    for (const MachineOperand &MO : MI.explicit_uses()) {
+      if (!MO.isReg() || !MO.getReg().isPhysical() || !MO.readsReg() ||
+          MI.isDebugInstr())
+        continue;
+      WordRange Words = physicalWords(MO.getReg());
+      for (unsigned Word : Words.words())
+        if (Words.Count > 1 && Word < word::VccLo && !Live[Word] &&
+            !MRI.isReserved(physicalRegister({Word, 1})))
+          Dead.push_back(physicalSlot(Word));
+    }
+    for (const MachineOperand &MO : MI.all_defs())
+      if (MO.getReg().isPhysical())
+        addWords(Live, MO.getReg());
+  }
+  return Dead;
+}
+
 /// Until si-wqm has run, whatever feeds STRICT_WWM, WQM and their kin runs with
 /// more lanes than EXEC shows.
 DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
@@ -190,6 +217,8 @@ void FunctionDecoder::decodeBlock(const MachineBasicBlock &MBB) {
   B.begin(Label);
   if (MBB.isEntryBlock())
     decodeEntry(B, Info);
+  if (!B.IsLaunch)
+    B.undefine(findDeadParts(MBB, B.Function.CalleeSaved));
 
   bool Joins = joinsLanes(MBB), Fed = false, IsPastPhis = false;
   for (const MachineInstr &MI : MBB.instrs()) {

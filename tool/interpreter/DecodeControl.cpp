@@ -192,6 +192,7 @@ bool ControlDecoder::decodeSteering(Control Steers) {
   case Control::KillMask:
   case Control::KillFloat:
   case Control::Demote:
+    B.Out.Stage.HasDemotes |= Steers == Control::Demote;
     kill(lanesKilled(), Steers == Control::Demote ? "demote" : "kill");
     return true;
   case Control::InitM0:

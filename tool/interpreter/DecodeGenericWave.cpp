@@ -129,8 +129,13 @@ Slots WaveDecoder::ofIntrinsic() {
     SlotPair Mask = pairOf(value(0));
     return truthsOf({B.asScalar(Mask.Lo), B.asScalar(Mask.Hi)});
   }
-  case amdgcn_wqm_vote:
-    return truthsOf(B.onPairs(Operation::WholeQuads, ballot()));
+  case amdgcn_wqm_vote: {
+    // llc takes the mask as it is, with whatever the inactive lanes left in it.
+    SlotPair Leftovers = B.onPairs(
+        Operation::AndN2, {{slot::Undefined, slot::Undefined}, B.exec()});
+    return truthsOf(B.onPairs(Operation::WholeQuads,
+                              B.onPairs(Operation::Or, {ballot(), Leftovers})));
+  }
   case amdgcn_readfirstlane:
     return firstLane();
   case amdgcn_readlane:

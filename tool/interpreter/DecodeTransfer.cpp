@@ -40,7 +40,10 @@ void decodeCopy(StepBuilder &B, const MachineInstr &MI) {
   ToScalar = Use.isReg() && isVector(bankOf(Use.getReg(), MRI)) &&
              bankOf(Def.getReg(), MRI) == Bank::Scalar;
   B.Out.Stage.HasVectorCopies |= ToScalar;
-  B.write(Def, B.readFor(Def.getReg(), Use));
+  Slots Value = B.readFor(Def.getReg(), Use);
+  if (Use.isReg() && B.halfOffset(Use) && !B.halfOffset(Def))
+    Value[0] = B.insert(slot::Undefined, Value[0], 0, 16);
+  B.write(Def, Value);
 }
 
 /// REG_SEQUENCE, INSERT_SUBREG and SUBREG_TO_REG: from operand First on, each

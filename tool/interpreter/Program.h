@@ -129,6 +129,7 @@ struct ProgramFunction {
 struct Evidence {
   bool IsLate = false, HasGeneric = false;
   bool HasFences = false, HasKills = false, HasLoweredKills = false;
+  bool HasDemotes = false;
   bool HasFrameIndices = false, HasTrap = false;
   /// It takes the address of a variable in LDS that has none yet.
   bool UsesUnplacedLds = false;

@@ -38,6 +38,12 @@ std::optional<Place> Wave::placeOf(const step::Access &Access, unsigned Lane) {
 
 Wave::Seat Wave::seatOf(Place Where, const AccessRules &Rules) const {
   constexpr uint32_t MostOutgoing = 1 << 12;
+  // A dynamic alloca may lie anywhere, and be written before the stack pointer
+  // moves past it. A callee's arguments have no pointer in the IR.
+  if (Frame->IsDynamic && Where.Space == AddressSpace::Private && Rules.Facts &&
+      Rules.Facts->hasObject() && !Rules.Facts->isOfArgument() &&
+      !Rules.StackObject)
+    return {std::nullopt, false};
   if (Where.Space != AddressSpace::Private || Hi_32(Where.Address) ||
       Where.Address < Incoming)
     return {Where.flat(), true};
@@ -52,10 +58,6 @@ Wave::Seat Wave::seatOf(Place Where, const AccessRules &Rules) const {
                     Address - frameBase() - Object->Offset),
             Object->Escapes && Frame->Grows};
   }
-  // A store to a dynamic alloca may come before the stack pointer moves past
-  // it. One of a callee's arguments has no pointer in the IR.
-  if (Frame->IsDynamic && Rules.Facts && Rules.Facts->hasObject())
-    return {std::nullopt, false};
   uint32_t Top =
       Registers.scalar(physicalSlot(word::StackPointer)).Value >> P.StackScale;
   if (!Frame->Grows || Address >= Top + MostOutgoing)

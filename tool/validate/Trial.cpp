@@ -36,6 +36,7 @@ public:
 
 private:
   bool widensLess() const;
+  bool widensDemotedLanes() const;
   unsigned percentReached();
   bool wantsAnotherRun();
   /// If many runs do not end, most of the rest get inputs with which loops do.
@@ -83,6 +84,15 @@ bool Trial::widensLess() const {
                return traitsOf(Entry.Opcode).WidensLanes;
              }) &&
          NumMarkers(Runs.after()) >= NumMarkers(Runs.before());
+}
+
+/// A demoted lane goes on as a helper, along paths of its own, which the
+/// interpreter does not follow.
+bool Trial::widensDemotedLanes() const {
+  const Program &Old = Versions.Before.P;
+  return Old.Stage.HasDemotes && any_of(Old.Steps, [](const Step &Each) {
+           return Each.Lanes == Reach::WholeQuads;
+         });
 }
 
 unsigned Trial::percentReached() {
@@ -156,7 +166,7 @@ Verdict Trial::verdictFor(const Outcome &Shown, const Inputs &Given) const {
       .AfterLine = Shown.New ? After.P.Listing[*Shown.New].Line : 0};
   if (Result.Is == Verdict::Unknown)
     return Result;
-  if (widensLess()) {
+  if (widensLess() || widensDemotedLanes()) {
     Result.Is = Verdict::Unknown;
     Result.Summary =
         "the results may depend on which code si-wqm runs with more lanes";

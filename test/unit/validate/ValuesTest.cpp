@@ -226,3 +226,26 @@ TEST(ValidateValues, AnUndefinedIntegerEqualsItself) {
   EXPECT_AGREES(Body("%0"));
   EXPECT_DIFFERS(Body("%1"));
 }
+
+TEST(ValidateValues, ACopyOfAHalfLeavesTheOtherHalfUndefined) {
+  auto Body = [](const std::string &Source) {
+    return "%whole:vgpr_32 = COPY $vgpr0\n%half:vgpr_16 = COPY %whole.lo16\n"
+           "%x:vgpr_32 = COPY " +
+           Source + "\nS_ENDPGM 0, implicit %x";
+  };
+  EXPECT_AGREES(Body("{{%half|%whole}}"), "gfx1100");
+  EXPECT_DIFFERS(Body("{{%whole|%half}}"), "gfx1100");
+}
+
+TEST(ValidateValues, APartOfATupleThatIsNotLiveIsUndefined) {
+  auto Body = [](const std::string &LiveIns) {
+    return "bb.0:\nliveins: $sgpr6\n$sgpr4 = S_MOV_B32 "
+           "{{1|2}}\nbb.1:\nliveins: " +
+           LiveIns +
+           "\n$sgpr5 = S_MOV_B32 $sgpr6\n$sgpr8_sgpr9 = S_MOV_B64 "
+           "$sgpr4_sgpr5\n"
+           "S_ENDPGM 0, implicit $sgpr8_sgpr9";
+  };
+  EXPECT_AGREES(Body("$sgpr6"));
+  EXPECT_DIFFERS(Body("$sgpr4, $sgpr6"));
+}

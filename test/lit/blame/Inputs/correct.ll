@@ -127,3 +127,33 @@ define amdgpu_kernel void @dynamic_array(i32 %count) "target-features"="+enable-
   store volatile i32 10, ptr addrspace(5) %array
   ret void
 }
+
+; The vote sees whatever the lanes that are not active left in the mask.
+define amdgpu_ps float @vote(i32 %x, float %y) {
+entry:
+  %odd = trunc i32 %x to i1
+  br i1 %odd, label %clear, label %join
+clear:
+  br label %join
+join:
+  %keep = phi i1 [ true, %entry ], [ false, %clear ]
+  %any = call i1 @llvm.amdgcn.wqm.vote(i1 %keep)
+  %result = select i1 %any, float %y, float 0.0
+  ret float %result
+}
+
+; A demoted lane goes on to help its quad.
+define amdgpu_ps float @helper(i1 %done, i32 %x) {
+entry:
+  br i1 %done, label %demote, label %join
+demote:
+  call void @llvm.amdgcn.wqm.demote(i1 false)
+  br label %join
+join:
+  %live = call i1 @llvm.amdgcn.live.mask()
+  %mark = select i1 %live, i32 0, i32 %x
+  %next = call i32 @llvm.amdgcn.mov.dpp(i32 %mark, i32 85, i32 15, i32 15, i1 true)
+  %whole = call i32 @llvm.amdgcn.wqm(i32 %next)
+  %result = bitcast i32 %whole to float
+  ret float %result
+}
