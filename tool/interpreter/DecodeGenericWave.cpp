@@ -131,8 +131,10 @@ Slots WaveDecoder::ofIntrinsic() {
   }
   case amdgcn_wqm_vote: {
     // llc takes the mask as it is, with whatever the inactive lanes left in it.
-    SlotPair Leftovers = B.onPairs(
-        Operation::AndN2, {{slot::Undefined, slot::Undefined}, B.exec()});
+    SlotPair Leftovers =
+        B.IsLaunch ? SlotPair()
+                   : B.onPairs(Operation::AndN2,
+                               {{slot::Undefined, slot::Undefined}, B.exec()});
     return truthsOf(B.onPairs(Operation::WholeQuads,
                               B.onPairs(Operation::Or, {ballot(), Leftovers})));
   }
