@@ -85,7 +85,6 @@ void ControlDecoder::kill(SlotPair Dying, StringRef How) {
 }
 
 SlotPair ControlDecoder::lanesKilled() {
-
   KillCondition Condition = killConditionOf(MI);
   switch (Condition.Is) {
   case KillCondition::Never:

@@ -115,7 +115,6 @@ bool StepBuilder::isGiven(AbiValue Which) const {
 }
 
 Slots StepBuilder::abiValue(AbiValue Which) {
-
   if (!IsLaunch && !isGiven(Which))
     return Slots(1 + (Which >= AbiValue::DispatchId), slot::Undefined);
   Slots Words = {newSlot(Which <= AbiValue::ItemIdZ)};
@@ -236,8 +235,7 @@ Slots StepBuilder::read(const MachineOperand &Use) {
   if (Use.isReg()) {
     Slots Result = slotsOf(Use.getReg(), Use.getSubReg());
     // A launch reads what the hardware would. So does a write to one lane,
-    // since
-    // llc marks a VGPR undef while it fills that.
+    // since llc marks a VGPR undef while it fills that.
     if (Use.isUndef() &&
         !(Use.getReg().isPhysical() &&
           (IsLaunch || (Use.isTied() && roleOf(Use.getParent()->getOpcode()) ==

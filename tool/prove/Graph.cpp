@@ -213,7 +213,7 @@ Val Graph::merge(Arms &Parts) {
   Arm Sum{NoValue, Never};
   for (size_t I = 0; I < Parts.size();) {
     Arm Next = Parts[I];
-    while (++I < Parts.size() && Parts[I].Holds == Next.Holds)
+    for (++I; I < Parts.size() && Parts[I].Holds == Next.Holds; ++I)
       Next.Where = Conds.either(Next.Where, Parts[I].Where);
     Sum.Holds = Sum.Holds ? select(Conds.between(Next.Where, Sum.Where),
                                    Next.Holds, Sum.Holds, Form::Merge)

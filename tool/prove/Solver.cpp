@@ -13,14 +13,19 @@ namespace {
 struct Z3Library {
   sys::DynamicLibrary Loaded =
       sys::DynamicLibrary::getPermanentLibrary(MIRFIX_Z3_LIBRARY);
-#define MIRFIX_FUNCTION(MEMBER, NAME)                                          \
-  decltype(&NAME) MEMBER =                                                     \
-      reinterpret_cast<decltype(&NAME)>(Loaded.getAddressOfSymbol(#NAME));
-  MIRFIX_FUNCTION(MakeContext, Z3_mk_context)
-  MIRFIX_FUNCTION(DeleteContext, Z3_del_context)
-  MIRFIX_FUNCTION(SetErrorHandler, Z3_set_error_handler)
-  MIRFIX_FUNCTION(Evaluate, Z3_eval_smtlib2_string)
-#undef MIRFIX_FUNCTION
+
+  template <typename Function> Function *find(const char *Name) {
+    return reinterpret_cast<Function *>(Loaded.getAddressOfSymbol(Name));
+  }
+
+  decltype(Z3_mk_context) *MakeContext =
+      find<decltype(Z3_mk_context)>("Z3_mk_context");
+  decltype(Z3_del_context) *DeleteContext =
+      find<decltype(Z3_del_context)>("Z3_del_context");
+  decltype(Z3_set_error_handler) *SetErrorHandler =
+      find<decltype(Z3_set_error_handler)>("Z3_set_error_handler");
+  decltype(Z3_eval_smtlib2_string) *Evaluate =
+      find<decltype(Z3_eval_smtlib2_string)>("Z3_eval_smtlib2_string");
 };
 
 const Z3Library &z3() {

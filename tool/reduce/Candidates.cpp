@@ -131,7 +131,6 @@ unsigned Candidates::count(const Reduction &R) {
 
 Expected<Candidate> Candidates::build(const Reduction &R,
                                       const BitVector &Changes) {
-
   auto Build = [&]() -> Candidate {
     Oracle O(Changes);
     std::optional<EditList> Edits = expectedToOptional(apply(R, O));

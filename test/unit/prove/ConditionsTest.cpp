@@ -32,8 +32,8 @@ TEST(Conditions, AreTheirTruthTables) {
   Budget Work(INT64_MAX);
   Conditions Conds(Work);
   std::vector<Cond> Made;
-  for (size_t I = 0; I < std::size(Columns); ++I)
-    Made.push_back(Conds.newVariable(false));
+  std::generate_n(std::back_inserter(Made), std::size(Columns),
+                  [&] { return Conds.newVariable(false); });
   std::map<uint64_t, Cond> ByTable;
   std::mt19937 Random(1);
   for (unsigned Round = 0; Round < 3000; ++Round) {
