@@ -20,8 +20,12 @@ if(MIRFIX_STATIC_LLVM)
   target_link_libraries(mirfix-llvm INTERFACE LLVMAMDGPUCodeGen LLVMMIRParser)
   # Relocating LLVM's tables and loading the C++ library would be a third of a
   # small run.
-  target_link_options(mirfix-llvm INTERFACE -no-pie -static-libstdc++
-                      -static-libgcc)
+  target_link_options(mirfix-llvm INTERFACE -no-pie)
+  # A sanitizer exports the program's __cxa_throw. Z3 throws, and must then find
+  # the unwinder that its own C++ library uses.
+  if(NOT MIRFIX_SANITIZERS)
+    target_link_options(mirfix-llvm INTERFACE -static-libstdc++ -static-libgcc)
+  endif()
 else()
   target_link_libraries(mirfix-llvm INTERFACE LLVM)
 endif()
