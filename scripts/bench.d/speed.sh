@@ -71,12 +71,20 @@ compare_modes() {
 
 # compare_file WHAT FILE FLAG...
 compare_file() {
-  local what=$1 input=$work/input.mir arguments peer
+  local what=$1 input=$work/input.mir arguments peer time
   "$mirfix" -passes=repair "${@:3}" "$2" -o "$input"
   shift 2
   read -ra arguments < <(llc_arguments "$input" "$@")
   peer=$(milliseconds -- llc "${arguments[@]}")
-  compare_modes "$what, $(wc -l <"$input") lines" "$input" "$peer" "$@"
+  what+=", $(wc -l <"$input") lines"
+  compare_modes "$what" "$input" "$peer" "$@"
+  time=$(milliseconds -- "$mirfix" "$@" --validate "$input" -o "$work/out.mir")
+  row "$what" "\`--validate\`" "$time" "$peer" "$(ratio "$peer" "$time")"
+  if grep -q '^isSSA: *true' "$input"; then
+    peer=$(milliseconds -- llc "$@" -run-pass=machine-cse "$input" -o "$work/llc.out")
+    time=$(milliseconds -- "$mirfix" "$@" -passes=llvm:machine-cse "$input" -o "$work/out.mir")
+    row "$what" "\`-passes=llvm:machine-cse\`" "$time" "$peer" "$(ratio "$peer" "$time")"
+  fi
   row "$what" "$(peak_megabytes "$mirfix" "$@" "$input")" \
     "$(peak_megabytes llc "${arguments[@]}")" >>"$work/memory-rows"
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times --validate beside llc's cleanup passes, counts the verdicts on compiler
-# output, and counts how many planted faults are found.
+# Measures what the validator says of large files when it has only runs, and how
+# many planted faults it settles. $GPUS may list fewer GPUs.
 # shellcheck source=scripts/bench.d/common.bash
 source "$(dirname "$0")/common.bash"
 
@@ -14,15 +14,6 @@ files_at() {
       libclc_mir "$group" "$gpu" "$1"
     done
   done
-}
-
-# compare_time WHAT FILE GPU
-compare_time() {
-  local input=$work/input.mir ours peer
-  "$mirfix" -passes=repair "$2" -o "$input"
-  ours=$(milliseconds -- "$mirfix" --validate "$input" -o "$work/out.mir")
-  peer=$(milliseconds -- llc -mcpu="$3" -run-pass="$baseline_passes" "$input" -o "$work/llc.out")
-  row "$1, $3, $(wc -l <"$input") lines" "$ours" "$peer" "$(ratio "$ours" "$peer")"
 }
 
 # count_verdicts STAGE PASS
@@ -41,12 +32,6 @@ count_verdicts() {
         all ? 100 - 100 * count["unk"] / all : 100
     }' "$work/verdicts")
 }
-
-table "Cost of --validate" Input "cleanup --validate (ms)" "llc (ms)" "Times as long"
-compare_time Trigonometry "$(libclc_mir "${libclc_groups[0]}" gfx900 ssa)" gfx900
-compare_time "Special functions" "$(libclc_mir "${libclc_groups[2]}" gfx1030 ssa)" gfx1030
-compare_time "Other maths" \
-  "$(libclc_mir 'sinh|cosh|tanh|asinh|acosh|atanh|tgamma|erf|sinpi|cospi|tanpi|asin|acos|atan|expm1|log2' gfx900 ssa)" gfx900
 
 table "Verdicts of runs alone on libclc" Form Pass "Changed functions" Agree Differ Unknown Judged
 for pass in cleanup llvm:{si-fold-operands,peephole-opt,machine-cse,dead-mi-elimination,si-shrink-instructions}; do

@@ -42,7 +42,10 @@ void Tally::addFile(std::string Text) {
     for (Fault Kind :
          {Fault::Register, Immediate, Fault::Opcode, Fault::Deletion})
       Faults.plant(Kind, [&](StringRef Was, StringRef Is) {
-        CrossCheck Both(Before, takeSnapshot(Function.MF));
+        // The solver takes most of the time, so the quick round gives it a
+        // sample.
+        CrossCheck Both(Before, takeSnapshot(Function.MF),
+                        {.UsesSolver = ShowsEscapes || NextSeed % 4 == 0});
         const Verdict &Result = Both.combined();
         FoundByRuns += Both.ByRuns.Is == Verdict::Differs;
         ++Counts[static_cast<unsigned>(Kind)][Result.Is];
