@@ -6,6 +6,7 @@
 #include "tool/validate/Repetition.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace mirfix {
 
@@ -275,6 +276,23 @@ Outcome Experiment::judgeEndlessRun(const Inputs &Given) {
           End, unsigned(Start - P.Listing.data())};
 }
 
+/// One lane that loops for long hides the wrong results of all the others.
+std::optional<Outcome> Experiment::tryLanesAlone(Inputs &Given) {
+  SaveAndRestore Alone(IsLaneAlone, true);
+  for (uint64_t Rest = Before.execOnEntry(); Rest && LoneRunsLeft;
+       Rest &= Rest - 1, --LoneRunsLeft) {
+    Inputs Fewer = Given;
+    Fewer.Given[word::ExecLo] = {Lo_32(Rest & -Rest)};
+    Fewer.Given[word::ExecHi] = {Hi_32(Rest & -Rest)};
+    if (Outcome Shown = run(Fewer, nullptr, Length::Usual);
+        Shown.Is == Outcome::Differs) {
+      Given = std::move(Fewer);
+      return Shown;
+    }
+  }
+  return std::nullopt;
+}
+
 Outcome Experiment::run(Inputs &Given, Observer *Watcher, Length Allowed) {
   StepLimit = limitOf(Allowed);
   Before.reset();
@@ -300,9 +318,11 @@ Outcome Experiment::run(Inputs &Given, Observer *Watcher, Length Allowed) {
     Settled = tryInexactResults(Given);
   if (Settled)
     return *Settled;
-  return Amiss->Is == Outcome::NoEnd && Before.trace().Ended
-             ? judgeEndlessRun(Given)
-             : *Amiss;
+  if (Amiss->Is != Outcome::NoEnd || !Before.trace().Ended || IsLaneAlone)
+    return *Amiss;
+  Outcome Endless = judgeEndlessRun(Given);
+  return Endless.Is == Outcome::Unknown ? tryLanesAlone(Given).value_or(Endless)
+                                        : Endless;
 }
 
 } // namespace mirfix

@@ -81,6 +81,7 @@ private:
   std::optional<Outcome> tryOtherChoices(const Inputs &Given);
   std::optional<Outcome> tryRealValues(const Inputs &Given);
   std::optional<Outcome> tryInexactResults(const Inputs &Given);
+  std::optional<Outcome> tryLanesAlone(Inputs &Given);
   Outcome judgeEndlessRun(const Inputs &Given);
   bool isEndless(const Inputs &Given);
   Outcome agreed() const;
@@ -95,6 +96,8 @@ private:
   uint64_t NumSteps = 0, StepLimit = 0;
   /// How many more times to look in vain for a state that comes back.
   unsigned MayRepeat = 4;
+  unsigned LoneRunsLeft = 192;
+  bool IsLaneAlone = false;
 };
 
 } // namespace mirfix

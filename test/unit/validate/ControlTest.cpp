@@ -199,3 +199,22 @@ TEST(ValidateKills, SetBitsKillInactiveLanesToo) {
   EXPECT_DIFFERS("$exec = S_AND_B64 $exec, $sgpr0_sgpr1, implicit-def $scc" +
                  Kill.str());
 }
+
+TEST(ValidateControl, ALaneThatLoopsForLongDoesNotHideTheOthers) {
+  // Afterwards, the upper lanes count down from a large number.
+  EXPECT_DIFFERS(R"(
+  bb.0:
+    %lane:vgpr_32 = V_MBCNT_LO_U32_B32_e64 -1, 0, implicit $exec
+    %group:vgpr_32 = V_LSHRREV_B32_e32 3, %lane, implicit $exec
+    %left:vgpr_32 = V_LSHL_OR_B32_e64 %group, {{2|28}}, {{2|3}}, implicit $exec
+    %n:vgpr_32 = V_MOV_B32_e32 0, implicit $exec
+    %done:sreg_64 = S_MOV_B64 0
+  bb.1:
+    %n:vgpr_32 = V_ADD_U32_e32 1, %n, implicit $exec
+    %over:sreg_64 = V_CMP_GE_U32_e64 %n, %left, implicit $exec
+    %done:sreg_64 = SI_IF_BREAK %over, %done, implicit-def $scc
+    SI_LOOP %done, %bb.1, implicit-def $exec, implicit-def $scc, implicit $exec
+  bb.2:
+    SI_END_CF %done, implicit-def $exec, implicit-def $scc, implicit $exec
+    S_ENDPGM 0, implicit %n)");
+}
