@@ -5,13 +5,23 @@
 namespace mirfix {
 
 size_t findText(StringRef Text, StringRef Needle, size_t From) {
-  if (From >= Text.size())
-    return StringRef::npos;
-  StringRef Rest = Text.substr(From);
-  const void *Found =
-      memmem(Rest.data(), Rest.size(), Needle.data(), Needle.size());
-  return Found ? static_cast<const char *>(Found) - Text.data()
-               : StringRef::npos;
+  assert(!Needle.empty() && "there is nothing to find");
+  // Most searches find nothing. The compiler makes vector code of this loop,
+  // which rules out a block by the needle's first and last bytes.
+  constexpr size_t Block = 128;
+  const size_t Last = Needle.size() - 1;
+  for (; From + Block + Last <= Text.size(); From += Block) {
+    const char *Start = Text.data() + From;
+    uint8_t MayMatch = 0;
+    for (size_t I = 0; I < Block; ++I)
+      MayMatch |=
+          !((Start[I] ^ Needle.front()) | (Start[I + Last] ^ Needle.back()));
+    if (MayMatch)
+      if (const void *Found =
+              memmem(Start, Block + Last, Needle.data(), Needle.size()))
+        return static_cast<const char *>(Found) - Text.data();
+  }
+  return Text.find(Needle, From);
 }
 
 StringRef wholeLines(StringRef Text, StringRef Part) {
