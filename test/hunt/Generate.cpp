@@ -3,25 +3,14 @@
 // that compile it on from instruction selection.
 
 #include "test/unit/property/Generator.h"
-#include "tool/mir/ParsedFile.h"
+#include "tool/mir/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <random>
 
 using namespace mirfix;
-
-/// The generator's later forms lack what llc's earlier passes would have set
-/// up, such as the stack pointer. And LLVM's passes overlook what a bundle with
-/// no BUNDLE header reads.
-static bool suitsLlc(StringRef Text) {
-  MirFile File("generated.mir", Text);
-  ParsedFile Parsed =
-      ExitOnError()(ParsedFile::parse(File, findTargets(File).front()));
-  const auto &Form = Parsed.functions().front().MF.getProperties();
-  return Form.hasIsSSA() && !Form.hasNoVRegs() && !Text.contains(" {\n");
-}
 
 int main(int Argc, const char **Argv) {
   unsigned Seed = 0;
@@ -30,21 +19,18 @@ int main(int Argc, const char **Argv) {
     return 2;
   }
   std::mt19937 Random(Seed);
-  std::string Text;
-  do {
-    property::Recipe Recipe = {Random(), std::vector<uint32_t>(Random() % 60)};
-    std::ranges::generate(Recipe.second, std::ref(Random));
-    Text = property::generateFile({Argv[1]}, Recipe);
-  } while (!suitsLlc(Text));
+  property::Recipe Recipe = {Random(), std::vector<uint32_t>(Random() % 60)};
+  std::ranges::generate(Recipe.second, std::ref(Random));
+  std::string Text =
+      property::generateFile({Argv[1]}, Recipe, property::Consumer::Llc);
   // Selection would have set these.
   Text.insert(Text.find("body:"),
               "machineFunctionInfo:\n"
+              "  isEntryFunction: true\n"
               "  scratchRSrcReg: '$sgpr96_sgpr97_sgpr98_sgpr99'\n"
-              "  frameOffsetReg: '$sgpr33'\n"
-              "  stackPtrOffsetReg: '$sgpr32'\n");
-  if (StringRef(Text).contains("SI_CALL"))
-    Text.insert(Text.find("body:"),
-                "frameInfo: { hasCalls: true, adjustsStack: true }\n");
+              "  stackPtrOffsetReg: '$sgpr32'\n"
+              "  argumentInfo:\n"
+              "    privateSegmentWaveByteOffset: { reg: '$sgpr15' }\n");
 
   for (StringRef Level : {"-O0", "-O2"})
     outs() << "# RUN: llc -mtriple=amdgcn -mcpu=" << Argv[1] << " " << Level

@@ -16,7 +16,7 @@ namespace {
 
 class FunctionGenerator {
 public:
-  FunctionGenerator(const TestGpu &Target, const Recipe &R);
+  FunctionGenerator(const TestGpu &Target, const Recipe &R, Consumer For);
   std::string generate(StringRef Name);
 
 private:
@@ -37,6 +37,7 @@ private:
 
   Random Rng;
   ArrayRef<uint32_t> Steps;
+  bool IsForLlc;
   Form F;
   /// Whether divergent control flow is still SI_IF and its kin.
   bool IsStructured;
@@ -77,6 +78,15 @@ static bool mayRead(StringRef Pattern, StringRef Letters) {
   });
 }
 
+/// llc's passes overlook what a bundle with no header reads, and the operands
+/// that only keep a value alive. Stack objects and debug values here lack what
+/// selection would have given them.
+static bool mayBeSelected(StringRef Pattern) {
+  constexpr StringRef Others[] = {"[", "S_NOP 0, implicit", "%stack", "DBG_"};
+  return none_of(Others,
+                 [&](StringRef Each) { return Pattern.contains(Each); });
+}
+
 static unsigned needsMetBy(const TestGpu &Target) {
   unsigned Generation = Target.Model.generation();
   unsigned Has = (Generation < 8 ? BeforeGfx8 : FromGfx8) |
@@ -89,10 +99,12 @@ static unsigned needsMetBy(const TestGpu &Target) {
   return Has | (Target.Model.numAgprs() > 0 ? unsigned(Agprs) : 0);
 }
 
-FunctionGenerator::FunctionGenerator(const TestGpu &Target, const Recipe &R)
-    : Rng(R.first), Steps(R.second),
-      F(Rng.pick({Form::SSA, Form::NonSSA, Form::Allocated})),
-      IsStructured(F != Form::Allocated && !Rng.oneIn(3)),
+FunctionGenerator::FunctionGenerator(const TestGpu &Target, const Recipe &R,
+                                     Consumer For)
+    : Rng(R.first), Steps(R.second), IsForLlc(For == Consumer::Llc),
+      F(IsForLlc ? Form::SSA
+                 : Rng.pick({Form::SSA, Form::NonSSA, Form::Allocated})),
+      IsStructured(IsForLlc || (F != Form::Allocated && !Rng.oneIn(3))),
       ComparesIntoExecAlone(Target.Model.generation() >= 10),
       B(Target, F, Rng) {
   unsigned Has =
@@ -102,10 +114,13 @@ FunctionGenerator::FunctionGenerator(const TestGpu &Target, const Recipe &R)
   Has |= B.excludesM0() ? unsigned(ClassWithoutM0) : 0;
   Has |= Rng.oneIn(8) ? unsigned(Undefined) : 0;
   Has |= Rng.oneIn(8) ? unsigned(WholeWave) : 0;
+  if (IsForLlc)
+    Has &= ~unsigned(Undefined | WholeWave);
   // Leaving out many patterns makes the others meet more often.
   bool IsNarrow = Rng.oneIn(2);
   for (const Pattern &P : patterns())
-    if ((P.Needs & ~Has) == 0 && (!IsNarrow || P.Weight >= 12 || Rng.oneIn(3)))
+    if ((P.Needs & ~Has) == 0 && (!IsForLlc || mayBeSelected(P.Text)) &&
+        (!IsNarrow || P.Weight >= 12 || Rng.oneIn(3)))
       Choices.insert(Choices.end(), P.Weight, P.Text);
 }
 
@@ -302,12 +317,14 @@ void FunctionGenerator::emitSteps() {
       emitInstruction();
     else if (Roll < 91)
       emitUniformIf();
-    else if (Roll < 94)
+    else if (Roll < 94 || (Roll < 96 && IsForLlc))
       emitDivergentIf();
     else if (Roll < 96)
       emitRawExecWrite();
     else if (Roll < 98)
       emitLoop(/*IsDivergent=*/!Rng.oneIn(3));
+    else if (IsForLlc)
+      emitInstruction();
     else if (Roll < 99)
       emitKill();
     else
@@ -323,14 +340,18 @@ std::string FunctionGenerator::generate(StringRef Name) {
 
   std::string End = Ending.oneIn(4) ? "SI_RETURN implicit {v}" : "S_ENDPGM 0";
   for (unsigned Count = Ending.below(12); Count > 0; --Count)
-    End += ", implicit {ssvvvdwm}";
-  emit(End, Ending.next());
+    if (IsForLlc)
+      emit("<{V} = COPY {s}|{W} = COPY {d}|{V} = COPY {v}>\n"
+           "GLOBAL_STORE_<DWORD {w}, {v}|DWORDX2 {w}, {w}>, 0, 0!e");
+    else
+      End += ", implicit {ssvvvdwm}";
+  emit(IsForLlc ? "S_ENDPGM 0" : End, Ending.next());
   unsigned FlagPercent = Ending.pick({0, 60, 100});
   bool TracksLiveness = F == Form::SSA || !Ending.oneIn(10);
   return ("---\nname: " + Name + "\n" +
           (TracksLiveness ? "tracksRegLiveness: true\n" : "") +
           (F == Form::NonSSA ? "isSSA: false\n" : "") +
-          "stack:\n  - { id: 0, size: 4 }\nbody: |\n" +
+          (IsForLlc ? "" : "stack:\n  - { id: 0, size: 4 }\n") + "body: |\n" +
           printBody(B.takeBlocks(), FlagPercent, Ending) + "...\n")
       .str();
 }
@@ -350,13 +371,16 @@ TestGpu::TestGpu(StringRef Name, StringRef Features)
     : Name(Name), Features(Features), Model(subtargetOf(Name, Features)),
       UsesTrue16(subtargetOf(Name, Features).checkFeatures("+real-true16")) {}
 
-std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes) {
+std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes,
+                         Consumer For) {
   std::string IR = "  declare void @callee()\n", Functions;
   for (auto [Index, R] : enumerate(Recipes)) {
     std::string Name = "f" + utostr(Index);
-    IR += (R.first % 4 == 0 ? "  define void @" : "  define amdgpu_ps void @") +
+    IR += (R.first % 4 == 0 && For != Consumer::Llc
+               ? "  define void @"
+               : "  define amdgpu_ps void @") +
           Name + "() { unreachable }\n";
-    Functions += FunctionGenerator(Target, R).generate(Name);
+    Functions += FunctionGenerator(Target, R, For).generate(Name);
   }
   return "# RUN: llc -mtriple=amdgcn -mcpu=" + Target.Name.str() +
          (Target.Features.empty() ? "" : " -mattr=") + Target.Features.str() +

@@ -28,8 +28,13 @@ enum class Form { SSA, NonSSA, Allocated };
 /// steps may be left out, which is how a failing function shrinks.
 using Recipe = std::pair<uint32_t, std::vector<uint32_t>>;
 
+/// Our passes must take any valid MIR. llc's need take only what a selector
+/// makes: SSA form, structured control flow, and stores as the only results.
+enum class Consumer { Passes, Llc };
+
 /// A file with a RUN line for the GPU, and one function for each recipe.
-std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes);
+std::string generateFile(const TestGpu &Target, ArrayRef<Recipe> Recipes,
+                         Consumer For = Consumer::Passes);
 
 } // namespace mirfix::property
 
