@@ -113,7 +113,8 @@ static Latency flatLatencyOf(const MachineInstr &MI, Counter Vector,
            });
   };
   bool ReachesBoth = MayReach(true) && MayReach(false);
-  Latency Flat{.WriteOrder = uint8_t(!MayReach(true) && Generation < 12)};
+  Latency Flat{.WriteOrder = uint8_t(!MayReach(true) && Generation < 12),
+               .OrderOutsideLds = uint8_t(Generation < 12)};
   for (bool Lds : {false, true})
     if (MayReach(Lds))
       Flat.Counters.push_back(

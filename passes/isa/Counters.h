@@ -52,6 +52,8 @@ struct Latency {
   SmallVector<Counted, 2> Counters;
   /// Loads with the same number, other than 0, write registers in order.
   uint8_t WriteOrder = 0;
+  /// The same for a flat load that turns out not to be from LDS.
+  uint8_t OrderOutsideLds = 0;
 };
 
 Latency latencyOf(const MachineInstr &MI, const Gpu &G);

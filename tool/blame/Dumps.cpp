@@ -183,6 +183,7 @@ Expected<std::vector<Verdict>> Dumps::compare(size_t Before, size_t After,
     setActivity("validating up to " + Pipeline.passBefore(After).spelling());
   ValidateOptions Validator = With.Validator;
   Validator.AfterIsOnDisk = true;
+  Validator.FusesAny = Pipeline.Flags.value("fp-contract") == "fast";
   Validator.BeforeHasWaits = Pipeline.hasWaits(Before);
   Validator.AfterHasWaits = Pipeline.hasWaits(After);
   StringMap<Verdict> Verdicts;

@@ -1,5 +1,6 @@
 #include "tool/interpreter/AccessRules.h"
 
+#include "passes/isa/Instructions.h"
 #include "tool/interpreter/AliasFacts.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StackFrame.h"
@@ -61,8 +62,9 @@ static decltype(AccessRules::Range) rangeOf(const MachineMemOperand &Memory) {
   }
   // Whatever stored an odd number of bits has filled the last byte with zeros.
   Bits = Type.isValid() ? unsigned(Type.getSizeInBits()) : 0;
-  if (Bits < 32 && Bits % 8)
-    return {0, 1U << Bits, uint8_t(divideCeil(Bits, 8))};
+  if (Bits < 64 && Bits % 8)
+    return {0, uint64_t(1) << Bits,
+            uint8_t(Bits < 32 ? divideCeil(Bits, 8) : 8)};
   return {};
 }
 
@@ -74,12 +76,15 @@ AccessRules accessRulesOf(const MachineInstr &MI, bool IsStore) {
         return IsStore ? Memory->isStore() : Memory->isLoad();
       });
   if (Described.empty()) {
-    Rules.IsVolatile = !IsStore && MI.hasOrderedMemoryRef();
+    Rules.IsVolatile = !IsStore && MI.hasOrderedMemoryRef() &&
+                       !opcodeName(MI).contains("S_BUFFER_LOAD");
     Rules.MayGainPolicy = true;
     return Rules;
   }
   Rules.IsDescribed = true;
   Rules.IsInvariant = !IsStore && readsConstantMemory(MI);
+  Rules.WritesConstant = IsStore && AMDGPU::isConstantAddressSpace(
+                                        (*Described.begin())->getAddrSpace());
   for (const MachineMemOperand *Memory : Described) {
     Rules.IsVolatile |= Memory->isVolatile();
     Rules.MayGainPolicy |=

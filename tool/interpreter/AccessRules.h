@@ -37,8 +37,11 @@ struct Synchronization {
 };
 
 struct AccessRules {
-  /// A load with no memory operand is taken to be volatile.
+  /// A load with no memory operand is taken to be volatile, unless it is a
+  /// scalar load from a buffer, which never is.
   bool IsDescribed = false, IsVolatile = false, IsInvariant = false;
+  /// It stores to a constant address space, which has undefined behaviour.
+  bool WritesConstant = false;
   Synchronization Atomic;
   /// The cache policy, and whether si-memory-legalizer may add to it.
   uint32_t Policy = 0;

@@ -74,6 +74,9 @@ SlotPair StepBuilder::addressOf(const MachineOperand &MO) {
   if (!MO.isGlobal())
     return IsLaunch ? SlotPair{slot::Undefined, slot::Undefined}
                     : constantPair(hashOfConstant(MO));
+  // Without HSA, the linker fills in the size.
+  if (MO.getGlobal()->getName() == "llvm.amdgcn.groupstaticsize")
+    return pairOf(abiValue(AbiValue::StaticLdsSize));
   if (!IsLaunch && isUnplacedInLds(*MO.getGlobal()))
     return {arbitraryLdsAddress(*this, MO)};
 

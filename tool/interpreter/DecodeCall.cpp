@@ -43,15 +43,15 @@ void addRegisters(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
        drop_begin(MI.operands(), MI.getDesc().getNumOperands())) {
     if (!MO.isReg() || MO.isDef() || isImplicitExec(MO))
       continue;
-    Slots Value = B.read(MO);
+    Event::Operand Whole = observedRegister(B, MO);
     WordRange Words = ByWord && MO.getReg().isPhysical()
                           ? physicalWords(MO.getReg())
                           : WordRange();
     if (!Words.Count || Words.Half) {
-      Seen.Operands.push_back({B.nameOf(MO), Value});
+      Seen.Operands.push_back(std::move(Whole));
       continue;
     }
-    for (auto [Word, Each] : zip(Words.words(), Value)) {
+    for (auto [Word, Each] : zip(Words.words(), Whole.Value)) {
       // A kernel's prologue makes the scratch descriptor in a way of its own.
       bool IsOwnDescriptor = IsCall && Word < 4 && B.Function.Frame.IsBottom &&
                              !B.Target.usesFlatScratch();
@@ -145,6 +145,9 @@ void call(StepBuilder &B, const MachineInstr &MI) {
   receiveResults(B, MI,
                  Callee ? resultPartsOf(*Callee, B.Target)
                         : std::vector<ValuePart>());
+  // Such a callee may set the rounding mode. Only SelectionDAG says so.
+  if (B.MF.getFunction().hasFnAttribute(Attribute::StrictFP))
+    B.emit(step::Receive{slot::Mode, 2 * word::Mode});
 }
 
 void leave(StepBuilder &B, const MachineInstr &MI) {
@@ -167,9 +170,7 @@ void leave(StepBuilder &B, const MachineInstr &MI) {
     Seen.Operands.clear();
     for (const MachineOperand &MO : MI.all_uses())
       if (!isImplicitExec(MO))
-        Seen.Operands.push_back({.Name = B.nameOf(MO),
-                                 .Value = B.read(MO),
-                                 .IsPart = MO.getSubReg() != 0});
+        Seen.Operands.push_back(observedRegister(B, MO));
   } else if (B.Function.Signature.IsKnown) {
     std::vector<ValuePart> Parts = resultPartsOf(B.MF.getFunction(), B.Target);
     // A shader returns its integers in SGPRs, so go by the order.

@@ -78,6 +78,9 @@ bool mayOnlyCarryLiveness(const MachineOperand &MO) {
 void addOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
   const MCInstrDesc &Desc = MI.getDesc();
   Seen.Key = hashOf(opcodeStem(MI.getOpcode()));
+  // A workaround for gfx11.5 raises every priority, which changes no result.
+  if (opcodeName(MI) == "S_SETPRIO")
+    return;
   for (const MachineOperand &MO : MI.operands()) {
     unsigned Index = MO.getOperandNo();
     if (MO.isRegMask() || MO.isMetadata() || isImplicitExec(MO) ||
@@ -92,17 +95,16 @@ void addOperands(StepBuilder &B, const MachineInstr &MI, Event &Seen) {
     bool IsExtra = MO.isReg() && MO.isImplicit() && !isDeclared(MO);
     if (IsExtra && isVectorMemory(MI))
       continue;
-    Slots Value = MO.isReg() ? B.readValue(MO) : B.read(MO);
-    if (!TakesValue)
-      Value = {B.constant(controlValueOf(MO))};
-    if (MO.isReg() && MO.isImplicit() && MO.getReg() == specialRegisters().Vcc)
-      Value.resize(B.Out.WaveSize / 32);
-    LLT Type = MO.isReg() ? B.MF.getRegInfo().getType(MO.getReg()) : LLT();
-    Seen.Operands.push_back(
-        {B.nameOf(MO), std::move(Value), std::nullopt,
-         uint8_t(Type.isValid() ? std::min<uint64_t>(Type.getSizeInBits(), 32)
-                                : 32),
-         IsExtra && mayOnlyCarryLiveness(MO), IsExtra && MO.getSubReg()});
+    if (!MO.isReg()) {
+      Seen.Operands.push_back(
+          {B.nameOf(MO),
+           TakesValue ? B.read(MO) : Slots{B.constant(controlValueOf(MO))}});
+      continue;
+    }
+    Event::Operand &Added = Seen.Operands.emplace_back(observedRegister(B, MO));
+    Added.IsOptional = IsExtra && mayOnlyCarryLiveness(MO);
+    if (MO.isImplicit() && MO.getReg() == specialRegisters().Vcc)
+      Added.Value.resize(B.Out.WaveSize / 32);
   }
 }
 
@@ -157,6 +159,18 @@ bool locatesFrame(const StepBuilder &B, Register Reg) {
 
 } // namespace
 
+Event::Operand observedRegister(StepBuilder &B, const MachineOperand &MO) {
+  Event::Operand Shown{.Name = B.nameOf(MO),
+                       .Value = B.read(MO),
+                       .IsPart = MO.isImplicit() && MO.getSubReg(),
+                       .IsCondition =
+                           B.is(MO.getReg(), RegisterKind::Condition)};
+  if (LLT Type = B.MF.getRegInfo().getType(MO.getReg());
+      Type.isValid() && !Shown.IsCondition && !MO.getSubReg())
+    Shown.Width = (Type.getSizeInBits() - 1) % 32 + 1;
+  return Shown;
+}
+
 int64_t controlValueOf(const MachineOperand &Immediate) {
   // SelectionDAG writes a flag that is set as -1, and GlobalISel as 1.
   const MachineInstr &MI = *Immediate.getParent();
@@ -170,6 +184,9 @@ bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
   Role Is = roleOf(MI.getOpcode());
   if (releasesVgprs(MI, Target))
     return true;
+  if (MI.isInlineAsm())
+    return MI.all_defs().empty() && !MI.hasUnmodeledSideEffects() &&
+           !MI.mayLoadOrStore() && MI.all_uses().empty();
   if (ID Which = intrinsicOf(MI)) {
     StringRef Name = getBaseName(Which).drop_front(strlen("llvm.amdgcn."));
     return MI.getNumExplicitDefs() == 0 &&
@@ -286,6 +303,10 @@ void decodeObservation(StepBuilder &B, const MachineInstr &MI) {
 }
 
 void decodeEvent(StepBuilder &B, const MachineInstr &MI) {
+  // prologepilog saves registers with these, which no event may stand for.
+  if (startsWithAny(opcodeName(MI),
+                    {"SCRATCH_STORE_BLOCK", "SCRATCH_LOAD_BLOCK"}))
+    B.refuse("an access to a block of VGPRs");
   decodeObservation(B, MI);
   receiveResults(B, MI);
 }

@@ -206,6 +206,9 @@ void GenericDecoder::operate(GenericOperation G, unsigned Def) {
                      : B.extract(element(G.FlagIn, I)[0], 0, 1);
     bool IsPerLane = Truth.IsVector || GivesMask;
     for (int8_t Operand : ArrayRef(G.Sources).take_front(S.NumSources)) {
+      if (S.Op == Operation::Mad && Sources.size() == 2 &&
+          sizeOf(Operand) < sizeOf(Def))
+        B.refuse("an addend that is narrower than its sum");
       Sources.push_back(
           pairOf(G.IsWhole ? value(Operand) : element(Operand, I)));
       IsPerLane |= Sources.back().Lo.IsVector || Sources.back().Hi.IsVector;

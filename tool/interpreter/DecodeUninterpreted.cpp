@@ -3,6 +3,7 @@
 // sources, and a constant in a register or as an immediate.
 
 #include "passes/isa/GenericSemantics.h"
+#include "passes/isa/Names.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
 
@@ -78,9 +79,23 @@ Slot UninterpretedDecoder::halfThatCounts(Slot Whole, unsigned Modifiers) {
                  : B.extract(Whole, Modifiers & modifier::OpSel ? 16 : 0, 16);
 }
 
+/// Then the lanes must agree on it.
+bool goesToM0(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  Intrinsic::ID Which = intrinsicOf(MI);
+  if (!Which || MO.getOperandNo() + 1 != MI.getNumExplicitOperands())
+    return false;
+  return startsWithAny(Intrinsic::getBaseName(Which),
+                       {"llvm.amdgcn.interp.p", "llvm.amdgcn.interp.mov",
+                        "llvm.amdgcn.lds.param.load"}) &&
+         !Intrinsic::getBaseName(Which).contains("rtz");
+}
+
 void UninterpretedDecoder::addSource(const MachineOperand &MO,
                                      unsigned Position, unsigned Modifiers) {
   Slots Words = isGeneric(MI) ? B.readValue(MO) : B.read(MO);
+  if (goesToM0(MO))
+    Words = {B.asScalar(Words[0])};
   if (unsigned Rest = bitsOf(MO) % 32)
     Words.back() = B.extract(Words.back(), 0, Rest);
   unsigned Index = MO.getOperandNo();

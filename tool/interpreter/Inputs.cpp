@@ -18,8 +18,8 @@ static constexpr uint32_t Edges[] = {
 /// The high word of its address.
 constexpr uint32_t FirstBuffer = 0x100;
 
-InputSource::InputSource(const Inputs &From)
-    : From(From), Salt(mix(0, From.Seed)),
+InputSource::InputSource(const Inputs &From, unsigned WaveSize)
+    : From(From), WaveSize(WaveSize), Salt(mix(0, From.Seed)),
       IsUniform(From.Seed % 8 == 5 || From.Seed % 32 == 19),
       ThemedInFour(From.Seed % 4 == 3 ? 4 : 2) {
   // In some runs, all values are of one kind.
@@ -59,27 +59,32 @@ void InputSource::fillPools() {
   }
 }
 
-uint32_t InputSource::drawWith(uint64_t Random, unsigned Theme,
-                               bool IsHigh) const {
-  constexpr uint32_t NoisyBits[NumKinds] = {
+/// Each choice here is random, so a branch would often be mispredicted.
+MIRFIX_INLINE static inline uint32_t choose(bool Condition, uint32_t IfSo,
+                                            uint32_t Otherwise) {
+  return Otherwise ^ ((IfSo ^ Otherwise) & -uint32_t(Condition));
+}
+
+MIRFIX_INLINE inline uint32_t
+InputSource::drawWith(uint64_t Random, unsigned Theme, bool IsHigh) const {
+  static constexpr uint32_t NoisyBits[NumKinds] = {
       ~0U, 0, 0, 0, 0x7fffff, 0, 0xfffff, 0, 0x8fff8fff, ~0U};
-  unsigned Which = Random % 4 < ThemedInFour ? Theme : (Random >> 2) % NumKinds;
-  if (Which == Double && !IsHigh)
-    Which = Noise;
+  unsigned Which =
+      choose(Random % 4 < ThemedInFour, Theme, (Random >> 2) % NumKinds);
+  Which = choose((Which == Double) & !IsHigh, Noise, Which);
   uint32_t Value = Pools[Which][(Random >> 8) % PoolSize] ^
                    (Hi_32(Random) & NoisyBits[Which]);
   // Long runs of equal bits make denormals, exact results and long carries.
-  if (Which == Shifted)
-    Value = (Random >> 21 & 1 ? Value >> (Random >> 16) % 32
-                              : Value << (Random >> 16) % 32) ^
-            ((Random >> 22) % 4 ? 0 : ~0U);
+  unsigned Shift = (Random >> 16) % 32;
+  Value = choose(Which == Shifted,
+                 choose(Random >> 21 & 1, Value >> Shift, Value << Shift) ^
+                     choose((Random >> 22) % 4, 0, ~0U),
+                 Value);
   // A count of 64 bits is small only if its high half is 0.
-  if (From.Seed % 16 == 11 && IsHigh && (Random >> 24) % 4)
-    return 0;
+  bool IsHighZero = (From.Seed % 16 == 11) & ((Random >> 24) % 4 != 0);
   // The special values of 64 bits have a low half of 0.
-  bool IsLowZero =
-      Which == WholeDouble || (Which == Edge && (Random >> 16) % 4 == 0);
-  return IsLowZero && !IsHigh ? 0 : Value;
+  bool IsLowZero = (Which == WholeDouble) | ((Which == Edge) & !(Shift % 4));
+  return choose(choose(IsHigh, IsHighZero, IsLowZero), 0, Value);
 }
 
 uint32_t InputSource::draw(uint64_t Key, unsigned Lane) const {
@@ -155,14 +160,20 @@ uint32_t InputSource::drawShared(uint64_t Key, uint32_t HighOfAddress) const {
 void InputSource::fill(uint64_t Key, LaneValues &Values) const {
   if (IsUniform || noise(Key | 1) % 8 == 0)
     return Values.fill(draw(Key, 0));
-  for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+  for (unsigned Lane = 0; Lane < WaveSize; ++Lane)
     Values[Lane] = draw(Key, Lane);
+  std::fill(Values.begin() + WaveSize, Values.end(), 0);
 }
 
 void InputSource::fillRegister(unsigned Word, LaneValues &Values) const {
   auto Given = From.Given.find(Word);
-  if (Given == From.Given.end())
-    return fill(word::End * 2 + Word - word::Vgpr0, Values);
+  if (Given == From.Given.end()) {
+    auto [Drawn, IsNew] = DrawnRegisters.try_emplace(Word);
+    if (IsNew)
+      fill(word::End * 2 + Word - word::Vgpr0, Drawn->second);
+    Values = Drawn->second;
+    return;
+  }
   for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
     Values[Lane] = Given->second[Lane % Given->second.size()];
 }
@@ -187,7 +198,7 @@ uint32_t InputSource::registerValue(unsigned Word, unsigned Lane) const {
   return Values[Lane];
 }
 
-uint64_t InputSource::exec(unsigned WaveSize) const {
+uint64_t InputSource::exec() const {
   uint64_t All = maskTrailingOnes<uint64_t>(WaveSize);
   uint64_t Random = noise(hashOf("exec")), Lanes = All;
   // One lane alone is the only way past some branches on EXEC and VCC.

@@ -30,9 +30,10 @@ struct Inputs {
 /// all lanes active, and others have few, or only uniform or small values.
 class InputSource {
 public:
-  explicit InputSource(const Inputs &From);
+  /// Its registers and words may change later, but not the rest.
+  InputSource(const Inputs &From, unsigned WaveSize);
 
-  uint64_t exec(unsigned WaveSize) const;
+  uint64_t exec() const;
   void fillRegister(unsigned Word, LaneValues &Values) const;
   /// Quicker, for a register that the function only has to preserve.
   void fillWithNoise(unsigned Word, LaneValues &Values) const;
@@ -88,6 +89,7 @@ private:
   uint32_t drawWith(uint64_t Random, unsigned Theme, bool IsHigh) const;
 
   const Inputs &From;
+  const unsigned WaveSize;
   const uint64_t Salt;
   bool IsUniform;
   /// Each lane takes most of its values, or none of them, from one Kind.
@@ -95,6 +97,8 @@ private:
   /// How many in four values follow the theme.
   unsigned ThemedInFour;
   std::array<std::array<uint32_t, PoolSize>, NumKinds> Pools;
+  /// Both versions of a function ask for the same ones.
+  mutable SmallDenseMap<unsigned, LaneValues, 16> DrawnRegisters;
 };
 
 } // namespace mirfix

@@ -66,20 +66,6 @@ void RegisterFile::blend(LaneValues &To, const LaneValues &From,
   blendLanes(To, From, Lanes, WaveSize);
 }
 
-void RegisterFile::setLane(Slot S, unsigned Lane, WordBits Value) {
-  if (!S.IsVector)
-    return setScalar(S, Value);
-  UndefinedLanes &U = Undefined[S.Index];
-  uint64_t Bit = uint64_t(1) << Lane;
-  Values[S.Index][Lane] = Value.Value;
-  U.Any = Value.Unknown ? U.Any | Bit : U.Any & ~Bit;
-  U.Partly &= ~Bit;
-  if (Value.Unknown && ~Value.Unknown) {
-    U.Partly |= Bit;
-    Masks[S.Index][Lane] = Value.Unknown;
-  }
-}
-
 void RegisterFile::readUndefinedBits(Slot S, LaneValues &Into) const {
   if (!S.IsVector)
     return Into.fill(scalar(S).Unknown);

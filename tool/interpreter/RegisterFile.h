@@ -87,7 +87,7 @@ public:
     setScalar(S.Hi, {Hi_32(Value.Value), Hi_32(Value.Unknown)});
   }
 
-  WordBits lane(Slot S, unsigned Lane) const {
+  MIRFIX_INLINE WordBits lane(Slot S, unsigned Lane) const {
     if (!S.IsVector)
       return scalar(S);
     const UndefinedLanes &U = Undefined[S.Index];
@@ -99,7 +99,19 @@ public:
   WideBits lane(SlotPair S, unsigned Lane) const {
     return joined(lane(S.Lo, Lane), lane(S.Hi, Lane));
   }
-  void setLane(Slot S, unsigned Lane, WordBits Value);
+  MIRFIX_INLINE void setLane(Slot S, unsigned Lane, WordBits Value) {
+    if (!S.IsVector)
+      return setScalar(S, Value);
+    UndefinedLanes &U = Undefined[S.Index];
+    uint64_t Bit = uint64_t(1) << Lane;
+    Values[S.Index][Lane] = Value.Value;
+    U.Any = Value.Unknown ? U.Any | Bit : U.Any & ~Bit;
+    U.Partly &= ~Bit;
+    if (Value.Unknown && ~Value.Unknown) {
+      U.Partly |= Bit;
+      Masks[S.Index][Lane] = Value.Unknown;
+    }
+  }
 
   /// The lanes in which some bit is undefined.
   uint64_t undefinedLanes(Slot S) const {

@@ -35,16 +35,38 @@ static StringRef findOpenResult(const Instruction &I) {
   return {};
 }
 
+static StringRef findOtherConvention(const Function &Own,
+                                     FunctionType &Called) {
+  uint64_t Limit = Own.getFnAttributeAsParsedInteger("amdgpu-num-vgpr");
+  if (Type *Result = Called.getReturnType();
+      Limit && Result->isSized() &&
+      Own.getDataLayout().getTypeSizeInBits(Result) > 32 * Limit)
+    return "a result that only GlobalISel returns in registers";
+  if (any_of(Called.subtypes(), [](Type *Each) {
+        return Each->isVectorTy() && Each->getScalarType()->isBFloatTy();
+      }))
+    return "a vector of bfloat, which GlobalISel passes one to a register";
+  return {};
+}
+
 SourceFacts describeSource(const MachineFunction &MF) {
   SourceFacts Facts;
+  const Function &F = MF.getFunction();
+  if (F.getCallingConv() != CallingConv::AMDGPU_KERNEL)
+    Facts.OtherConvention = findOtherConvention(F, *F.getFunctionType());
+  Facts.IsFromDag =
+      !MF.getProperties().hasLegalized() && !MF.getProperties().hasSelected();
   unsigned Size = 0;
   uint64_t Hash = MF.getProperties().hasSelected();
-  for (const Instruction &I : instructions(MF.getFunction())) {
+  for (const Instruction &I : instructions(F)) {
     ++Size;
     Hash = mix(Hash, I.getOpcode());
     Facts.NumAllocas += isa<AllocaInst>(I);
     if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
       Facts.HasMultiplyAdd |= Call->getIntrinsicID() == Intrinsic::fmuladd;
+    else if (const auto *Call = dyn_cast<CallBase>(&I);
+             Call && Facts.OtherConvention.empty())
+      Facts.OtherConvention = findOtherConvention(F, *Call->getFunctionType());
     if (Facts.OpenResult.empty())
       Facts.OpenResult = findOpenResult(I);
   }

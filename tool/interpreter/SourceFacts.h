@@ -22,6 +22,11 @@ struct SourceFacts {
   StringRef OpenResult;
   /// It calls llvm.fmuladd, which selection may or may not fuse.
   bool HasMultiplyAdd = false;
+  /// Something in its signature or in a callee's that the two selectors pass in
+  /// different ways, if there is any.
+  StringRef OtherConvention;
+  /// It has none of GlobalISel's properties.
+  bool IsFromDag = false;
   unsigned NumAllocas = 0;
 };
 

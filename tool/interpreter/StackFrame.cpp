@@ -64,14 +64,15 @@ static void layOut(const MachineFrameInfo &Info, StackFrame &Frame) {
   uint64_t Size = Frame.ArgumentBytes;
 
   uint64_t Block = alignTo(Size, Info.getMaxAlign());
+  BitVector IsPinned(Frame.Objects.size());
   for (int I = 0; I < Info.getLocalFrameObjectCount(); ++I) {
     auto [Index, Offset] = Info.getLocalFrameObjectMap(I);
-    Frame.Objects[Index].IsPinned = true;
+    IsPinned.set(Index);
     Frame.Objects[Index].Offset = Block + Offset;
     Size = std::max(Size, Block + Offset + Frame.Objects[Index].Size);
   }
   for (auto [Index, Object] : enumerate(Frame.Objects))
-    if (Object.Size && !Object.IsPinned) {
+    if (Object.Size && !IsPinned[Index]) {
       Object.Offset = alignTo(Size, Info.getObjectAlign(Index));
       Size = Object.Offset + Object.Size;
     }

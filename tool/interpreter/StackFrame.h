@@ -28,9 +28,8 @@ struct StackObject {
   uint32_t Size = 0, Offset = 0;
   /// It takes no memory, or holds a spilled register.
   bool IsInternal = false;
-  /// Whether an operand names it, and whether code may rely on its distance
-  /// from the others that are pinned.
-  bool IsNamed = false, IsPinned = false;
+  /// Whether an operand names it.
+  bool IsNamed = false;
   /// Whether its address may get to a callee.
   bool Escapes = true;
   /// The same in each version of a function that has the object. 0 if the

@@ -212,6 +212,9 @@ void decodeEntry(StepBuilder &B, const FunctionInfo &Info);
 /// Whether MI changes no value and shows nothing.
 bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target);
 
+/// A register that an event shows, as far as its type says that it counts.
+step::Event::Operand observedRegister(StepBuilder &B, const MachineOperand &MO);
+
 /// The part of decodeEvent() that shows the operands to the outside.
 void decodeObservation(StepBuilder &B, const MachineInstr &MI);
 

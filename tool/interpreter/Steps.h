@@ -188,12 +188,18 @@ struct Event {
     Slots Value;
     /// If a calling convention puts it in a register: that register's word.
     std::optional<uint16_t> Word;
-    /// The bits of it that mean something.
+    /// The bits of its last word that mean something.
     uint8_t Width = 32;
     /// It may be there for the sake of liveness only.
     bool IsOptional = false;
     /// It is a subregister of a virtual register.
     bool IsPart = false;
+    /// It is an s1 that is held as a lane mask.
+    bool IsCondition = false;
+
+    unsigned widthOf(size_t Index) const {
+      return Index + 1 == Value.size() ? Width : 32;
+    }
   };
   Kind Is;
   /// Equal for events that mean the same when their operands are equal.

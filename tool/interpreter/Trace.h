@@ -71,6 +71,8 @@ struct Trace {
   uint64_t NumEvents = 0, NumChoices = 0, NumPublished = 0;
   std::optional<Stray> FirstStray;
   uint64_t StrayLanes = 0;
+  /// A load began in its object and ran over the end, as a widened one may.
+  bool ReadsPastObject = false;
   /// With UndefinesUninterpreted, the entries without a definition that ran.
   SetVector<unsigned> Uninterpreted;
   /// The entries of the listing that ran, with a lane active if they need one.

@@ -12,7 +12,7 @@ public:
   TranscriptWriter(const Program &P, const Inputs &Given,
                    const TranscriptOptions &With,
                    function_ref<void(StringRef)> Print)
-      : P(P), Source(Given), With(With), Print(Print), Running(P) {}
+      : P(P), Source(Given, P.WaveSize), With(With), Print(Print), Running(P) {}
 
   bool run();
 

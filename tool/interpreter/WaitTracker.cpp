@@ -106,9 +106,19 @@ void WaitTracker::reset(unsigned Generation, ArrayRef<unsigned> Arguments) {
     Registers[2 * Word] = Registers[2 * Word + 1] = Earlier;
 }
 
-std::optional<Counter> WaitTracker::awaitedOn(const Pending &Load) const {
+bool WaitTracker::isIdle() const {
+  bool IsBusy = false;
+  for (const auto &OfCounter : Queues)
+    for (const auto &Each : OfCounter)
+      IsBusy |= Each.Finished != Each.Issued;
+  return !IsBusy;
+}
+
+std::optional<Counter> WaitTracker::awaitedOn(const Pending &Load,
+                                              bool OnlyLds) const {
   for (const auto &[On, Number] : Load.Tickets)
-    if (Number > Queues[unsigned(On.By)][On.IsInOrder].Finished)
+    if (Number > Queues[unsigned(On.By)][On.IsInOrder].Finished &&
+        (!OnlyLds || On.By == Counter::Ds))
       return On.By;
   return std::nullopt;
 }
@@ -135,6 +145,8 @@ void WaitTracker::report(Hazard Found) {
 }
 
 void WaitTracker::check(const Timing &Next, unsigned Entry, uint64_t Lanes) {
+  if (isIdle())
+    return;
   auto Check = [&](Timing::Halves Part, Hazard::Kind Is) {
     for (unsigned Half = Part.First; Half < Part.End; ++Half) {
       const Pending &Load = Registers[Half];
@@ -144,7 +156,9 @@ void WaitTracker::check(const Timing &Next, unsigned Entry, uint64_t Lanes) {
                            : Load.OnlyReads;
       if (IsOrdered || !(Load.Lanes & (Part.ObeysExec ? Lanes : ~0ULL)))
         continue;
-      if (std::optional<Counter> By = awaitedOn(Load))
+      bool OnlyLdsMatters = Is == Hazard::Overwritten && Load.OrderOutsideLds &&
+                            Load.OrderOutsideLds == Next.Takes.WriteOrder;
+      if (std::optional<Counter> By = awaitedOn(Load, OnlyLdsMatters))
         report({Is, Load.Entry, Entry, *By, Half / 2});
     }
   };
@@ -167,6 +181,7 @@ void WaitTracker::issue(const Timing &Next, unsigned Entry, uint64_t Lanes) {
     return;
   Pending Started{.Entry = Entry,
                   .WriteOrder = Next.Takes.WriteOrder,
+                  .OrderOutsideLds = Next.Takes.OrderOutsideLds,
                   .OnlyReads = Next.Is == Timing::Export};
   for (auto [Place, On] : zip(Started.Tickets, Next.Takes.Counters))
     Place = take(On);

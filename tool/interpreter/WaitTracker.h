@@ -74,7 +74,7 @@ private:
     std::array<Ticket, 3> Tickets;
     unsigned Entry = 0;
     uint64_t Lanes = 0;
-    uint8_t WriteOrder = 0;
+    uint8_t WriteOrder = 0, OrderOutsideLds = 0;
     bool OnlyReads = false;
   };
   struct Queue {
@@ -83,7 +83,9 @@ private:
 
   Queue &queueOf(Counted On) { return Queues[unsigned(On.By)][On.IsInOrder]; }
   Ticket take(Counted On) { return {On, ++queueOf(On).Issued}; }
-  std::optional<Counter> awaitedOn(const Pending &Load) const;
+  bool isIdle() const;
+  std::optional<Counter> awaitedOn(const Pending &Load,
+                                   bool OnlyLds = false) const;
   void wait(const WaitCounts &Counts);
   void finishAll();
   void report(Hazard Found);

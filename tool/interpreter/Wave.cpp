@@ -100,9 +100,13 @@ void Wave::record(const Event &What, uint64_t Over) {
   Added.What = &What;
   Added.First = Seen.Values.size();
   for (const Event::Operand &Operand : What.Operands)
-    for (Slot Word : Operand.Value)
-      for (unsigned Lane = 0; Lane < (Word.IsVector ? P.WaveSize : 1); ++Lane)
-        Seen.Values.push_back(Registers.lane(Word, Lane));
+    for (Slot Word : Operand.Value) {
+      size_t First = Seen.Values.size();
+      unsigned Count = Word.IsVector ? P.WaveSize : 1;
+      Seen.Values.resize(First + Count);
+      for (unsigned Lane = 0; Lane < Count; ++Lane)
+        Seen.Values[First + Lane] = Registers.lane(Word, Lane);
+    }
   Added.End = Seen.Values.size();
   // Keeping a value costs about as much as a step, and the limit bounds both.
   NumSteps += (Added.End - Added.First) / MaxLanes;

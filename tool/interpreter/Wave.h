@@ -53,6 +53,8 @@ public:
   /// With TracksWaits.
   ArrayRef<Hazard> hazards() const;
 
+  /// The physical registers that any version mentions, in order.
+  ArrayRef<unsigned> usedWords() const { return UsedWords; }
   /// At a return, the lanes of a physical register that the caller relies on
   /// although no operand says so.
   uint64_t lanesSeenByCaller(unsigned Word) const;
@@ -71,6 +73,7 @@ public:
 
 private:
   void start();
+  void keepPromise(unsigned Word, const ValuePart &Part);
   void setInputs(const Interface &Signature);
   void setFrame();
   void startTracking();
@@ -108,6 +111,8 @@ private:
   const StackFrame *Frame = nullptr;
   uint32_t Incoming = 0;
   uint64_t FirstExec = 0;
+  WordSet UsedSet;
+  SmallVector<unsigned> UsedWords;
   std::array<WordBits, word::Vgpr0> EntryScalars;
   std::vector<LaneValues> EntryVectors;
   /// The events that may have results, and the results.

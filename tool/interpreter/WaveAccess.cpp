@@ -24,11 +24,15 @@ std::optional<Place> Wave::placeOf(const step::Access &Access, unsigned Lane) {
   if (TracksWaits && Where.Space == AddressSpace::Local)
     Waits.touchLds(Where.Address / 4, Origin, P.Accesses[Access.Rules]);
   std::optional<unsigned> Meant = P.Accesses[Access.Rules].StackObject;
-  if (!Meant || Access.IsContinuation || Where.Space != AddressSpace::Private)
+  if (!Meant || Where.Space != AddressSpace::Private)
     return Where;
   const StackObject &Object = Frame->Objects[*Meant];
   uint32_t Offset = Where.Address - frameBase();
-  if (Object.Size && !Object.contains(Offset)) {
+  if (!Object.Size || Object.contains(Offset))
+    return Where;
+  if (Access.IsContinuation && !Access.IsStore) {
+    Seen.ReadsPastObject = true;
+  } else {
     if (!Seen.StrayLanes)
       Seen.FirstStray = {Origin, Lane, *Meant, int32_t(Offset - Object.Offset)};
     Seen.StrayLanes |= uint64_t(1) << Lane;

@@ -3,6 +3,8 @@
 
 #include "tool/interpreter/Wave.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 namespace mirfix {
 
 WordBits Wave::valueOnEntry(unsigned Word, unsigned Lane) const {
@@ -12,19 +14,41 @@ WordBits Wave::valueOnEntry(unsigned Word, unsigned Lane) const {
              : WordBits::exactly(EntryVectors[Word - word::Vgpr0][Lane]);
 }
 
+static SmallVector<unsigned> wordsIn(const WordSet &Set) {
+  return filter_to_vector(seq<unsigned>(word::End),
+                          [&](unsigned Word) { return Set[Word]; });
+}
+
+void Wave::keepPromise(unsigned Word, const ValuePart &Part) {
+  Slot Where = physicalSlot(Word);
+  for (unsigned Lane : seq(Where.IsVector ? P.WaveSize : 1)) {
+    uint32_t Drawn = Registers.lane(Where, Lane).Value;
+    Registers.setLane(
+        Where, Lane,
+        {Part.constrain(Source->adapt(Drawn, Part.Means, Word, Lane)), 0});
+  }
+}
+
 void Wave::setInputs(const Interface &Signature) {
   WordSet Used = P.Mentioned, LiveIn = P.LiveIn;
   for (const Program *Version : Settings->Versions) {
     Used |= Version->Mentioned;
     LiveIn |= Version->LiveIn;
   }
-  for (unsigned Word = 0; Word < word::Vgpr0; ++Word)
-    if (Used[Word] || Word >= word::VccLo)
+  if (Used != UsedSet) {
+    UsedSet = Used;
+    UsedWords = wordsIn(Used);
+  }
+  for (unsigned Word = word::VccLo; Word < word::Vgpr0; ++Word)
+    if (!Used[Word])
       Registers.setScalar(physicalSlot(Word),
                           {Source->scalarRegister(Word), 0});
-  for (unsigned Word = word::Vgpr0; Word < word::End; ++Word) {
-    if (!Used[Word])
+  for (unsigned Word : UsedWords) {
+    if (Word < word::Vgpr0) {
+      Registers.setScalar(physicalSlot(Word),
+                          {Source->scalarRegister(Word), 0});
       continue;
+    }
     LaneValues Values;
     if (LiveIn[Word])
       Source->fillRegister(Word, Values);
@@ -35,17 +59,8 @@ void Wave::setInputs(const Interface &Signature) {
 
   if (!Signature.IsKernel)
     for (const auto &[Word, Part] : Signature.Promises)
-      forEachLane(
-          !Used[Word]          ? 0
-          : Word < word::Vgpr0 ? 1
-                               : AllLanes,
-          [&, Word = Word, &Part = Part](unsigned Lane) {
-            uint32_t Drawn = Registers.lane(physicalSlot(Word), Lane).Value;
-            Registers.setLane(
-                physicalSlot(Word), Lane,
-                {Part.constrain(Source->adapt(Drawn, Part.Means, Word, Lane)),
-                 0});
-          });
+      if (Used[Word] && (Part.promisesAnything() || Source->isSmall()))
+        keepPromise(Word, Part);
   // A version that has no use for an input must still leave it to its caller.
   if (!Frame->IsBottom) {
     Registers.setScalar(physicalSlot(word::StackPointer),
@@ -74,8 +89,8 @@ void Wave::setInputs(const Interface &Signature) {
     return;
   for (auto [Word, Value] : enumerate(EntryScalars))
     Value = Registers.scalar(physicalSlot(Word));
-  for (unsigned Word = word::Vgpr0; Word < word::End; ++Word)
-    if (Used[Word]) {
+  for (unsigned Word : UsedWords)
+    if (Word >= word::Vgpr0) {
       EntryVectors.resize(
           std::max<size_t>(EntryVectors.size(), Word - word::Vgpr0 + 1));
       EntryVectors[Word - word::Vgpr0] = Registers.values(physicalSlot(Word));
@@ -104,9 +119,9 @@ void Wave::startTracking() {
   if (!TracksWaits)
     return;
   SmallVector<unsigned> Arguments;
-  for (unsigned Word = 0; !Frame->IsBottom && Word < word::End; ++Word)
-    if (P.isInput(Word))
-      Arguments.push_back(Word);
+  if (!Frame->IsBottom)
+    copy_if(UsedWords, std::back_inserter(Arguments),
+            [&](unsigned Word) { return P.isInput(Word); });
   Waits.reset(P.Generation, Arguments);
 }
 
@@ -114,6 +129,7 @@ void Wave::start() {
   clearTrace();
   Seen.NumEvents = Seen.NumChoices = Seen.NumPublished = Seen.StrayLanes = 0;
   Seen.FirstStray.reset();
+  Seen.ReadsPastObject = false;
   Seen.Uninterpreted.clear();
   Seen.Reached.clear();
   Seen.Reached.resize(P.Listing.size());
@@ -144,7 +160,7 @@ void Wave::start() {
     Registers.setPair(
         Literal.Where,
         {Source->keepsWideLiterals() ? Literal.Written : Literal.Encoded, 0});
-  FirstExec = Source->exec(P.WaveSize);
+  FirstExec = Source->exec();
   Registers.setPair(slot::Exec, {FirstExec, 0});
   Registers.setPair(slot::Live, {FirstExec, 0});
   Registers.setScalar(slot::Mode, {P.Mode, 0});

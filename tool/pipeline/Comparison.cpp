@@ -4,6 +4,7 @@
 #include "tool/mir/Input.h"
 #include "tool/mir/Translation.h"
 #include "tool/support/Workers.h"
+#include "tool/syntax/RunLines.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -34,7 +35,12 @@ class FileComparison {
 public:
   FileComparison(const MirFile &Before, const MirFile &After,
                  const ComparisonOptions &With)
-      : Before(Before), After(After), With(With) {}
+      : Before(Before), After(After), With(With) {
+    this->With.Validator.FusesAny |=
+        any_of(llcCalls(Before.text()), [](const LlcCall &Call) {
+          return Call.value("fp-contract") == "fast";
+        });
+  }
 
   Expected<std::vector<FunctionVerdict>> run();
 
@@ -53,7 +59,7 @@ private:
   std::vector<GpuTarget> chooseTargets() const;
 
   const MirFile &Before, &After;
-  const ComparisonOptions &With;
+  ComparisonOptions With;
   bool HasManyTargets = false;
   StringMap<unsigned> IndexInAfter;
   StringMap<Judged> Verdicts;

@@ -37,7 +37,8 @@ static bool showsLanes(const Event &E) {
                         Event::Fence, Event::Advice},
                        E.Is) ||
          any_of(E.Operands, [](const Event::Operand &Each) {
-           return any_of(Each.Value, [](Slot Word) { return Word.IsVector; });
+           return Each.IsCondition ||
+                  any_of(Each.Value, [](Slot Word) { return Word.IsVector; });
          });
 }
 
@@ -67,10 +68,12 @@ static bool addOperandGoals(const Action &Old, const Action &New,
       Olds = Olds.drop_front(Was.Value.size());
       continue;
     }
-    if (Is == News.end() || Is->Value.size() != Was.Value.size())
+    if (Is == News.end() || Is->Value.size() != Was.Value.size() ||
+        (Is->Width == 1 ? Was.IsCondition : Is->IsCondition && Was.Width == 1))
       return false;
     Next = Was.Word ? Next : Is + 1;
-    Add(Starts[Is - News.begin()], Was.Value.size(), Was.Width);
+    for (size_t Index : seq(Was.Value.size()))
+      Add(Starts[Is - News.begin()] + Index, 1, Was.widthOf(Index));
   }
   if (std::any_of(Next, News.end(),
                   [](const Event::Operand &Each) {

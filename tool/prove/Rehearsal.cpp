@@ -5,7 +5,7 @@ namespace mirfix::proof {
 Rehearsal::Rehearsal(const ProofSide &Before, const Program &After,
                      const Inputs &Given)
     : Signature(Before.P.function().Signature) {
-  Wave(Before.P).run(InputSource(Given),
+  Wave(Before.P).run(InputSource(Given, Before.P.WaveSize),
                      {.MaxSteps = defaultStepLimit(Before.P),
                       .Versions = {&Before.P, &After},
                       .Frame = &Before.Frame,

@@ -191,7 +191,7 @@ static SmallVector<uint64_t> chooseSeeds(const Program &P) {
   for (unsigned NumZeros : {3, 0})
     for (unsigned Try = 0; Try < MostTried; ++Try) {
       Inputs Given{.Seed = InputSource::ordinarySeed(Try)};
-      InputSource Source(Given);
+      InputSource Source(Given, MaxLanes);
       Surroundings Around;
       Around.reset(P.function().Signature, Source, &P);
       if (count(Around.place().GroupId, 0U) == NumZeros) {

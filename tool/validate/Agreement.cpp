@@ -74,11 +74,15 @@ Difference differentWords(size_t OldEvent, size_t NewEvent,
   auto Text = [](WordBits Word) {
     return Word.Unknown == ~0U ? "undef" : formatValue(Word);
   };
-  bool ShowsOtherBits = (Old.Value ^ New.Value) & ~Old.Unknown & ~New.Unknown;
-  return {ShowsOtherBits ? Difference::Certain : Difference::LosesDefinition,
-          OldEvent, NewEvent,
-          formatv("{0} is {1} before and {2} after", Subject.str(), Text(Old),
-                  Text(New))};
+  uint32_t Unknown = Old.Unknown | New.Unknown,
+           Other = (Old.Value ^ New.Value) & ~Unknown;
+  std::string What = formatv("{0} is {1} before and {2} after", Subject.str(),
+                             Text(Old), Text(New));
+  // A digit with an undefined bit in it is printed as `?`.
+  if (unsigned Bit = countr_zero(Other); Other && Unknown >> (Bit & ~3U) & 15)
+    What += formatv(", with another value in bit {0}", Bit);
+  return {Other ? Difference::Certain : Difference::LosesDefinition, OldEvent,
+          NewEvent, What};
 }
 
 } // namespace mirfix

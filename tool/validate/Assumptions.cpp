@@ -91,6 +91,8 @@ void Assumptions::beforeStep(const Executor &, const Step &Next) {
   if (!Access)
     return;
   const AccessRules &Rules = Running.program().Accesses[Access->Rules];
+  if (Rules.WritesConstant)
+    Broken |= Running.exec();
   if (!Access->IsStore && Rules.Range.Bytes)
     Ranged = Access;
   uint64_t Unaddressed = 0;

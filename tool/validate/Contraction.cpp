@@ -50,9 +50,17 @@ BitVector Contraction::findCandidates(const Program &Before,
     return Count;
   };
   BitVector Found(Before.Listing.size());
-  if (NumFused(Before) != NumFused(After))
-    for (auto [Index, Entry] : enumerate(Before.Listing))
-      Found[Index] = mayContract(Entry);
+  if (NumFused(Before) == NumFused(After))
+    return Found;
+  // If the sum can't be infinite, llc also fuses (y + 1) * x.
+  bool MayDistribute = any_of(Before.Listing, [](const ListingEntry &Entry) {
+    return Entry.Main && is_contained({Add, Sub}, Entry.Main->Op) &&
+           Entry.Flags & MachineInstr::FmNoInfs;
+  });
+  for (auto [Index, Entry] : enumerate(Before.Listing))
+    Found[Index] = mayContract(Entry) ||
+                   (MayDistribute && Entry.Main && Entry.Main->Op == Mul &&
+                    isFloat(Entry.Main->Result) && hasFlag(Entry));
   return Found;
 }
 

@@ -45,7 +45,9 @@ void EdgeRecorder::run(uint64_t Seed) {
   RunSettings Settings{.MaxSteps = defaultStepLimit(Running.program()),
                        .HasUndefinedInputs = true,
                        .Watcher = this};
-  AllEnded &= Running.run(InputSource(Nothing), Settings).Ended;
+  AllEnded &=
+      Running.run(InputSource(Nothing, Running.program().WaveSize), Settings)
+          .Ended;
   finishBlock();
 }
 

@@ -4,6 +4,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <numeric>
+
 namespace mirfix {
 namespace {
 
@@ -30,6 +32,28 @@ WordBits within(WordBits Word, uint32_t Bits) {
 WordBits overlaid(WordBits Base, WordBits Top, uint32_t Bits) {
   return {(Base.Value & ~Bits) | (Top.Value & Bits),
           (Base.Unknown & ~Bits) | (Top.Unknown & Bits)};
+}
+
+/// The sort is stable. Most lanes go through their addresses in order.
+std::vector<Effect> sortedByKey(ArrayRef<Effect> Effects) {
+  std::array<size_t, MaxLanes + 1> Next = {};
+  for (const Effect &Each : Effects)
+    ++Next[Each.Lane + 1];
+  std::partial_sum(Next.begin(), Next.end(), Next.begin());
+  std::vector<Effect> Sorted(Effects.size());
+  for (const Effect &Each : Effects)
+    Sorted[Next[Each.Lane]++] = Each;
+  auto IsLower = [](const Effect &A, const Effect &B) {
+    return A.Word < B.Word;
+  };
+  auto First = Sorted.begin();
+  for (size_t End : Next) {
+    auto Lane = make_range(First, Sorted.begin() + End);
+    if (!is_sorted(Lane, IsLower))
+      stable_sort(Lane, IsLower);
+    First = Lane.end();
+  }
+  return Sorted;
 }
 
 class EffectComparison {
@@ -86,6 +110,7 @@ bool EffectComparison::areAlike(size_t Old, size_t New) const {
 void EffectComparison::gather(bool IsOld, ArrayRef<size_t> Events) {
   const Trace &T = IsOld ? OldTrace : NewTrace;
   std::vector<Effect> All;
+  All.reserve(Events.size() * Runs.waveSize());
   for (size_t Event : Events)
     for (const Trace::Touch &Made : T.touchesOf(T.Events[Event])) {
       if (Made.Address && Rules.IsSeen && !Rules.IsSeen(*Made.Address))
@@ -113,9 +138,9 @@ void EffectComparison::gather(bool IsOld, ArrayRef<size_t> Events) {
         All.push_back({(*Made.Address + At / 8) / 4, Lane, Lo_32(Bits >> At),
                        partOf(Data, At), partOf(Old, At), Event});
     }
-  std::ranges::stable_sort(All, {}, &Effect::key);
   std::vector<Effect> &Merged = IsOld ? OldEffects : NewEffects;
-  for (const Effect &Next : All) {
+  Merged.reserve(All.size());
+  for (const Effect &Next : sortedByKey(All)) {
     if (Merged.empty() || Merged.back().key() != Next.key()) {
       Merged.push_back(Next);
       continue;

@@ -28,18 +28,17 @@ Experiment::Experiment(const Pairing &Versions)
     : Versions(Versions), Before(Versions, Versions.Before),
       After(Versions, Versions.After) {}
 
-void Experiment::runBefore(const Inputs &Given) {
+void Experiment::runBefore() {
   Before.Settings.MaxSteps = StepLimit;
-  NumSteps += Before.run(InputSource(Given), Before.Settings).NumSteps;
+  NumSteps += Before.run(*Source, Before.Settings).NumSteps;
   Before.Settings.Watcher = nullptr;
 }
 
-void Experiment::runAfter(const Inputs &Given, uint64_t Patience) {
+void Experiment::runAfter(uint64_t Patience) {
   const Trace &Old = Before.trace();
   After.Settings.MaxSteps = Patience * Old.NumSteps +
                             (Old.Ended ? defaultStepLimit(After.program()) : 0);
-  if (const Trace &New = After.run(InputSource(Given), After.Settings);
-      !New.Ended)
+  if (const Trace &New = After.run(*Source, After.Settings); !New.Ended)
     NumSteps += New.NumSteps;
   After.Settings.Watcher = nullptr;
 }
@@ -95,7 +94,8 @@ std::optional<Outcome> Experiment::compare(UndefinedAfter Meaning) {
            !(Old.Events.back().Is == step::Event::EndOfCode &&
              Before.program().function().Signature.IsKnown))
     Amiss = {Outcome::NoEnd};
-  else if (New.FirstStray && !Old.FirstStray && Old.Ended)
+  else if (New.FirstStray && !Old.FirstStray && !Old.ReadsPastObject &&
+           Old.Ended)
     Amiss = {Outcome::Differs, "an access misses its object",
              describeStray(After), std::nullopt, New.FirstStray->Origin};
   else
@@ -129,8 +129,8 @@ std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
                                !After.program().Stage.HasVectorCopies;
     Before.Settings.Watcher = &First;
     After.Settings.Watcher = &Second;
-    runBefore(Given);
-    runAfter(Given);
+    runBefore();
+    runAfter();
     if (!compare())
       return agreed();
     uint64_t Broken = First.brokenLanes(),
@@ -148,20 +148,20 @@ std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
   return Outcome{Outcome::Undefined};
 }
 
-std::optional<Outcome> Experiment::tryOtherChoices(const Inputs &Given) {
+std::optional<Outcome> Experiment::tryOtherChoices() {
   constexpr unsigned MostAttempts = 6;
   if (Before.trace().Choices.empty())
     return std::nullopt;
   bool IsChance = !Found || mayBeChance(*Found, runs());
   while (++Before.Settings.ChoiceSeed <= MostAttempts) {
-    runBefore(Given);
+    runBefore();
     if (!compare())
       return agreed();
   }
   if (IsChance)
     return Outcome{Outcome::Undefined};
   Before.Settings.ChoiceSeed = 0;
-  runBefore(Given);
+  runBefore();
   compare();
   return std::nullopt;
 }
@@ -176,7 +176,7 @@ std::optional<Outcome> Experiment::tryRealValues(const Inputs &Given) {
   std::optional<Outcome> WithUndefined = Amiss;
   for (uint64_t Seed : {Given.Seed + 2, uint64_t(0), uint64_t(1)}) {
     After.Settings.Junk = {Seed};
-    runAfter(Given);
+    runAfter();
     if (compare()) {
       // A replay shows the undefined bits.
       if (Amiss->Is == Outcome::Differs &&
@@ -188,10 +188,8 @@ std::optional<Outcome> Experiment::tryRealValues(const Inputs &Given) {
   return agreed();
 }
 
-std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
-  // Selection leaves no flag on what it has made of llvm.fmuladd.
-  Contraction Fuses(Versions.IsRecompiled &&
-                    Before.program().Source.HasMultiplyAdd);
+std::optional<Outcome> Experiment::tryInexactResults() {
+  Contraction Fuses(Versions.FusesAny);
   if (!MayContract)
     MayContract = Fuses.findCandidates(Before.program(), After.program());
   const Version &First = Versions.Before, &Second = Versions.After;
@@ -203,9 +201,9 @@ std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
   After.Settings.Computes = &After.Free;
   if (MayContract->any()) {
     Before.Free.Fuses = After.Free.Fuses = &Fuses;
-    runAfter(Given);
+    runAfter();
     Fuses.startChoosing();
-    runBefore(Given);
+    runBefore();
     Before.Free.Fuses = After.Free.Fuses = nullptr;
     if (!compare())
       return agreed();
@@ -216,8 +214,8 @@ std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
   Before.Settings.UndefinedResults = Before.Free.Undefined = &Open;
   After.Settings.UndefinedResults = After.Free.Undefined = &Second.Unmatched;
   After.Settings.Junk.reset();
-  runBefore(Given);
-  runAfter(Given);
+  runBefore();
+  runAfter();
   compare(UndefinedAfter::MightAgree);
   if (Found && Amiss->Is != Outcome::Undefined &&
       !mayBeChance(*Found, runs(UndefinedAfter::MightAgree)))
@@ -237,7 +235,7 @@ std::optional<Outcome> Experiment::tryInexactResults(const Inputs &Given) {
 }
 
 /// Then what it has shown so far is all that there is to compare.
-bool Experiment::isEndless(const Inputs &Given) {
+bool Experiment::isEndless() {
   if (!MayEnd)
     MayEnd = findBlocksThatMayEnd(Before.program());
   if (!MayEnd->test(Before.block()))
@@ -246,17 +244,17 @@ bool Experiment::isEndless(const Inputs &Given) {
     return false;
   RepetitionFinder Finder(Before);
   Before.Settings.Watcher = &Finder;
-  runBefore(Given);
+  runBefore();
   MayRepeat += Finder.Repeated ? 1 : -1;
   return Finder.Repeated.has_value();
 }
 
-Outcome Experiment::judgeEndlessRun(const Inputs &Given) {
+Outcome Experiment::judgeEndlessRun() {
   // A loop over the values of a divergent operand may run once for each lane.
   constexpr uint64_t Patience = 2 * MaxLanes;
   RepetitionFinder Finder(After);
   After.Settings.Watcher = &Finder;
-  runAfter(Given, Patience);
+  runAfter(Patience);
   if (After.trace().Ended)
     return compare() ? Outcome{Outcome::Undefined} : agreed();
   unsigned End = Before.trace().Events.back().Origin;
@@ -294,15 +292,16 @@ std::optional<Outcome> Experiment::tryLanesAlone(Inputs &Given) {
 }
 
 Outcome Experiment::run(Inputs &Given, Observer *Watcher, Length Allowed) {
+  Source.emplace(Given, Before.program().WaveSize);
   StepLimit = limitOf(Allowed);
   Before.reset();
   After.reset();
   Before.Settings.Watcher = Watcher;
-  runBefore(Given);
-  if (Allowed == Length::Brief && !Before.trace().Ended && !isEndless(Given))
+  runBefore();
+  if (Allowed == Length::Brief && !Before.trace().Ended && !isEndless())
     return {Outcome::NoEnd};
-  runAfter(Given);
-  if (!compare() && !Before.trace().Ended && isEndless(Given))
+  runAfter();
+  if (!compare() && !Before.trace().Ended && isEndless())
     return findNewHazard().value_or(Outcome{Outcome::Agrees});
   if (!Amiss)
     return agreed();
@@ -311,16 +310,16 @@ Outcome Experiment::run(Inputs &Given, Observer *Watcher, Length Allowed) {
 
   std::optional<Outcome> Settled = excludeUndefinedBehaviour(Given);
   if (!Settled)
-    Settled = tryOtherChoices(Given);
+    Settled = tryOtherChoices();
   if (!Settled && Amiss->Is != Outcome::Unknown)
     Settled = tryRealValues(Given);
   if (!Settled && Amiss->Is != Outcome::Unknown)
-    Settled = tryInexactResults(Given);
+    Settled = tryInexactResults();
   if (Settled)
     return *Settled;
   if (Amiss->Is != Outcome::NoEnd || !Before.trace().Ended || IsLaneAlone)
     return *Amiss;
-  Outcome Endless = judgeEndlessRun(Given);
+  Outcome Endless = judgeEndlessRun();
   return Endless.Is == Outcome::Unknown ? tryLanesAlone(Given).value_or(Endless)
                                         : Endless;
 }

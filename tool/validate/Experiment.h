@@ -65,8 +65,8 @@ private:
     Freedom Free;
   };
 
-  void runBefore(const Inputs &Given);
-  void runAfter(const Inputs &Given, uint64_t Patience = 2);
+  void runBefore();
+  void runAfter(uint64_t Patience = 2);
   RunPair runs(UndefinedAfter Meaning = UndefinedAfter::Differs) const {
     return {Versions, Before, After, Meaning};
   }
@@ -78,15 +78,16 @@ private:
 
   // Each returns the outcome if it settles it.
   std::optional<Outcome> excludeUndefinedBehaviour(Inputs &Given);
-  std::optional<Outcome> tryOtherChoices(const Inputs &Given);
+  std::optional<Outcome> tryOtherChoices();
   std::optional<Outcome> tryRealValues(const Inputs &Given);
-  std::optional<Outcome> tryInexactResults(const Inputs &Given);
+  std::optional<Outcome> tryInexactResults();
   std::optional<Outcome> tryLanesAlone(Inputs &Given);
-  Outcome judgeEndlessRun(const Inputs &Given);
-  bool isEndless(const Inputs &Given);
+  Outcome judgeEndlessRun();
+  bool isEndless();
   Outcome agreed() const;
 
   const Pairing &Versions;
+  std::optional<InputSource> Source;
   Side Before, After;
   DenseSet<uint64_t> Invariant;
   std::optional<BitVector> MayContract, MayEnd;

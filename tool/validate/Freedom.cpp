@@ -38,6 +38,11 @@ struct Case {
     return Classes;
   }
 
+  FPClassTest classOfProduct() const {
+    return (asFloat(Sources[0], S.Result) * asFloat(Sources[1], S.Result))
+        .classify();
+  }
+
   bool wraps() const;
   bool isPoisonInteger() const;
   bool doesNotFit() const;
@@ -113,6 +118,7 @@ uint64_t Case::freeBitsOfFloat() const {
       (has(Flag::FmNoInfs) && (In | Out) & fcInf) ||
       (has(Flag::FmAfn) && S.Op == Function && (In | Out) & fcSubnormal) ||
       (isOneOf({G_FPTOSI, G_FPTOUI}) && doesNotFit()) ||
+      (isOneOf({G_FMAD}) && (In | Out | classOfProduct()) & fcSubnormal) ||
       (Entry.Intrinsic == Intrinsic::amdgcn_rsq_clamp && Out & fcNan))
     return All;
   uint64_t Sign = signBit(S.Result), Free = 0;
@@ -198,10 +204,14 @@ void Freedom::perform(const step::Compute &Does, unsigned Index,
     if (Fuses && IsKnown)
       Result.Value = C.Result = Fuses->resultOf(
           Entry, Does.IsPerLane ? Lane : MaxLanes, C.Sources, C.Result);
-    uint64_t Free = IsUndefined              ? All
-                    : !MayBeFree || !IsKnown ? 0
-                    : S.IsPacked             ? freeBitsOfPair(C)
-                                             : freeBitsOf(C);
+    // An extension of poison is poison in all its bits.
+    bool ExtendsPoison =
+        MayBeFree && C.isOneOf({TargetOpcode::G_ZEXT, TargetOpcode::G_SEXT}) &&
+        !(~Sources[Lane][0].Unknown & bitMask(S.Sources[0].Type));
+    uint64_t Free = IsUndefined || ExtendsPoison ? All
+                    : !MayBeFree || !IsKnown     ? 0
+                    : S.IsPacked                 ? freeBitsOfPair(C)
+                                                 : freeBitsOf(C);
     PoisonLanes |= uint64_t(Free == All) << Lane;
     // 16 bits may go to either half, and poison may come back with any bits
     // above it.

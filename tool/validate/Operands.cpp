@@ -40,6 +40,16 @@ private:
   const Trace::Event &Old, &New;
 };
 
+/// Once it is selected, a condition is a lane mask with no type.
+WordBits truthOf(const Event::Operand &Operand, const SeenOperand &Words,
+                 unsigned Lane) {
+  if (Operand.Width == 1)
+    return Words[0][Lane];
+  WordBits Half =
+      Lane / 32 < Words.size() ? Words[Lane / 32][Lane] : WordBits();
+  return {Half.Value >> Lane % 32, Half.Unknown >> Lane % 32};
+}
+
 /// Whether the lanes give different values to an intrinsic, which may be one
 /// that requires them to agree.
 bool OperandComparison::mayHaveToBeUniform(SeenWord Word) const {
@@ -57,7 +67,8 @@ bool OperandComparison::mayHaveToBeUniform(SeenWord Word) const {
 /// Nothing sees EXEC at an end with no operands, or at a barrier.
 OperandComparison::Result OperandComparison::compareLanes() const {
   bool IsBare = none_of(Old.What->Operands, [](const Event::Operand &Each) {
-    return any_of(Each.Value, [](Slot Word) { return Word.IsVector; });
+    return Each.IsCondition ||
+           any_of(Each.Value, [](Slot Word) { return Word.IsVector; });
   });
   bool Matters =
       !IsBare || !is_contained({Event::End, Event::EndOfCode, Event::Barrier,
@@ -96,6 +107,11 @@ OperandComparison::compareWord(const Twine &Name, uint64_t Lanes,
 OperandComparison::Result OperandComparison::compareOperand(
     const Event::Operand &Was, const SeenOperand &OldWords,
     const Event::Operand &Is, const SeenOperand &NewWords) const {
+  if (Was.IsCondition || Is.IsCondition)
+    return compareWord(Was.Name, Old.Lanes, true, 1, [&](unsigned Lane) {
+      return std::pair(truthOf(Was, OldWords, Lane),
+                       truthOf(Is, NewWords, Lane));
+    });
   // Register allocation may name a whole register in place of a part.
   if (OldWords.size() < NewWords.size() && Was.IsPart) {
     Result First;
@@ -120,7 +136,7 @@ OperandComparison::Result OperandComparison::compareOperand(
             OldWords.size() > 1 ? "word " + Twine(I) + " of " + Was.Name
                                 : Twine(Was.Name),
             Old.Lanes, OldWord.IsVector || NewWord.IsVector,
-            std::min(Was.Width, Is.Width), [&](unsigned Lane) {
+            std::min(Was.widthOf(I), Is.widthOf(I)), [&](unsigned Lane) {
               return std::pair(OldWord[Lane], NewWord[Lane]);
             }))
       return Found;
@@ -180,13 +196,13 @@ OperandComparison::Result OperandComparison::compareCallersRegisters() const {
   const Version &First = Runs.Versions.Before, &Second = Runs.Versions.After;
   if (Second.CountsAsRestoring)
     return std::nullopt;
-  WordSet Used = First.P.Mentioned | Second.P.Mentioned;
+  WordSet Results;
   for (const Event::Operand &Result : Old.What->Operands)
     if (Result.Word && *Result.Word < word::Vgpr0)
-      Used.reset(*Result.Word);
-  for (unsigned Word = 0; Word < word::End; ++Word) {
+      Results.set(*Result.Word);
+  for (unsigned Word : Runs.Before.usedWords()) {
     Slot Where = physicalSlot(Word);
-    uint64_t Lanes = Used[Word] && !Second.Frame.IsBottom
+    uint64_t Lanes = !Results[Word] && !Second.Frame.IsBottom
                          ? Runs.Before.lanesSeenByCaller(Word) &
                                Runs.After.lanesSeenByCaller(Word)
                          : 0;

@@ -42,11 +42,7 @@ std::optional<ObjectPairs> pairObjects(StackFrame &Old, StackFrame &New) {
 /// Gives the first of each pair the address of the second, if it can have any.
 bool adoptLayout(StackFrame &Frame, const StackFrame &Model,
                  const ObjectPairs &Pairs) {
-  SmallVector<uint32_t> Shifts;
-  for (auto [Own, Other] : Pairs)
-    if (Own->IsPinned)
-      Shifts.push_back(Other->Offset - Own->Offset);
-  if (Frame.IsLaidOut || !all_equal(Shifts))
+  if (Frame.IsLaidOut)
     return false;
   for (StackObject &Object : Frame.Objects)
     Object.IsInternal |= !Object.Identity;
@@ -102,7 +98,7 @@ void findUnmatched(Version &Before, Version &After,
 bool countsAsRestoring(const Program &P, const Program &Other) {
   return !P.function().Frame.IsLaidOut &&
          (!P.Stage.IsLate || !P.Stage.ReturnsThroughRegister ||
-          Other.function().Frame.IsLaidOut);
+          !Other.Stage.IsLate || Other.function().Frame.IsLaidOut);
 }
 
 bool startsWithWait(const Program &P) {
@@ -123,6 +119,10 @@ std::string Version::describe(unsigned Entry) const {
 
 StringRef Pairing::findOpenResult() const {
   const Program &Old = Before.P, &New = After.P;
+  if (!Old.Source.OtherConvention.empty() &&
+      (AreSiblings ||
+       (Old.Stage.HasGeneric && !New.Stage.HasGeneric && New.Source.IsFromDag)))
+    return Old.Source.OtherConvention;
   if (!AreSiblings)
     return {};
   if (Old.Source.NumAllocas != New.Source.NumAllocas)
@@ -147,6 +147,8 @@ Pairing::Pairing(const Program &Old, const Program &New,
   AreSiblings = IsRecompiled && !First.HasGeneric && Old.Source.Compilation &&
                 New.Source.Compilation &&
                 Old.Source.Compilation != New.Source.Compilation;
+  // Selection leaves no flag on what it has made of llvm.fmuladd.
+  FusesAny = With.FusesAny || (IsRecompiled && Old.Source.HasMultiplyAdd);
   HasSameAddresses = shareObjects(Before.Frame, After.Frame);
   findUnmatched(Before, After, Changed);
   Before.CountsAsRestoring = countsAsRestoring(Old, New);

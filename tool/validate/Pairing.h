@@ -32,7 +32,8 @@ struct Pairing {
   Pairing(const Program &Old, const Program &New, const ChangedEntries &Changed,
           const ValidateOptions &With);
 
-  /// What in the IR may explain a difference between siblings, if anything.
+  /// What in the IR may explain a difference between two compilations, if
+  /// anything.
   StringRef findOpenResult() const;
 
   Version Before, After;
@@ -49,6 +50,8 @@ struct Pairing {
   /// They certainly do, and neither is generic. What the IR leaves open then
   /// shows in neither.
   bool AreSiblings;
+  /// A product and a sum need no flag to be fused.
+  bool FusesAny;
   /// The second version must wait for its arguments.
   bool AwaitsArguments;
 };

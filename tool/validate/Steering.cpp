@@ -77,7 +77,7 @@ void Steering::changeMemory(Inputs &Next, const Compared &Goal,
 
 void Steering::changeRegister(Inputs &Next, const Compared &Goal) {
   Inputs Old = Next;
-  InputSource Source(Old);
+  InputSource Source(Old, MaxLanes);
   std::vector<unsigned> Matching;
   for (unsigned Word : LiveInWords) {
     // Every lane follows the one that was watched.

@@ -15,6 +15,8 @@ constexpr unsigned RequiredPercent = 90;
 /// Every change gets the first number of runs. It gets more, up to the second,
 /// while they are cheap.
 constexpr unsigned MinRuns = 32, MaxRuns = 2048;
+/// Selection changes all of a function, so its faults have many ways to show.
+constexpr unsigned MaxRunsAcrossSelection = 256;
 /// In steps: what is cheap when all of the change has been reached, when enough
 /// has, and when too little has.
 constexpr uint64_t CheapWhenAll = 4'000, CheapWhenEnough = 100'000,
@@ -122,7 +124,11 @@ bool Trial::wantsAnotherRun() {
           : CheapWhenTooLittle + 128 * Versions.Before.P.Steps.size();
   if (OldCoverage.numWanted() + NewCoverage.numWanted() <= SmallChange)
     Cheap = std::max(Cheap, CheapWhenSmall);
-  return NumRuns < MaxRuns && Runs.numSteps() < Cheap;
+  bool IsSelected =
+      Versions.Before.P.Stage.HasGeneric && !Versions.After.P.Stage.HasGeneric;
+  unsigned Most =
+      IsSelected && Percent == 100 ? MaxRunsAcrossSelection : MaxRuns;
+  return NumRuns < Most && Runs.numSteps() < Cheap;
 }
 
 /// Most runs that are long never end, but a loop may also have a fixed count.

@@ -29,6 +29,8 @@ struct ValidateOptions {
 
   /// Whether a version is past si-insert-waitcnts, if the caller knows.
   std::optional<bool> BeforeHasWaits, AfterHasWaits;
+  /// Any product and sum may be fused, as under llc's -fp-contract=fast.
+  bool FusesAny = false;
   /// With Proof alone, the verdict is `unknown` where there is none.
   ValidateMethod Method = ValidateMethod::ProofThenRuns;
   /// A search among many candidates can do without it, unless it found the

@@ -132,3 +132,21 @@ TEST(ValidateMemory, AnAtomicMayOnlyGetStronger) {
   EXPECT_DIFFERS(Body("{{release|monotonic}}"));
   EXPECT_DIFFERS(Body(R"(syncscope("{{agent|workgroup}}") release)"));
 }
+
+TEST(ValidateEvents, AssemblyWithoutEffectsMayGo) {
+  EXPECT_AGREES("{{INLINEASM &\"\", 0|}}\nS_ENDPGM 0");
+  EXPECT_DIFFERS("{{INLINEASM &\"\", 1|}}\nS_ENDPGM 0");
+}
+
+TEST(ValidateEvents, APriorityMayChangeButNotGo) {
+  EXPECT_AGREES("S_SETPRIO {{0|2}}\nS_ENDPGM 0");
+  EXPECT_DIFFERS("{{S_SETPRIO 0|}}\nS_ENDPGM 0");
+}
+
+TEST(ValidateEvents, AScalarBufferLoadIsNeverVolatile) {
+  auto Body = [](const std::string &Load) {
+    return "{{$sgpr4 = " + Load + ", 0, 0|}}\nS_ENDPGM 0";
+  };
+  EXPECT_AGREES(Body("S_BUFFER_LOAD_DWORD_IMM $sgpr0_sgpr1_sgpr2_sgpr3"));
+  EXPECT_DIFFERS(Body("S_LOAD_DWORD_IMM $sgpr0_sgpr1"));
+}

@@ -124,7 +124,7 @@ std::vector<std::array<uint64_t, 3>> makeArguments() {
   std::vector<std::array<uint64_t, 3>> Arguments;
   for (uint64_t Seed : {0, 7, 15, 3}) {
     Inputs Given{.Seed = Seed, .Favourites = {255, 32768, -129U}};
-    InputSource Source(Given);
+    InputSource Source(Given, MaxLanes);
     for (unsigned Lane = 0; Lane < MaxLanes; ++Lane) {
       auto Draw = [&](unsigned Key) {
         return Make_64(Source.draw(Key + 1, Lane), Source.draw(Key, Lane));

@@ -90,9 +90,9 @@ void Lli::checkRows(Wave &Running, const LliFunction &F, unsigned FirstWord,
     for (unsigned Word = 0; Word < 6; ++Word)
       Given.Given[FirstWord + Word].push_back(Row[Word / 2] >> Word % 2 * 32);
   const Program &P = Running.program();
-  const Trace &Seen =
-      Running.run(InputSource(Given), {.MaxSteps = defaultStepLimit(P),
-                                       .UndefinesUninterpreted = true});
+  const Trace &Seen = Running.run(
+      InputSource(Given, P.WaveSize),
+      {.MaxSteps = defaultStepLimit(P), .UndefinesUninterpreted = true});
   for (unsigned Entry : Seen.Uninterpreted)
     FAIL() << describeUninterpreted(P, Entry);
   ASSERT_TRUE(Seen.Ended && Seen.Choices.empty());

@@ -15,9 +15,10 @@ std::vector<MachineInstr *> findReached(MachineFunction &MF) {
   BitVector Reached;
   for (uint64_t Seed = 0; Seed < 8; ++Seed) {
     Inputs Given{.Seed = Seed};
-    Reached |=
-        Running.run(InputSource(Given), {.MaxSteps = defaultStepLimit(P)})
-            .Reached;
+    Reached |= Running
+                   .run(InputSource(Given, P.WaveSize),
+                        {.MaxSteps = defaultStepLimit(P)})
+                   .Reached;
   }
   // The listing has an entry for each label and instruction.
   std::vector<MachineInstr *> Found;

@@ -118,3 +118,14 @@ TEST(ValidateWaits, ALoadMayBeReadInTheNextIteration) {
   EXPECT_AGREES_AND_PROVED(Body(1));
   EXPECT_DIFFERS(Body(2));
 }
+
+TEST(ValidateWaits, AFlatLoadThatIsNotFromLdsWritesInOrder) {
+  auto Body = [](const std::string &Wait) {
+    return "$vgpr2 = FLAT_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec, "
+           "implicit $flat_scr :: (load (s32))\n" +
+           waitsFrom(counts(0, 0), Wait) + load("$vgpr2") +
+           "S_WAITCNT 0\nS_ENDPGM 0, implicit $vgpr2";
+  };
+  EXPECT_AGREES(Body(counts(15, 0)));
+  EXPECT_DIFFERS(Body(counts(0, 15)));
+}

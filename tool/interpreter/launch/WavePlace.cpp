@@ -4,10 +4,11 @@
 
 namespace mirfix {
 
-/// A lane beyond the workgroup gets the id of one within it.
+/// A lane beyond the workgroup gets the id of another in its wave.
 Extent WavePlace::itemIdOf(unsigned Lane, unsigned WaveSize) const {
-  unsigned Flat = Index * WaveSize + Lane;
   auto [X, Y, Z] = GroupSize;
+  unsigned First = Index * WaveSize, Left = std::max(X * Y * Z - First, 1U);
+  unsigned Flat = First + (Lane < Left ? Lane : Lane % Left);
   return Flat < X ? Extent{Flat, 0, 0}
                   : Extent{Flat % X, Flat / X % Y, Flat / X / Y % Z};
 }
@@ -49,13 +50,20 @@ void WavePlace::preload(ArrayRef<Preload> Inputs, RegisterFile &Registers,
       else
         Registers.setScalar(Word, {0, 0});
   for (const Preload &Input : Inputs)
-    for (auto [I, Word] : enumerate(Input.Words))
-      for (unsigned Lane = 0; Lane < (Word.IsVector ? WaveSize : 1); ++Lane) {
-        uint32_t Part =
-            valueOf(Input.Holds, Lane, WaveSize) << Input.Shift >> 32 * I;
-        Registers.setLane(Word, Lane,
-                          {Registers.lane(Word, Lane).Value | Part, 0});
+    for (auto [I, Word] : enumerate(Input.Words)) {
+      auto PartIn = [&, I = I](unsigned Lane) -> uint32_t {
+        return valueOf(Input.Holds, Lane, WaveSize) << Input.Shift >> 32 * I;
+      };
+      if (!Word.IsVector) {
+        Registers.setScalar(Word,
+                            {Registers.scalar(Word).Value | PartIn(0), 0});
+        continue;
       }
+      LaneValues Values = Registers.values(Word);
+      for (unsigned Lane = 0; Lane < WaveSize; ++Lane)
+        Values[Lane] |= PartIn(Lane);
+      Registers.write(Word, Values, ~0ULL);
+    }
 }
 
 } // namespace mirfix
