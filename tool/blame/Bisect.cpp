@@ -25,12 +25,13 @@ struct Evidence {
 
 class StageSearch {
 public:
-  StageSearch(Dumps &Stages, const std::string &Function)
-      : Stages(Stages), Function(Function) {}
+  StageSearch(Dumps &Stages, const std::string &Function, const Finding *Likely)
+      : Stages(Stages), Function(Function), Likely(Likely) {}
 
   Expected<std::vector<Finding>> run(Evidence Overall);
 
 private:
+  std::vector<size_t> stagesToTry(size_t Low, size_t High) const;
   Error compare(size_t Before, size_t After, Evidence &Into);
   Expected<std::optional<size_t>> findReadableStage(size_t Low, size_t High);
   Error narrowDown(const Evidence &Whole, unsigned Forks);
@@ -39,6 +40,7 @@ private:
 
   Dumps &Stages;
   const std::string &Function;
+  const Finding *Likely;
   std::optional<Finding> Fault;
   std::vector<Evidence> Gaps;
 };
@@ -83,14 +85,15 @@ static Finding makeFinding(const Dumps &Stages, const std::string &Function,
   return Found;
 }
 
-/// The stages between Low and High, the nearest to the middle first.
-static std::vector<size_t> fromTheMiddle(size_t Low, size_t High) {
+/// The stages between Low and High. Those around the likely pass come first,
+/// and then the nearest to the middle.
+std::vector<size_t> StageSearch::stagesToTry(size_t Low, size_t High) const {
   std::vector<size_t> Order;
   for (size_t Stage = Low + 1; Stage < High; ++Stage)
     Order.push_back(Stage);
-  stable_sort(Order, [&](size_t A, size_t B) {
-    return AbsoluteDifference(2 * A, Low + High) <
-           AbsoluteDifference(2 * B, Low + High);
+  std::ranges::stable_sort(Order, {}, [&](size_t Stage) {
+    return std::pair(!Likely || (Stage != Likely->Good && Stage != Likely->Bad),
+                     AbsoluteDifference(2 * Stage, Low + High));
   });
   return Order;
 }
@@ -102,11 +105,11 @@ Error StageSearch::compare(size_t Before, size_t After, Evidence &Into) {
 
 Expected<std::optional<size_t>> StageSearch::findReadableStage(size_t Low,
                                                                size_t High) {
-  std::vector<size_t> Order = fromTheMiddle(Low, High);
+  std::vector<size_t> Order = stagesToTry(Low, High);
   // Selection is what most often cannot be judged.
   if (std::optional<size_t> Selected =
           Stages.pipeline().stageAfter("finalize-isel");
-      Selected && Low < *Selected && *Selected < High)
+      !Likely && Selected && Low < *Selected && *Selected < High)
     Order.insert(Order.begin(), *Selected);
   // Each try is a run of llc, so they move away ever faster.
   for (size_t Index = 0; Index < Order.size(); Index += 1 + Index / 4 * 2) {
@@ -165,7 +168,7 @@ Error StageSearch::bisect(Evidence Shown) {
   size_t Good = Shown.Before, Bad = Shown.After;
   DenseSet<size_t> SteppedOver;
   while (true) {
-    std::vector<size_t> Open = fromTheMiddle(Good, Bad);
+    std::vector<size_t> Open = stagesToTry(Good, Bad);
     erase_if(Open, [&](size_t Stage) { return SteppedOver.contains(Stage); });
     if (Open.empty())
       break;
@@ -246,8 +249,9 @@ Expected<std::vector<Finding>> StageSearch::run(Evidence Overall) {
 
 Expected<std::vector<Finding>> searchStages(Dumps &Stages, size_t Last,
                                             const std::string &Function,
-                                            Verdict Overall) {
-  return StageSearch(Stages, Function)
+                                            Verdict Overall,
+                                            const Finding *Likely) {
+  return StageSearch(Stages, Function, Likely)
       .run({Stages.firstStage(), Last, std::move(Overall)});
 }
 

@@ -11,10 +11,12 @@ namespace mirfix {
 /// Takes the verdict between the first stage and Last, and looks at the stages
 /// between them only if it does not pass. Gives the function's first fault, or
 /// else the stretches of passes that could not be judged, or else one finding
-/// that clears it.
+/// that clears it. Likely is what another function showed, or null: one fault
+/// of llc often breaks many.
 Expected<std::vector<Finding>> searchStages(Dumps &Stages, size_t Last,
                                             const std::string &Function,
-                                            Verdict Overall);
+                                            Verdict Overall,
+                                            const Finding *Likely);
 
 /// A finding for each function and each pass up to Last, by function.
 Expected<std::vector<std::vector<Finding>>>

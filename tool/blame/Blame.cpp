@@ -121,13 +121,17 @@ Error CallJudge::judgeFunctions(Dumps &Stages, size_t Last) {
       Stages.compare(First, Last, Functions);
   if (!Overall)
     return Overall.takeError();
+  std::optional<Finding> Latest;
   for (auto [Function, Whole, Own] : zip_equal(Functions, *Overall, Findings)) {
     // Steps that pass, or cannot be judged, may still add up to a difference.
     if (Own.empty() || (Whole.Is == Verdict::Differs &&
                         none_of(Own, std::mem_fn(&Finding::isFault)))) {
-      auto Found = searchStages(Stages, Last, Function, Whole);
+      auto Found = searchStages(Stages, Last, Function, Whole,
+                                Latest ? &*Latest : nullptr);
       if (!Found)
         return Found.takeError();
+      if (!Found->front().Pass.empty())
+        Latest = Found->front();
       append_range(Own, *Found);
     }
     append_range(Result.Findings, Own);

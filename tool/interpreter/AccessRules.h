@@ -64,6 +64,11 @@ struct AccessRules {
 
   /// See AliasFacts.
   bool mayExclude(const AccessRules &Other) const;
+  /// Whether the same access may have that one's cache policy after a pass.
+  bool allowsPolicyOf(const AccessRules &Later) const {
+    return MayGainPolicy || Later.MayGainPolicy ? !(Policy & ~Later.Policy)
+                                                : Policy == Later.Policy;
+  }
   bool isAtomic() const { return isStrongerThanUnordered(Atomic.Ordering); }
 };
 

@@ -41,10 +41,6 @@ private:
     return Value;
   }
   SlotPair saved(SlotPair Value) { return B.onPairs(Operation::Mov, Value); }
-  void setExec(SlotPair Lanes) {
-    B.copy(B.exec(), Lanes);
-    frozen(B.exec());
-  }
   void setResult(SlotPair Value) {
     B.copy(B.written(MI.getOperand(0)), {Value.Lo, Value.Hi});
   }
@@ -75,7 +71,7 @@ bool ControlDecoder::branch(SlotPair Condition, bool IfZero) {
 }
 
 void ControlDecoder::kill(SlotPair Dying, StringRef How) {
-  setExec(without(B.exec(), frozen(Dying)));
+  B.setExec(without(B.exec(), frozen(Dying)));
   B.undefine(slot::Scc);
   B.Out.Stage.HasKills = true;
   B.emit(step::Event{
@@ -111,7 +107,7 @@ SlotPair ControlDecoder::lanesKilled() {
 }
 
 void ControlDecoder::start(SlotPair Lanes) {
-  setExec(Lanes);
+  B.setExec(Lanes);
   B.copy(slot::Live, B.exec());
 }
 
@@ -233,9 +229,9 @@ bool ControlDecoder::decodeRole(Role Is) {
   case Role::EnterWholeWave:
   case Role::EnterWholeQuads: {
     SlotPair Before = saved(B.exec());
-    setExec(Is == Role::EnterWholeWave
-                ? B.constantPair(-1)
-                : B.onPairs(Operation::WholeQuads, Before));
+    B.setExec(Is == Role::EnterWholeWave
+                  ? B.constantPair(-1)
+                  : B.onPairs(Operation::WholeQuads, Before));
     setResult(Before);
     B.undefine(slot::Scc);
     return true;

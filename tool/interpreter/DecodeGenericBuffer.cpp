@@ -24,9 +24,11 @@ private:
 
   bool readName();
   Slots next() { return B.readValue(MI.getOperand(Next++)); }
-  AccessPlace place();
+  BufferAddress addressIn(Slots Descriptor);
+  AccessPlace place() { return placeInBuffer(B, MI, addressIn(next())); }
   unsigned bytes() const;
   void load();
+  void loadToLds();
   bool atomic();
   void makeDescriptor();
 
@@ -56,8 +58,9 @@ bool BufferDecoder::readName() {
          !StringRef(Verb).contains("tfe");
 }
 
-AccessPlace BufferDecoder::place() {
-  BufferAddress At{next()};
+/// Takes the operands that follow the descriptor.
+BufferAddress BufferDecoder::addressIn(Slots Descriptor) {
+  BufferAddress At{std::move(Descriptor)};
   if (Operands == Struct || Operands == Legalized)
     At.Index = next()[0];
   At.Vector = {next()[0]};
@@ -67,7 +70,7 @@ AccessPlace BufferDecoder::place() {
     At.Immediate = MI.getOperand(Next).getImm();
   if (Operands == Legalized && !MI.getOperand(Next + 2).getImm())
     At.Index.reset();
-  return placeInBuffer(B, MI, At);
+  return At;
 }
 
 unsigned BufferDecoder::bytes() const {
@@ -84,6 +87,17 @@ void BufferDecoder::load() {
   if (Verb == "load.sbyte" || Verb == "load.sshort")
     Words[0] = B.extract(Words[0], 0, 8 * bytes(), /*Signed=*/true);
   B.writeValue(MI.getOperand(0), Words);
+}
+
+/// The address in LDS and the size come between the usual operands.
+void BufferDecoder::loadToLds() {
+  Slots Descriptor = next();
+  Slot Base = next()[0];
+  unsigned Bytes = MI.getOperand(Next++).getImm();
+  BufferAddress At = addressIn(Descriptor);
+  At.Immediate = MI.getOperand(Next).getImm();
+  storeToLds(B, MI, B.onWords(Operation::Add, {Base, B.constant(At.Immediate)}),
+             loadBytes(B, MI, placeInBuffer(B, MI, At), Bytes));
 }
 
 bool BufferDecoder::atomic() {
@@ -116,20 +130,7 @@ bool BufferDecoder::decode() {
   if (Verb == "rsrc") {
     makeDescriptor();
   } else if (Verb == "load.lds") {
-    // The address in LDS and the size come between the usual operands.
-    Slot Base = B.read(MI.getOperand(Next + 1))[0];
-    unsigned Bytes = MI.getOperand(Next + 2).getImm();
-    Slots Descriptor = next();
-    Next += 2;
-    BufferAddress At{Descriptor};
-    if (Operands == Struct)
-      At.Index = next()[0];
-    At.Vector = {next()[0]};
-    At.Scalar = next()[0];
-    At.Immediate = MI.getOperand(Next).getImm();
-    storeToLds(B, MI,
-               B.onWords(Operation::Add, {Base, B.constant(At.Immediate)}),
-               loadBytes(B, MI, placeInBuffer(B, MI, At), Bytes));
+    loadToLds();
   } else if (StringRef(Verb).starts_with("load") && NumResults == 1) {
     load();
   } else if (StringRef(Verb).starts_with("store") && NumResults == 0) {

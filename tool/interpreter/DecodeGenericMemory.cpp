@@ -38,6 +38,7 @@ private:
   bool loadToLds();
   bool store();
   bool atomic(const Signature &Update);
+  SlotPair lanesThatOverlap(SlotPair First, SlotPair Second, unsigned Bytes);
   bool copyBytes();
   bool castAddress();
 
@@ -154,6 +155,25 @@ bool GenericMemoryDecoder::atomic(const Signature &Update) {
   return true;
 }
 
+/// The two ranges of a memcpy must be the same or apart.
+SlotPair GenericMemoryDecoder::lanesThatOverlap(SlotPair First, SlotPair Second,
+                                                unsigned Bytes) {
+  auto IsJustAbove = [&](SlotPair High, SlotPair Low) {
+    SlotPair Gap =
+        B.onPairs(Operation::Sub,
+                  {B.onPairs(Operation::Sub, {High, Low}), B.constantPair(1)});
+    return B
+        .compute({Operation::Compare,
+                  ValueType::None,
+                  {ValueType::U64, ValueType::U64},
+                  Less},
+                 {Gap, B.constantPair(Bytes - 1)}, /*ForcesLanes=*/true)
+        .Flag;
+  };
+  return B.onPairs(Operation::Or,
+                   {IsJustAbove(First, Second), IsJustAbove(Second, First)});
+}
+
 /// llc turns those that are long or of unknown length into loops before this.
 bool GenericMemoryDecoder::copyBytes() {
   constexpr uint64_t MostBytes = 4096;
@@ -164,12 +184,17 @@ bool GenericMemoryDecoder::copyBytes() {
   if (!To || !From || !Length || Length->Value.ugt(MostBytes))
     return false;
   unsigned Bytes = Length->Value.getZExtValue();
-  storeBytes(
-      B, MI, *To, Bytes,
+  Slots Words =
       Fills ? Slots(divideCeil(Bytes, 4),
                     B.onWords(Operation::Mul, {B.extract(value(1)[0], 0, 8),
                                                B.constant(0x01010101)}))
-            : loadBytes(B, MI, *From, Bytes));
+            : loadBytes(B, MI, *From, Bytes);
+  if (!Fills && MI.getOpcode() != G_MEMMOVE && To->Space == From->Space) {
+    SlotPair Overlapping = lanesThatOverlap(To->Address, From->Address, Bytes);
+    for (Slot &Word : Words)
+      Word = B.selectLanes(Overlapping, slot::Undefined, Word);
+  }
+  storeBytes(B, MI, *To, Bytes, Words);
   return true;
 }
 

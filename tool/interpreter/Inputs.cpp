@@ -140,7 +140,8 @@ uint32_t InputSource::drawShared(uint64_t Key, uint32_t HighOfAddress) const {
   if (!isOrdinary())
     return drawWith(Random, Themes[(Key >> 1) % MaxLanes], IsHigh);
   constexpr uint32_t Limits[] = {3, 5, 8, 40};
-  uint32_t Limit = Limits[noise(hashOf("size")) % std::size(Limits)];
+  static const uint64_t SizeKey = hashOf("size");
+  uint32_t Limit = Limits[noise(SizeKey) % std::size(Limits)];
   if (Surroundings::mayBeConstant(Make_64(HighOfAddress, 0)))
     return 1 + Random % Limit;
   switch (noise(~uint64_t(HighOfAddress / 2)) % 8) {

@@ -112,6 +112,8 @@ public:
     copy({To.Lo, To.Hi}, ArrayRef<Slot>{From.Lo, From.Hi});
   }
   void undefine(ArrayRef<Slot> Words);
+  /// Picks values for the undefined bits, since they steer the wave.
+  void setExec(SlotPair Active);
   /// Says that the instruction has no definition, or that ours is not the only
   /// right one.
   void markInexact(uint64_t Key) { Out.Listing[Entry].InexactKey = Key; }

@@ -214,6 +214,14 @@ struct Event {
   /// Of a fence.
   Synchronization Strength;
 
+  /// Nothing sees EXEC at an end with no operands, or at a barrier.
+  bool showsLanes() const {
+    return !is_contained({End, EndOfCode, Barrier, Fence, Advice}, Is) ||
+           any_of(Operands, [](const Operand &Each) {
+             return Each.IsCondition ||
+                    any_of(Each.Value, [](Slot Word) { return Word.IsVector; });
+           });
+  }
   bool ends() const {
     return Is == End || Is == Return || Is == EndOfCode || Is == TailCall;
   }

@@ -17,11 +17,6 @@ SlotPair saved(StepBuilder &B, SlotPair Mask) {
   return {B.copied(Mask.Lo, false), B.copied(Mask.Hi, false)};
 }
 
-void setExec(StepBuilder &B, SlotPair Lanes) {
-  B.copy(B.exec(), Lanes);
-  B.emit(step::Freeze{B.exec()});
-}
-
 /// All that MI does but branch.
 void changeLanes(StepBuilder &B, const MachineInstr &MI) {
   auto Mask = [&](unsigned I) {
@@ -36,13 +31,13 @@ void changeLanes(StepBuilder &B, const MachineInstr &MI) {
   if (Steers == Control::IfBreak)
     return SetResult(B.onPairs(AndOr, {B.exec(), Mask(0), Mask(1)}));
   if (Steers == Control::EndCf || Steers == Control::Loop)
-    return setExec(B, B.onPairs(Steers == Control::Loop ? AndN2 : Or,
-                                {B.exec(), Mask(0)}));
+    return B.setExec(
+        B.onPairs(Steers == Control::Loop ? AndN2 : Or, {B.exec(), Mask(0)}));
   SlotPair Before = Steers == Control::Else && B.ExecBeforeElse
                         ? *B.ExecBeforeElse
                         : saved(B, B.exec());
-  setExec(B, Steers == Control::If ? B.onPairs(And, {Before, Mask(0)})
-                                   : B.onPairs(AndN2, {Mask(0), Before}));
+  B.setExec(Steers == Control::If ? B.onPairs(And, {Before, Mask(0)})
+                                  : B.onPairs(AndN2, {Mask(0), Before}));
   SetResult(B.onPairs(AndN2, {Before, B.exec()}));
 }
 
@@ -105,7 +100,7 @@ void restoreLanesEarly(StepBuilder &B, const MachineBasicBlock &MBB) {
       B.ExecBeforeElse = {B.newSlot(false), B.newSlot(false)};
       B.copy(*B.ExecBeforeElse, B.exec());
     }
-    setExec(B, B.onPairs(Or, {B.exec(), B.readMask(*Mask)}));
+    B.setExec(B.onPairs(Or, {B.exec(), B.readMask(*Mask)}));
   }
 }
 

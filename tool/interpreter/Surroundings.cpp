@@ -2,8 +2,6 @@
 
 namespace mirfix {
 
-constexpr unsigned HiddenSize = 256;
-
 /// Most kernels do their work only for ids below some argument, so the ids are
 /// often the lowest.
 void Surroundings::chooseGroup(unsigned WaveSize) {

@@ -26,20 +26,7 @@ static bool areAlikeAccesses(const Action &Old, const Action &New) {
   };
   const AccessRules &Was = *Old.Rules, &Is = *New.Rules;
   return Kind(Old) == Kind(New) && areSame(Was.Atomic, Is.Atomic) &&
-         (Was.MayGainPolicy || Is.MayGainPolicy ? !(Was.Policy & ~Is.Policy)
-                                                : Was.Policy == Is.Policy);
-}
-
-/// Nothing sees EXEC at an end with no operands, or at a barrier.
-static bool showsLanes(const Event &E) {
-  return E.NeedsLanes ||
-         !is_contained({Event::End, Event::EndOfCode, Event::Barrier,
-                        Event::Fence, Event::Advice},
-                       E.Is) ||
-         any_of(E.Operands, [](const Event::Operand &Each) {
-           return Each.IsCondition ||
-                  any_of(Each.Value, [](Slot Word) { return Word.IsVector; });
-         });
+         Was.allowsPolicyOf(Is);
 }
 
 /// Operands go by their register if they have one, and else by their order.
@@ -104,7 +91,8 @@ std::optional<SmallVector<Goal>> goalsFor(Graph &G, const Action &Old,
   }
   if (!Old.Event->NeedsLanes)
     AddConditions(Old.Path, New.Path);
-  if (showsLanes(*Old.Event) || showsLanes(*New.Event))
+  if (Old.Event->NeedsLanes || New.Event->NeedsLanes ||
+      Old.Event->showsLanes() || New.Event->showsLanes())
     AddConditions(Old.Lanes, New.Lanes);
   if (Old.Event->Is != Event::Kill && !addOperandGoals(Old, New, Goals))
     return std::nullopt;

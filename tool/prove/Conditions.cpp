@@ -43,6 +43,9 @@ Cond Conditions::decide(unsigned Variable, Cond IfSet, Cond IfClear) {
   uint32_t &Number = placeOf(New);
   if (Number)
     return {2 * Number};
+  // It takes memory, and most lookups in a large table miss the cache.
+  constexpr int64_t CostOfDecision = 24;
+  Work.spend(CostOfDecision);
   Number = Decisions.size();
   Decisions.push_back(New);
   if (2 * Decisions.size() > Table.size()) {

@@ -2,6 +2,7 @@
 
 #include "tool/interpreter/Print.h"
 #include "tool/validate/Effects.h"
+#include "tool/validate/EventCursor.h"
 #include "tool/validate/Operands.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -15,91 +16,6 @@ using Event = step::Event;
 
 bool isEnd(Event::Kind Is) {
   return Is == Event::End || Is == Event::Return || Is == Event::EndOfCode;
-}
-
-/// Goes through one version's events.
-struct Cursor {
-  Cursor(const Version &V, const Wave &Running, bool IgnoresKills)
-      : V(V), Events(Running.trace().Events), IgnoresKills(IgnoresKills) {
-    skip();
-  }
-
-  bool isAtEnd() const { return At == Events.size(); }
-  const Trace::Event &operator*() const { return Events[At]; }
-  const Trace::Event *operator->() const { return &Events[At]; }
-  const AccessRules &rules() const {
-    return V.P.Accesses[Events[At].Access->Rules];
-  }
-  bool isVolatile(bool IsStore) const {
-    return !isAtEnd() && Events[At].Is == Event::Volatile &&
-           Events[At].Access->IsStore == IsStore;
-  }
-  bool isUnmatched(size_t Index) const {
-    return V.Unmatched[Events[Index].Origin];
-  }
-  /// Whether the next event that keeps its order is this one again.
-  bool repeats() const;
-
-  void advance();
-  /// Takes all the parts of one volatile access, and returns its size.
-  unsigned takeAccess(std::vector<size_t> &Parts);
-
-  const Version &V;
-  ArrayRef<Trace::Event> Events;
-  const bool IgnoresKills;
-  size_t At = 0;
-  /// Those that have yet to be compared. The stores to the stack can be seen
-  /// only by a callee.
-  std::vector<size_t> Stores, StackStores, Unordered;
-
-private:
-  void skip();
-};
-
-void Cursor::skip() {
-  for (; !isAtEnd(); ++At) {
-    Event::Kind Is = Events[At].Is;
-    if (Is == Event::Store)
-      Stores.push_back(At);
-    else if (Is == Event::Unordered)
-      Unordered.push_back(At);
-    else if (Is != Event::Kill || !IgnoresKills)
-      return;
-  }
-}
-
-void Cursor::advance() {
-  // It may overwrite what a plain store has put there.
-  if (Events[At].Is == Event::Volatile && Events[At].Access->IsStore)
-    Stores.push_back(At);
-  ++At;
-  skip();
-}
-
-bool Cursor::repeats() const {
-  const auto *Next = find_if(Events.drop_front(At + 1), [&](const auto &E) {
-    return E.Is != Event::Store &&
-           (E.Origin != Events[At].Origin ||
-            (E.Access == Events[At].Access && E.What == Events[At].What));
-  });
-  return Next != Events.end() && Next->Origin == Events[At].Origin &&
-         !(Next->Lanes & Events[At].Lanes);
-}
-
-unsigned Cursor::takeAccess(std::vector<size_t> &Parts) {
-  bool IsStore = Events[At].Access->IsStore;
-  uintptr_t Pointer = rules().Pointer;
-  SmallVector<int64_t> Offsets;
-  unsigned Bytes = 0;
-  do {
-    Offsets.push_back(rules().Offset);
-    Bytes += Events[At].Access->Bytes;
-    Parts.push_back(At);
-    advance();
-  } while (isVolatile(IsStore) && (Events[At].Access->IsContinuation ||
-                                   (Pointer && rules().Pointer == Pointer &&
-                                    !is_contained(Offsets, rules().Offset))));
-  return Bytes;
 }
 
 class Comparison {
@@ -131,14 +47,15 @@ private:
   Result compareNext();
 
   const RunPair &Runs;
-  Cursor Old, New;
+  EventCursor Old, New;
   bool IsOver = false;
 };
 
 /// Whether an event with no model may have become, or have come from, the
 /// other.
 bool Comparison::mayBeRespelled(size_t OldEvent, size_t NewEvent) const {
-  auto MayBe = [](const Cursor &Own, size_t Index, const Cursor &Other) {
+  auto MayBe = [](const EventCursor &Own, size_t Index,
+                  const EventCursor &Other) {
     return Own.isUnmatched(Index) && !Own.Events[Index].Access &&
            (Own.V.P.Listing[Own.Events[Index].Origin].IsAbstract ||
             Other.V.Unmatched.any());
@@ -192,18 +109,18 @@ Comparison::Result Comparison::compareStores() {
     return Part < stack_part::Incoming || Part >= stack_part::End ||
            (Part == stack_part::Incoming ? TailCalls : Calls);
   };
-  for (Cursor *Side : {&Old, &New}) {
+  for (EventCursor *Side : {&Old, &New}) {
     const Trace &T = (Side == &Old ? Runs.Before : Runs.After).trace();
     std::vector<size_t> Kept;
     copy_if(Side->Stores, std::back_inserter(Kept), [&](size_t Index) {
       const Trace::Touch &First = T.touchesOf(T.Events[Index]).front();
       return First.Address && !IsSeen(*First.Address);
     });
-    if (Calls || TailCalls)
+    if (Calls || TailCalls) {
       Side->Stores.insert(Side->Stores.begin(), Side->StackStores.begin(),
                           Side->StackStores.end());
-    if (Calls || TailCalls)
       Side->StackStores.clear();
+    }
     append_range(Side->StackStores, Kept);
     // Volatile accesses have been compared already.
     erase_if(Side->Stores, [&](size_t Index) {
@@ -215,7 +132,7 @@ Comparison::Result Comparison::compareStores() {
       compareEffects(Runs, Old.Stores, New.Stores,
                      {.IsSeen = IsSeen, .OldEnd = Old.At, .NewEnd = New.At});
   // A store that is not modelled may have become one that is.
-  auto HasRespelled = [&](const Cursor &Side) {
+  auto HasRespelled = [&](const EventCursor &Side) {
     return any_of(Side.Unordered,
                   [&](size_t Index) { return Side.isUnmatched(Index); });
   };
@@ -298,7 +215,7 @@ Comparison::Result Comparison::compareVolatile() {
   std::vector<size_t> Was, Is;
   unsigned OldBytes = Old.takeAccess(Was), NewBytes = New.takeAccess(Is);
   while (OldBytes != NewBytes) {
-    Cursor &Behind = OldBytes < NewBytes ? Old : New;
+    EventCursor &Behind = OldBytes < NewBytes ? Old : New;
     if (Behind.isAtEnd())
       return std::nullopt;
     if (!Behind.isVolatile(IsStore))
@@ -313,14 +230,12 @@ Comparison::Result Comparison::compareVolatile() {
 
 Comparison::Result Comparison::compareNext() {
   // What the IR calls unreachable may be followed by anything.
-  if (Old->Is == Event::EndOfCode && Old.V.P.function().Signature.IsKnown &&
-      New->Is != Event::EndOfCode &&
-      !Old.V.P.function().Signature.ReturnsToEpilog)
-    IsOver = true;
-  if (IsOver || callsNothing()) {
-    IsOver = true;
+  const Interface &Signature = Old.V.P.function().Signature;
+  IsOver = (Old->Is == Event::EndOfCode && New->Is != Event::EndOfCode &&
+            Signature.IsKnown && !Signature.ReturnsToEpilog) ||
+           callsNothing();
+  if (IsOver)
     return std::nullopt;
-  }
   if (!areOfOneKind()) {
     bool SkipsNew = New->Is == Event::Advice;
     if (!SkipsNew && (Old->Is != Event::Advice || !Runs.Versions.GoesBack))

@@ -88,10 +88,8 @@ bool EffectComparison::keepsPolicy(size_t Old, size_t New) const {
   const Program &First = Runs.Before.program(), &Second = Runs.After.program();
   const AccessRules &Was = First.Accesses[OldTrace.Events[Old].Access->Rules],
                     &Is = Second.Accesses[NewTrace.Events[New].Access->Rules];
-  if (Runs.Versions.GoesBack || First.Stage.HasGeneric)
-    return true;
-  return Was.MayGainPolicy || Is.MayGainPolicy ? !(Was.Policy & ~Is.Policy)
-                                               : Was.Policy == Is.Policy;
+  return Runs.Versions.GoesBack || First.Stage.HasGeneric ||
+         Was.allowsPolicyOf(Is);
 }
 
 bool EffectComparison::areAlike(size_t Old, size_t New) const {

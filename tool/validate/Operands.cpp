@@ -64,17 +64,8 @@ bool OperandComparison::mayHaveToBeUniform(SeenWord Word) const {
   return Varies;
 }
 
-/// Nothing sees EXEC at an end with no operands, or at a barrier.
 OperandComparison::Result OperandComparison::compareLanes() const {
-  bool IsBare = none_of(Old.What->Operands, [](const Event::Operand &Each) {
-    return Each.IsCondition ||
-           any_of(Each.Value, [](Slot Word) { return Word.IsVector; });
-  });
-  bool Matters =
-      !IsBare || !is_contained({Event::End, Event::EndOfCode, Event::Barrier,
-                                Event::Fence, Event::Advice},
-                               Old.Is);
-  if (!Matters || Old.Lanes == New.Lanes)
+  if (!Old.What->showsLanes() || Old.Lanes == New.Lanes)
     return std::nullopt;
   unsigned Lane = countr_zero(Old.Lanes ^ New.Lanes);
   return differs(

@@ -123,3 +123,22 @@ TEST(ValidateFreedom, ADifferenceInAPartlyDefinedDigitNamesItsBit) {
   EXPECT_TRUE(StringRef(Result.Details).contains("another value in bit 0"))
       << Result.Details;
 }
+
+TEST(ValidateFreedom, TheRangesOfACopyMayNotOverlap) {
+  auto Body = [](const std::string &Copy) {
+    return R"(%from:_(p1) = COPY $vgpr0_vgpr1
+      %four:_(s64) = G_CONSTANT i64 4
+      %eight:_(s64) = G_CONSTANT i64 8
+      %to:_(p1) = G_PTR_ADD %from, %four
+      {{)" +
+           Copy +
+           R"( %to, %from, %eight, 0 :: (store (s8), addrspace 1), (load (s8), addrspace 1)|%last:_(p1) = G_PTR_ADD %from, %eight
+      %a:_(s32) = G_LOAD %from :: (load (s32), addrspace 1)
+      G_STORE %a, %to :: (store (s32), addrspace 1)
+      %b:_(s32) = G_LOAD %to :: (load (s32), addrspace 1)
+      G_STORE %b, %last :: (store (s32), addrspace 1)}}
+      S_ENDPGM 0)";
+  };
+  EXPECT_AGREES(Body("G_MEMCPY"));
+  EXPECT_DIFFERS(Body("G_MEMMOVE"));
+}

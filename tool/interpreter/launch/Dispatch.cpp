@@ -136,7 +136,6 @@ Expected<Dispatch> prepareDispatch(const Function &Kernel,
     return E;
 
   Region Segment = zeroed("the kernel's arguments", First);
-  constexpr unsigned HiddenSize = 256;
   Segment.resize(Hidden + HiddenSize);
   for (unsigned I = 0; First && I < 3; ++I) {
     Segment.set(4 * I, divideCeil(D.Grid[I], D.Group[I]), 4);

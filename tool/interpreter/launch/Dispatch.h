@@ -10,6 +10,9 @@
 
 namespace mirfix {
 
+/// The bytes of a kernel's hidden arguments.
+constexpr unsigned HiddenSize = 256;
+
 struct Dispatch {
   Extent Grid, Group;
   unsigned Dimensions = 3;

@@ -14,10 +14,8 @@ constexpr uint32_t MaxScratch = 256 * 1024;
 void KernelWave::preload() {
   place().preload(P.Preloads, Registers, P.WaveSize);
   const Region &Segment = *Shared.Addresses.find(Shared.Setup.Arguments).first;
-  for (auto [I, Word] : enumerate(P.PreloadedArguments)) {
-    WideBits Value = Segment.load(4 * I, 4);
-    Registers.setScalar(Word, {Lo_32(Value.Value), Lo_32(Value.Unknown)});
-  }
+  for (auto [I, Word] : enumerate(P.PreloadedArguments))
+    Registers.setScalar(Word, partOf(Segment.load(4 * I, 4), 0));
 }
 
 void KernelWave::start(unsigned NewIndex) {
@@ -130,8 +128,7 @@ void KernelWave::perform(const step::Access &Access) {
     if (!Access.IsStore) {
       WideBits Value =
           Home ? Home->load(Offset, Access.Bytes) : WideBits::exactly(0);
-      Registers.setLane(Access.Data, Lane,
-                        {Lo_32(Value.Value), Lo_32(Value.Unknown)});
+      Registers.setLane(Access.Data, Lane, partOf(Value, 0));
     } else if (Home) {
       Home->store(Offset, Registers.lane(SlotPair{Access.Data}, Lane),
                   Access.Bytes);
