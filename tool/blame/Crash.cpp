@@ -3,6 +3,8 @@
 
 #include "tool/blame/Crash.h"
 
+#include "tool/interpreter/Program.h"
+#include "tool/mir/Parts.h"
 #include "tool/mir/Verifier.h"
 #include "tool/search/CrashSignature.h"
 #include "tool/support/Workers.h"
@@ -25,6 +27,37 @@ static Error moveIntoSelection(Dumps &Stages, StringRef Complaint,
     if (!StringRef(*Obstacle).contains(Complaint))
       break;
     Found.Bad = Found.Good--;
+  }
+  return Error::success();
+}
+
+static bool copiesVectorToScalar(const StageDump &Dump, StringRef Function) {
+  const FunctionText *Text = Dump.Functions.lookup(Function);
+  if (!Text)
+    return false;
+  const MirFile &File = *Dump.File;
+  auto Copies = runIsolated(File.path(), [&]() -> Expected<bool> {
+    auto Parsed = ParsedFile::parse(File, findTargets(File).front(),
+                                    indexOf(File, *Text));
+    if (!Parsed)
+      return Parsed.takeError();
+    return takeSnapshot(Parsed->functions().front().MF)->Stage.HasVectorCopies;
+  });
+  return expectedToOptional(std::move(Copies)).value_or(false);
+}
+
+/// The verifier objects to a copy from a VGPR to an SGPR only once the code has
+/// left SSA form. The pass at fault is the first that should have left none.
+static Error moveToIllegalCopy(Dumps &Stages, Finding &Found) {
+  const LlcPipeline &Pipeline = Stages.pipeline();
+  std::optional<size_t> First = Pipeline.stageAfter("instruction-select");
+  if (!First)
+    First = Pipeline.stageAfter("si-fix-sgpr-copies");
+  for (size_t Stage = First.value_or(Found.Bad); Stage < Found.Bad; ++Stage) {
+    if (Error E = Stages.prepare(Stage))
+      return E;
+    if (copiesVectorToScalar(Stages.at(Stage), Found.Function))
+      std::tie(Found.Good, Found.Bad) = std::pair(Stage - 1, Stage);
   }
   return Error::success();
 }
@@ -91,6 +124,9 @@ Expected<Finding> blameCrash(const Llc &Compiler, const LlcInput &Input,
   Found.Kind = Complaint.empty() ? Finding::Crash : Finding::VerifierFailure;
   if (!Complaint.empty())
     if (Error E = moveIntoSelection(Stages, Complaint, Found))
+      return E;
+  if (Complaint == "illegal copy from vector register to SGPR")
+    if (Error E = moveToIllegalCopy(Stages, Found))
       return E;
   Found.Pass = Found.Bad > Pipeline.lastStage()
                    ? "amdgpu-asm-printer"

@@ -309,9 +309,9 @@ void Builder::closeLoop(unsigned Header, ArrayRef<unsigned> Carried) {
   resolveBranch(currentBlock(), Header);
 }
 
-void Builder::restoreVectors(const Bindings &Earlier) {
+void Builder::restore(const Bindings &Earlier, bool Vectors) {
   for (auto [Index, V] : enumerate(Variables))
-    if (isVector(V.Letter))
+    if (isVector(V.Letter) == Vectors)
       Current[Index] = Earlier[Index];
 }
 

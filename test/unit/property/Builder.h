@@ -51,8 +51,8 @@ public:
   /// In SSA form, starts PHIs for some variables. closeLoop finishes them.
   std::vector<unsigned> openLoop();
   void closeLoop(unsigned Header, ArrayRef<unsigned> Carried);
-  /// Takes the vector variables back to these registers.
-  void restoreVectors(const Bindings &Earlier);
+  /// Takes the vector variables, or the others, back to these registers.
+  void restore(const Bindings &Earlier, bool Vectors);
 
   /// Whether scalar variables are of a class without $m0.
   bool excludesM0() const { return ScalarClass != "sreg_32"; }

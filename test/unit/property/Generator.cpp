@@ -80,9 +80,10 @@ static bool mayRead(StringRef Pattern, StringRef Letters) {
 
 /// llc's passes overlook what a bundle with no header reads, and the operands
 /// that only keep a value alive. Stack objects and debug values here lack what
-/// selection would have given them.
+/// selection would have given them, and gfx10 has another V_ALIGNBIT.
 static bool mayBeSelected(StringRef Pattern) {
-  constexpr StringRef Others[] = {"[", "S_NOP 0, implicit", "%stack", "DBG_"};
+  constexpr StringRef Others[] = {"[", "S_NOP 0, implicit", "%stack", "DBG_",
+                                  "V_ALIGNBIT"};
   return none_of(Others,
                  [&](StringRef Each) { return Pattern.contains(Each); });
 }
@@ -196,6 +197,9 @@ void FunctionGenerator::emitDivergentIf() {
     Builder::Bindings There = B.Current;
     startBlockClobberingScc();
     emitNested();
+    // llc may run an arm with no lane active, so no scalar may come out of it.
+    if (IsForLlc)
+      B.restore(There, /*Vectors=*/false);
     joinBranch(From, There);
   };
   emit("<{M} = V_CMP_<LT|NE>_U32_e64 {vsi}, {vr}!e|S_NOP 0>");
@@ -249,7 +253,7 @@ void FunctionGenerator::emitRawExecWrite() {
   // a lane that was killed on the way, a PHI may by accident hold the value of
   // an edge that was not taken.
   if (F == Form::SSA && (!Rng.oneIn(8) || NumKills != KillsBefore))
-    B.restoreVectors(Before);
+    B.restore(Before, /*Vectors=*/true);
 }
 
 void FunctionGenerator::emitLoop(bool IsDivergent) {
