@@ -20,6 +20,11 @@ Cond Conditions::newVariable(bool IsUniform) {
   return variable(UniformVariables.size() - 1);
 }
 
+/// Most lookups in a large table miss the processor's cache.
+int64_t Conditions::costOfLookup() const {
+  return Decisions.size() < (1 << 15) ? 1 : 32;
+}
+
 uint32_t &Conditions::placeOf(const Decision &D) {
   for (size_t At = hashOfThree(D.Variable, D.IfSet.Edge, D.IfClear.Edge);;
        ++At) {
@@ -43,9 +48,8 @@ Cond Conditions::decide(unsigned Variable, Cond IfSet, Cond IfClear) {
   uint32_t &Number = placeOf(New);
   if (Number)
     return {2 * Number};
-  // It takes memory, and most lookups in a large table miss the cache.
-  constexpr int64_t CostOfDecision = 24;
-  Work.spend(CostOfDecision);
+  // A decision takes memory too.
+  Work.spend(8 * costOfLookup());
   Number = Decisions.size();
   Decisions.push_back(New);
   if (2 * Decisions.size() > Table.size()) {
@@ -74,7 +78,7 @@ Cond Conditions::remembered(Task Asked, uint32_t A, uint32_t B, Body Compute) {
   Descent Level(Depth);
   if (Level.isTooDeep())
     Work.spendAll();
-  if (!Work.spend())
+  if (!Work.spend(costOfLookup()))
     return Never;
   Cond Result = Compute();
   Answers[Hash & (Answers.size() - 1)] = {Asked, A, B, Result};

@@ -92,6 +92,7 @@ private:
     return Decisions[C.decision()].Variable;
   }
   std::pair<Cond, Cond> branches(Cond C, unsigned Variable) const;
+  int64_t costOfLookup() const;
   uint32_t &placeOf(const Decision &D);
   template <typename Body>
   Cond remembered(Task Asked, uint32_t A, uint32_t B, Body Compute);
