@@ -201,6 +201,14 @@ void decodeDual(StepBuilder &B, const MachineInstr &MI) {
     Half.deliver();
 }
 
+/// An index needs a register to start from: the source, or a tuple among the
+/// implicit operands. llc folds a move that has neither like any other.
+bool isIndexed(const MachineInstr &MI) {
+  constexpr unsigned ResultSourceExecAndIndex = 4;
+  return readsIndex(MI) && !(MI.getNumOperands() == ResultSourceExecAndIndex &&
+                             MI.getOperand(1).isImm());
+}
+
 } // namespace
 
 bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI) {
@@ -210,7 +218,7 @@ bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI) {
   }
   const Semantics *S = semanticsOf(MI.getOpcode());
   std::optional<Modifiers> With =
-      S && !readsIndex(MI) ? modifiersOf(MI, *S, B.Target) : std::nullopt;
+      S && !isIndexed(MI) ? modifiersOf(MI, *S, B.Target) : std::nullopt;
   if (!With)
     return !S && decodeElementwise(B, MI);
   ArithmeticDecoder Decoder(B, MI, *S, *With);

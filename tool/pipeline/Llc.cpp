@@ -22,7 +22,9 @@ bool LlcRun::crashed() const {
   return !succeeded() && !timedOut() &&
          (Status.How == ExitStatus::Signalled || Status.Code > 128 ||
           Text.contains("LLVM ERROR:") || Text.contains("Stack dump:") ||
-          Text.contains("*** Bad machine code"));
+          Text.contains("*** Bad machine code") ||
+          // It looks like an error in the input, but is always llc's own.
+          Text.contains(": illegal VGPR to SGPR copy"));
 }
 
 std::string LlcRun::crashedFunction() const {
@@ -31,7 +33,8 @@ std::string LlcRun::crashedFunction() const {
       Regex("on function '@(.+)'$", Regex::Newline),
       Regex("on function \"(.+)\"$", Regex::Newline),
       Regex("\\(in function: (.+)\\)$", Regex::Newline),
-      Regex("^In function: (.+)$", Regex::Newline)};
+      Regex("^In function: (.+)$", Regex::Newline),
+      Regex(": in function ([^ ]+) .*: illegal VGPR", Regex::Newline)};
   for (const Regex &Pattern : Patterns)
     if (SmallVector<StringRef, 2> Parts; Pattern.match(Messages, &Parts))
       return unescapedName(Parts[1]);

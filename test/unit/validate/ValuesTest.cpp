@@ -237,6 +237,17 @@ TEST(ValidateValues, ACopyOfAHalfLeavesTheOtherHalfUndefined) {
   EXPECT_DIFFERS(Body("{{%whole|%half}}"), "gfx1100");
 }
 
+TEST(ValidateValues, AMoveOfAConstantIsNotIndexed) {
+  auto Body = [](const std::string &Folded) {
+    return "%0:vgpr_32 = V_MOV_B32_e32 1, implicit $exec, implicit $m0\n"
+           "%1:vgpr_32 = V_OR_B32_e32 {{%0|" +
+           Folded +
+           "}}, $vgpr0, implicit $exec\nS_ENDPGM 0, implicit %0, implicit %1";
+  };
+  EXPECT_AGREES(Body("1"));
+  EXPECT_DIFFERS(Body("2"));
+}
+
 TEST(ValidateValues, APartOfATupleThatIsNotLiveIsUndefined) {
   auto Body = [](const std::string &LiveIns) {
     return "bb.0:\nliveins: $sgpr6\n$sgpr4 = S_MOV_B32 "
