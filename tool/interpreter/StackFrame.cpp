@@ -18,11 +18,30 @@ uint32_t StackFrame::growth() const {
                : 0;
 }
 
-const StackObject *StackFrame::find(uint32_t Offset) const {
-  auto Found = find_if(Objects, [&](const StackObject &Each) {
-    return !Each.IsInternal && Each.contains(Offset);
+void StackFrame::sortObjects() {
+  Sorted.clear();
+  for (auto [Index, Object] : enumerate(Objects))
+    if (!Object.IsInternal)
+      Sorted.push_back(Index);
+  stable_sort(Sorted, [&](unsigned A, unsigned B) {
+    return Objects[A].Offset < Objects[B].Offset;
   });
-  return Found == Objects.end() ? nullptr : &*Found;
+  // A layout that was written by hand may put one object inside another.
+  Sorted.erase(unique(Sorted,
+                      [&](unsigned Outer, unsigned Inner) {
+                        const StackObject &Object = Objects[Inner];
+                        return Objects[Outer].contains(Object.Offset +
+                                                       Object.Size - 1);
+                      }),
+               Sorted.end());
+}
+
+const StackObject *StackFrame::find(uint32_t Offset) const {
+  auto Next = partition_point(
+      Sorted, [&](unsigned Index) { return Objects[Index].Offset <= Offset; });
+  return Next != Sorted.begin() && Objects[Next[-1]].contains(Offset)
+             ? &Objects[Next[-1]]
+             : nullptr;
 }
 
 static bool isAddressOfAccess(const MachineOperand &MO) {
@@ -129,6 +148,7 @@ StackFrame describeFrame(const MachineFunction &MF, bool IsEntry) {
     Frame.Size = Info.getStackSize();
   else
     layOut(Info, Frame);
+  Frame.sortObjects();
   return Frame;
 }
 

@@ -53,7 +53,11 @@ struct StackFrame {
   bool IsBottom = false, Grows = false;
   /// Whether the stack pointer moves on after the prologue.
   bool IsDynamic = false;
+  /// The indices of the objects that are not internal, by offset.
+  std::vector<unsigned> Sorted;
 
+  /// To be called when the objects have changed.
+  void sortObjects();
   uint32_t base(uint32_t Incoming) const {
     return (Incoming + Alignment - 1) & -Alignment;
   }

@@ -48,6 +48,7 @@ bool adoptLayout(StackFrame &Frame, const StackFrame &Model,
     Object.IsInternal |= !Object.Identity;
   for (auto [Own, Other] : Pairs)
     Own->Offset = Other->Offset;
+  Frame.sortObjects();
   Frame.Size = Model.Size;
   Frame.Alignment = Model.Alignment;
   return true;
