@@ -317,7 +317,7 @@ void FunctionGenerator::emitSteps() {
     unsigned Roll = Rng.below(100);
     if (Roll < 14 && B.Depth > 0)
       return;
-    if (Roll < 88 || (Roll < 98 && B.Depth == Builder::MaxDepth))
+    if (Roll < 88 || (Roll < 98 ? B.Depth == Builder::MaxDepth : IsForLlc))
       emitInstruction();
     else if (Roll < 91)
       emitUniformIf();
@@ -327,8 +327,6 @@ void FunctionGenerator::emitSteps() {
       emitRawExecWrite();
     else if (Roll < 98)
       emitLoop(/*IsDivergent=*/!Rng.oneIn(3));
-    else if (IsForLlc)
-      emitInstruction();
     else if (Roll < 99)
       emitKill();
     else

@@ -1,6 +1,6 @@
 ; RUN: llc -mtriple=amdgcn -mcpu=gfx900 < %s
 ; Selection takes the vector for one wide number, and flips only its last sign.
-; This spoils libclc's half_sin and half_cos.
+; This spoils libclc's sin and cos.
 
 define <3 x float> @negated_vector(<3 x i32> %x, <3 x i32> %y, <3 x float> %z) {
   %c = icmp ugt <3 x i32> %x, splat (i32 1061683200)
