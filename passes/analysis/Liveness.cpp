@@ -81,7 +81,7 @@ void Liveness::readOperands(const MachineInstr &MI, Point P) {
   bool Returns = returnsToCaller(MI);
   Demand Lanes = {Exec.siteAt(P).Lanes};
   for (const MachineOperand &MO : MI.operands()) {
-    if (!MO.isReg() || (MO.isUndef() && !Returns))
+    if (!MO.isReg() || (MO.isUndef() && !Returns && !isFalselyUndef(MO)))
       continue;
     WordRange Words = Defs.wordsOf(MO);
     if (MO.isUse()) {

@@ -2,6 +2,7 @@
 
 #include "passes/isa/Names.h"
 #include "passes/isa/Registers.h"
+#include "passes/isa/Roles.h"
 
 namespace mirfix {
 
@@ -41,6 +42,18 @@ bool readsIndex(const MachineInstr &MI) {
     return MO.isReg() && MO.isUse() && MO.getReg() == specialRegisters().M0 &&
            !isDeclared(MO);
   });
+}
+
+bool isFalselyUndef(const MachineOperand &MO) {
+  if (!MO.isUndef() || MO.isDef() || !MO.getReg().isPhysical())
+    return false;
+  auto Is = [](const MachineInstr *MI, Role Wanted) {
+    return MI && roleOf(MI->getOpcode()) == Wanted;
+  };
+  const MachineInstr *Earlier = MO.getParent()->getPrevNode();
+  while (Is(Earlier, Role::Nop))
+    Earlier = Earlier->getPrevNode();
+  return Is(MO.getParent(), Role::Swap) || Is(Earlier, Role::Swap);
 }
 
 bool hasOnlyDeclaredOperands(const MachineInstr &MI) {

@@ -27,6 +27,11 @@ bool isSuperRegisterHint(const MachineOperand &Implicit);
 /// Whether MI has an `implicit $m0` of its own, as under GPR indexing.
 bool readsIndex(const MachineInstr &MI);
 
+/// Whether the operand is marked `undef` but read all the same. On gfx90a, llc
+/// swaps the amount of a 64-bit shift out of a VGPR that the shift misreads,
+/// and marks what it moves in that way so as not to update liveness.
+bool isFalselyUndef(const MachineOperand &MO);
+
 /// Whether MI's implicit operands are those of its opcode. A copy may also say
 /// that it reads EXEC.
 bool hasOnlyDeclaredOperands(const MachineInstr &MI);

@@ -1,6 +1,6 @@
 // The part of StepBuilder that reads and writes an instruction's operands.
 
-#include "passes/isa/Traits.h"
+#include "passes/isa/Instructions.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/StepBuilder.h"
 #include "tool/interpreter/launch/AddressMap.h"
@@ -115,7 +115,7 @@ Slots StepBuilder::read(const MachineOperand &Use) {
     Slots Result = slotsOf(Use.getReg(), Use.getSubReg());
     // A launch reads what the hardware would. So does a write to one lane,
     // since llc marks a VGPR undef while it fills that.
-    if (Use.isUndef() &&
+    if (Use.isUndef() && !isFalselyUndef(Use) &&
         !(Use.getReg().isPhysical() &&
           (IsLaunch || (Use.isTied() && roleOf(Use.getParent()->getOpcode()) ==
                                             Role::WriteLane))))

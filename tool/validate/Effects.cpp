@@ -167,7 +167,20 @@ std::optional<Difference> EffectComparison::compareLoose() {
     if (ShowsResult ||
         !std::ranges::is_permutation(Old, New, {}, BytesOf, BytesOf))
       return Difference{Difference::Incomparable, Rules.OldEnd, Rules.NewEnd};
-    // Those with the fewest undefined bits get the first pick.
+    // Equal words pair first. A NaN agrees with others too, and could take
+    // their partner.
+    erase_if(Old, [&](const Loose &Was) {
+      auto Is = find_if(New, [&](const Loose &Each) {
+        return BytesOf(Each) == BytesOf(Was) && !Each.Made->Data.Unknown &&
+               !Was.Made->Data.Unknown &&
+               Each.Made->Data.Value == Was.Made->Data.Value;
+      });
+      if (Is == New.end())
+        return false;
+      New.erase(Is);
+      return true;
+    });
+    // Those with the fewest undefined bits get the next pick.
     std::ranges::stable_sort(Old, {}, [](const Loose &Each) {
       return popcount(Each.Made->Data.Unknown);
     });

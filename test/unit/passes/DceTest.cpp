@@ -119,6 +119,13 @@ TEST(Dce, IsNotHeldBackByDebugValues) {
     S_ENDPGM 0)"));
 }
 
+TEST(Dce, KeepsWhatASwapReadsAlthoughItIsMarkedUndef) {
+  EXPECT_TRUE(Check(R"(
+    $vgpr63 = V_MOV_B32_e32 24, ^
+    $vgpr8, $vgpr63 = V_SWAP_B32 undef $vgpr63, undef $vgpr8, ^
+    S_ENDPGM 0, implicit $vgpr8)"));
+}
+
 TEST(Dce, KeepsWhatAnIndexedMoveMayRead) {
   EXPECT_TRUE(Check(R"(
     $sgpr9 = S_MOV_B32 1

@@ -248,6 +248,36 @@ TEST(ValidateValues, AMoveOfAConstantIsNotIndexed) {
   EXPECT_DIFFERS(Body("2"));
 }
 
+TEST(ValidateValues, WhatIsSwappedAroundAShiftIsReadAlthoughMarkedUndef) {
+  auto Body = [](const std::string &Amount) {
+    return R"({{|$vgpr0, $vgpr7 = V_SWAP_B32 undef $vgpr7, undef $vgpr0, implicit $exec}}
+      $vgpr2_vgpr3 = V_LSHLREV_B64_e64 {{$vgpr7|undef )" +
+           Amount + R"(}}, $vgpr2_vgpr3, implicit $exec
+      {{|$vgpr7, $vgpr0 = V_SWAP_B32 $vgpr0, $vgpr7, implicit $exec}}
+      S_ENDPGM 0, implicit $vgpr2_vgpr3, implicit $vgpr0)";
+  };
+  EXPECT_AGREES(Body("$vgpr0"));
+  EXPECT_DIFFERS(Body("$vgpr7"));
+}
+
+TEST(ValidateValues, NaNsAtAnUndefinedAddressMayChangePlaces) {
+  auto Body = [](const std::string &Last) {
+    auto Store = [](const std::string &Data) {
+      return "GLOBAL_STORE_DWORD undef $vgpr0_vgpr1, " + Data +
+             ", 0, 0, implicit $exec :: (store (s32), addrspace 1)\n";
+    };
+    return "%computed:vgpr_32 = V_MUL_F32_e32 0, %infinity, "
+           "implicit $mode, implicit $exec\n"
+           "%given:vgpr_32 = V_MOV_B32_e32 2143289345, implicit $exec\n" +
+           Store("{{%computed|%given}}") + Store("{{%given|" + Last + "}}") +
+           "S_ENDPGM 0";
+  };
+  std::string Start =
+      "%infinity:vgpr_32 = V_MOV_B32_e32 2139095040, implicit $exec\n";
+  EXPECT_AGREES(Start + Body("%computed"));
+  EXPECT_DIFFERS(Start + Body("%infinity"));
+}
+
 TEST(ValidateValues, APartOfATupleThatIsNotLiveIsUndefined) {
   auto Body = [](const std::string &LiveIns) {
     return "bb.0:\nliveins: $sgpr6\n$sgpr4 = S_MOV_B32 "
