@@ -80,10 +80,11 @@ static bool mayRead(StringRef Pattern, StringRef Letters) {
 
 /// llc's passes overlook what a bundle with no header reads, and the operands
 /// that only keep a value alive. Stack objects and debug values here lack what
-/// selection would have given them, and gfx10 has another V_ALIGNBIT.
+/// selection would have given them, and gfx10 has another V_ALIGNBIT and no LDS
+/// access that reads M0.
 static bool mayBeSelected(StringRef Pattern) {
-  constexpr StringRef Others[] = {"[", "S_NOP 0, implicit", "%stack", "DBG_",
-                                  "V_ALIGNBIT"};
+  constexpr StringRef Others[] = {"[",    "S_NOP 0, implicit", "%stack",
+                                  "DBG_", "V_ALIGNBIT",        "DS_WRITE_B32 "};
   return none_of(Others,
                  [&](StringRef Each) { return Pattern.contains(Each); });
 }
