@@ -110,7 +110,7 @@ private:
       return NoTask;
     return With.Order.empty() ? Next : With.Order[Next];
   }
-  void finish(size_t Task, Outcome Result) {
+  void finish(size_t Task, Outcome &&Result) {
     assert(!Results[Task] && "a task runs once");
     Results[Task] = std::move(Result);
     ++Finished;
