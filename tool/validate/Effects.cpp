@@ -98,8 +98,10 @@ bool EffectComparison::areAlike(size_t Old, size_t New) const {
              OldTrace.touchesOf(OldTrace.Events[Old]),
              NewTrace.touchesOf(NewTrace.Events[New]),
              [&](const Trace::Touch &Was, const Trace::Touch &Is) {
+               // With no address, only equal data shows that they are partners.
                return Was.Lane == Is.Lane && Was.Bytes == Is.Bytes &&
                       Was.Address == Is.Address &&
+                      (Was.Address || Was.Data.Value == Is.Data.Value) &&
                       Runs.agree(Was.Data, Is.Data);
              });
 }

@@ -269,8 +269,8 @@ TEST(ValidateValues, NaNsAtAnUndefinedAddressMayChangePlaces) {
     return "%computed:vgpr_32 = V_MUL_F32_e32 0, %infinity, "
            "implicit $mode, implicit $exec\n"
            "%given:vgpr_32 = V_MOV_B32_e32 2143289345, implicit $exec\n" +
-           Store("{{%computed|%given}}") + Store("{{%given|" + Last + "}}") +
-           "S_ENDPGM 0";
+           Store("{{$vgpr2|%given}}") + Store("{{%computed|$vgpr2}}") +
+           Store("{{%given|" + Last + "}}") + "S_ENDPGM 0";
   };
   std::string Start =
       "%infinity:vgpr_32 = V_MOV_B32_e32 2139095040, implicit $exec\n";
