@@ -2,7 +2,7 @@
 
 #include "test/stages/Assembly.h"
 #include "tool/mir/ParsedFile.h"
-#include "tool/mir/Repair.h"
+#include "tool/pipeline/Llc.h"
 #include "tool/pipeline/Pipeline.h"
 #include "tool/support/Workers.h"
 #include "tool/validate/Validate.h"
@@ -122,19 +122,9 @@ void DumpCheck::addFault(StringRef Passes, const StopPoint &At, Error Cause) {
            Input});
 }
 
-/// What -passes=repair gives, without the cost of having LLVM read it.
-static std::string repaired(StringRef Dump) {
-  MirFile File("dump.mir", Dump);
-  EditList Edits;
-  for (const FunctionText &Function : File.functions())
-    for (const Repair &Needed : findRepairs(File, Function))
-      Edits.push_back(Needed.Edit);
-  return applyEdits(Dump, Edits);
-}
-
 void DumpCheck::rewrite(StringRef Dump, const StopPoint &At) {
   Results.clear();
-  Input = repaired(Dump);
+  Input = repairedForLlc(Dump);
 
   SetVector<std::string, std::vector<std::string>, StringSet<>> Used;
   auto Add = [&](const std::string &Passes) {

@@ -110,15 +110,21 @@ StepBuilder::halfOffset(const MachineOperand &MO) const {
                                                      : std::nullopt;
 }
 
+/// Whether Use is marked `undef` and means it. A launch reads what the hardware
+/// would. So does a write to one lane, since llc marks a VGPR undef while it
+/// fills that.
+static bool readsUndefined(const MachineOperand &Use, bool IsLaunch) {
+  if (!Use.isUndef() || !Use.getReg().isPhysical())
+    return Use.isUndef();
+  bool FillsLane =
+      Use.isTied() && roleOf(Use.getParent()->getOpcode()) == Role::WriteLane;
+  return !IsLaunch && !FillsLane && !isFalselyUndef(Use);
+}
+
 Slots StepBuilder::read(const MachineOperand &Use) {
   if (Use.isReg()) {
     Slots Result = slotsOf(Use.getReg(), Use.getSubReg());
-    // A launch reads what the hardware would. So does a write to one lane,
-    // since llc marks a VGPR undef while it fills that.
-    if (Use.isUndef() && !isFalselyUndef(Use) &&
-        !(Use.getReg().isPhysical() &&
-          (IsLaunch || (Use.isTied() && roleOf(Use.getParent()->getOpcode()) ==
-                                            Role::WriteLane))))
+    if (readsUndefined(Use, IsLaunch))
       fill(Result, slot::Undefined);
     else if (std::optional<unsigned> Offset = halfOffset(Use))
       return {extract(Result[0], *Offset, 16)};

@@ -12,7 +12,8 @@ namespace mirfix {
 /// use them. A callee waits for its own arguments.
 static bool isTouched(const MachineOperand &MO) {
   const MachineInstr &MI = *MO.getParent();
-  if (!MO.isReg() || !MO.getReg().isPhysical() || (MO.isUse() && MO.isUndef()))
+  if (!MO.isReg() || !MO.getReg().isPhysical() ||
+      (MO.isUse() && MO.isUndef() && !isFalselyUndef(MO)))
     return false;
   if (!MO.isImplicit() || isDeclared(MO))
     return true;

@@ -17,14 +17,15 @@ namespace mirfix {
 /// Unlike `-`, this can be read twice, which a script around llc may need.
 static constexpr StringLiteral InputName = "/dev/stdin";
 
+/// It looks like an error in the input, but is always llc's own.
+static constexpr StringLiteral IllegalCopy = ": illegal VGPR to SGPR copy";
+
 bool LlcRun::crashed() const {
   StringRef Text = Messages;
   return !succeeded() && !timedOut() &&
          (Status.How == ExitStatus::Signalled || Status.Code > 128 ||
           Text.contains("LLVM ERROR:") || Text.contains("Stack dump:") ||
-          Text.contains("*** Bad machine code") ||
-          // It looks like an error in the input, but is always llc's own.
-          Text.contains(": illegal VGPR to SGPR copy"));
+          Text.contains("*** Bad machine code") || Text.contains(IllegalCopy));
 }
 
 std::string LlcRun::crashedFunction() const {
@@ -34,7 +35,7 @@ std::string LlcRun::crashedFunction() const {
       Regex("on function \"(.+)\"$", Regex::Newline),
       Regex("\\(in function: (.+)\\)$", Regex::Newline),
       Regex("^In function: (.+)$", Regex::Newline),
-      Regex(": in function ([^ ]+) .*: illegal VGPR", Regex::Newline)};
+      Regex(": in function ([^ ]+) .*" + IllegalCopy.str(), Regex::Newline)};
   for (const Regex &Pattern : Patterns)
     if (SmallVector<StringRef, 2> Parts; Pattern.match(Messages, &Parts))
       return unescapedName(Parts[1]);

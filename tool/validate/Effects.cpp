@@ -56,6 +56,22 @@ std::vector<Effect> sortedByKey(ArrayRef<Effect> Effects) {
   return Sorted;
 }
 
+/// Each of Old in turn takes the first of New that has its size and whose data
+/// matches. Those without a partner remain.
+void removePairs(std::vector<Loose> &Old, std::vector<Loose> &New,
+                 function_ref<bool(WordBits, WordBits)> Matches) {
+  erase_if(Old, [&](const Loose &Was) {
+    auto Is = find_if(New, [&](const Loose &Each) {
+      return Each.Made->Bytes == Was.Made->Bytes &&
+             Matches(Was.Made->Data, Each.Made->Data);
+    });
+    if (Is == New.end())
+      return false;
+    New.erase(Is);
+    return true;
+  });
+}
+
 class EffectComparison {
 public:
   EffectComparison(const RunPair &Runs, const EffectRules &Rules)
@@ -171,34 +187,21 @@ std::optional<Difference> EffectComparison::compareLoose() {
       return Difference{Difference::Incomparable, Rules.OldEnd, Rules.NewEnd};
     // Equal words pair first. A NaN agrees with others too, and could take
     // their partner.
-    erase_if(Old, [&](const Loose &Was) {
-      auto Is = find_if(New, [&](const Loose &Each) {
-        return BytesOf(Each) == BytesOf(Was) && !Each.Made->Data.Unknown &&
-               !Was.Made->Data.Unknown &&
-               Each.Made->Data.Value == Was.Made->Data.Value;
-      });
-      if (Is == New.end())
-        return false;
-      New.erase(Is);
-      return true;
+    removePairs(Old, New, [](WordBits Was, WordBits Is) {
+      return !Was.Unknown && !Is.Unknown && Was.Value == Is.Value;
     });
     // Those with the fewest undefined bits get the next pick.
     std::ranges::stable_sort(Old, {}, [](const Loose &Each) {
       return popcount(Each.Made->Data.Unknown);
     });
-    for (const Loose &Was : Old) {
-      auto Is = find_if(New, [&](const Loose &Each) {
-        return BytesOf(Each) == BytesOf(Was) &&
-               Runs.agree(Was.Made->Data, Each.Made->Data);
-      });
-      if (Is != New.end()) {
-        New.erase(Is);
-        continue;
-      }
-      Is = std::ranges::find(New, BytesOf(Was), BytesOf);
-      return differentWords(Was.Event, Is->Event, "data in lane " + Twine(Lane),
-                            Was.Made->Data, Is->Made->Data);
-    }
+    removePairs(Old, New,
+                [&](WordBits Was, WordBits Is) { return Runs.agree(Was, Is); });
+    if (Old.empty())
+      continue;
+    const Loose &Was = Old.front(),
+                &Is = *std::ranges::find(New, BytesOf(Was), BytesOf);
+    return differentWords(Was.Event, Is.Event, "data in lane " + Twine(Lane),
+                          Was.Made->Data, Is.Made->Data);
   }
   return std::nullopt;
 }
