@@ -172,6 +172,9 @@ static Error recovering(size_t Bytes, function_ref<std::string()> Work) {
   itimerspec Limit = {.it_value = {.tv_sec = time_t(1 + Bytes / 4096)}};
   timer_settime(Timer, 0, &Limit, nullptr);
 
+  // On some of its own dumps, llc asks for more memory than there is. LLVM's
+  // handler then aborts, which can be recovered from.
+  remove_bad_alloc_error_handler();
   std::string Cause;
   if (std::optional<Failure> Failed = runRecoverably([&] { Cause = Work(); }))
     Cause = Failed->Cause + "\n" + Failed->Printed;

@@ -50,6 +50,15 @@ static void dropOtherIRBodies(const MirFile &File, ArrayRef<unsigned> Only,
   }
 }
 
+EditList keepOnly(const MirFile &File, ArrayRef<unsigned> Only) {
+  EditList Edits;
+  if (Only.size() < File.functions().size()) {
+    dropOtherFunctions(File, Only, Edits);
+    dropOtherIRBodies(File, Only, Edits);
+  }
+  return Edits;
+}
+
 bool isVerificationDeferred(const FunctionText &Function) {
   const Field *Failed = Function.field("failedISel");
   return Failed ? Failed->Value == "false"
@@ -123,10 +132,7 @@ Expected<ParserInput> prepareParserInput(const MirFile &File,
     else
       Input.Only.push_back(Index);
   }
-  if (Input.Only.size() < File.functions().size()) {
-    dropOtherFunctions(File, Input.Only, Input.Edits);
-    dropOtherIRBodies(File, Input.Only, Input.Edits);
-  }
+  append_range(Input.Edits, keepOnly(File, Input.Only));
   if (How == Translate::Everything && !File.ir().empty())
     translateIR(File, Translation, Input.Edits);
   Input.Version = Translation.version();

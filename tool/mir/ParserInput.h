@@ -28,6 +28,10 @@ Expected<ParserInput> prepareParserInput(const MirFile &File,
                                          ArrayRef<unsigned> Wanted,
                                          Translate How);
 
+/// The unsorted edits that remove all other functions, and the bodies of their
+/// IR. The indices ascend.
+EditList keepOnly(const MirFile &File, ArrayRef<unsigned> Only);
+
 /// The parser runs the machine verifier, which aborts on failure, unless the
 /// function says `failedISel: true`. So its input says that, and the caller
 /// takes it back and verifies. This tells whether the function was so marked.

@@ -13,6 +13,9 @@ Expected<CheckedResult> runCheckedPipeline(const MirFile &File,
                                            const PipelineChecks &Checks) {
   Options.Tested = Checks.Test.has_value();
   Options.ListsRewrites |= Options.Tested;
+  Options.ProvesEarly = Checks.Validator &&
+                        Checks.Validator->Method != ValidateMethod::Runs &&
+                        Passes.size() == 1;
   auto Run = [&]() -> Expected<CheckedResult> {
     CheckedResult Result;
     if (Error E = runPipeline(File, Passes, Options).moveInto(Result.Proposed))

@@ -34,6 +34,7 @@ void append(PipelineResult &To, PipelineResult More) {
   moveAppend(To.Edits, std::move(More.Edits));
   moveAppend(To.Rewrites, std::move(More.Rewrites));
   moveAppend(To.Notes, std::move(More.Notes));
+  moveAppend(To.Proved, std::move(More.Proved));
   To.Log += More.Log;
   if (To.Unsupported.empty()) {
     To.Unsupported = std::move(More.Unsupported);

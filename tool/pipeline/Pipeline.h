@@ -60,11 +60,12 @@ struct PipelineOptions {
   bool PrintChanged = false;
   /// Whether --test will judge the result.
   bool Tested = false;
+  /// Whether the rewriting passes fill in Proved. They must be the only group.
+  bool ProvesEarly = false;
   /// If set, only the functions with the names that it accepts may change.
   std::function<bool(StringRef Function)> Selects;
   /// Whether the result lists every rewrite with its place, as a Limit needs.
-  /// If
-  /// not, it has at least one for each changed function.
+  /// If not, it has at least one for each changed function.
   bool ListsRewrites = true;
   /// Whether the other functions may go unread, being known to be valid.
   bool SkipsUnselected = false;
@@ -90,9 +91,11 @@ struct PipelineResult {
   std::string Unsupported;
   /// A value of -mcpu under which they would run, if the file names one.
   std::string OtherGpu;
+  /// Some of the functions whose edits are right, by EarlyProofs.h.
+  std::vector<std::string> Proved;
 
   auto fields() {
-    return std::tie(Edits, Rewrites, Notes, Log, Unsupported, OtherGpu);
+    return std::tie(Edits, Rewrites, Notes, Log, Unsupported, OtherGpu, Proved);
   }
 };
 

@@ -5,6 +5,7 @@
 #include "tool/mir/FunctionWriter.h"
 #include "tool/mir/Parts.h"
 #include "tool/mir/Repair.h"
+#include "tool/pipeline/EarlyProofs.h"
 #include "tool/pipeline/PassGroup.h"
 #include "tool/support/Recovery.h"
 #include "tool/support/Workers.h"
@@ -223,6 +224,8 @@ static Expected<PipelineResult> rewritePart(const GroupInput &In,
                                             const FunctionText *&Current) {
   PipelineResult Result;
   std::vector<ChangedFunction> Changes;
+  std::vector<EditedFunction> ToProve;
+  bool Proves = In.Options.ProvesEarly && In.Targets.size() == 1;
   for (const ParsedFunction &Function : Parsed.functions()) {
     Current = &Function.Text;
     if (!In.isSelected(Function.Text))
@@ -232,6 +235,7 @@ static Expected<PipelineResult> rewritePart(const GroupInput &In,
       continue;
     }
     setActivity("rewriting function '" + Function.Text.Name + "'");
+    Snapshot Before = Proves ? takeSnapshot(Function.MF) : nullptr;
     Expected<PipelineResult> Own =
         FunctionRun(In, Parsed, Function, Made).run(Plan);
     if (!Own)
@@ -240,12 +244,16 @@ static Expected<PipelineResult> rewritePart(const GroupInput &In,
       continue;
     Changes.push_back({indexOf(In.File, Function.Text), Made, std::move(*Own)});
     Made += Changes.back().Result.Rewrites.size();
+    if (Proves)
+      ToProve.push_back({Changes.back().Index, std::move(Before)});
   }
   for (const GpuTarget &Target : In.Targets.drop_front())
     if (!Changes.empty())
       confirmChanges(In, Plan, Target, Changes);
   for (ChangedFunction &C : Changes)
     append(Result, std::move(C.Result));
+  Result.Proved =
+      proveEdits(In.File, In.Targets.front(), ToProve, Result.Edits);
   return Result;
 }
 

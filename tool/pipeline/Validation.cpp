@@ -10,7 +10,7 @@ namespace mirfix {
 Expected<std::vector<FunctionVerdict>>
 judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
              const PipelineOptions &Options, const ValidateOptions &With,
-             const FunctionText *Only) {
+             FunctionFilter Only) {
   std::string Text = applyEdits(File.text(), Edits);
   MirFile After(File.path(), Text);
   assert(After.functions().size() == File.functions().size() &&
@@ -21,7 +21,7 @@ judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
       Edited.insert(Old.Name);
   bool ChangesIR = File.ir() != After.ir();
   auto IsWanted = [&](const FunctionText &Function) {
-    return (!Only || Only == &Function) &&
+    return (!Only || Only(Function)) &&
            (ChangesIR || Edited.contains(Function.Name));
   };
   Expected<std::vector<FunctionVerdict>> All =
@@ -50,6 +50,7 @@ findCulprit(const MirFile &File, const Pipeline &Passes,
   Alone.Selects = [&](StringRef Name) { return Name == Function.Name; };
   Alone.SkipsUnselected = true;
   Alone.ListsRewrites = true;
+  Alone.ProvesEarly = false;
   auto RunUpTo = [&](size_t Limit) {
     Alone.Limit = Limit;
     return expectedToOptional(runPipeline(File, Passes, Alone));
@@ -57,11 +58,12 @@ findCulprit(const MirFile &File, const Pipeline &Passes,
   std::optional<PipelineResult> All = RunUpTo(SIZE_MAX);
   if (!All || All->Rewrites.empty())
     return std::nullopt;
+  auto IsOwn = [&](const FunctionText &Each) { return &Each == &Function; };
   size_t Last =
       *partition_point(seq(All->Rewrites.size() - 1), [&](size_t Index) {
         std::optional<PipelineResult> Some = RunUpTo(Index + 1);
         auto Verdicts = Some ? expectedToOptional(judgeChanges(
-                                   File, Some->Edits, Options, With, &Function))
+                                   File, Some->Edits, Options, With, IsOwn))
                              : std::nullopt;
         return !Verdicts || Verdicts->empty() ||
                Verdicts->front().Result.Is != Verdict::Differs;
@@ -75,11 +77,19 @@ Expected<Validation> validateChanges(const MirFile &File,
                                      const PipelineResult &Result,
                                      const ValidateOptions &With) {
   Validation Checked = {Result.Edits};
-  if (Result.Edits.empty())
+  Checked.Verdicts.assign(Result.Proved.size(), Verdict::Proved);
+  StringSet<> Proved(from_range, Result.Proved);
+  auto IsOpen = [&](const FunctionText &Function) {
+    return !Proved.contains(Function.Name);
+  };
+  if (none_of(Result.Edits, [&](const TextEdit &Edit) {
+        const FunctionText *Function = functionEditedBy(File, Edit);
+        return !Function || IsOpen(*Function);
+      }))
     return Checked;
 
   Expected<std::vector<FunctionVerdict>> All =
-      judgeChanges(File, Result.Edits, Options, With);
+      judgeChanges(File, Result.Edits, Options, With, IsOpen);
   if (!All)
     return All.takeError();
   StringSet<> Rejected;

@@ -25,12 +25,13 @@ struct Validation {
   std::vector<Verdict::Kind> Verdicts;
 };
 
-/// The verdicts of the functions that the edits change, or of Only. One whose
-/// text stays counts as changed if an edit of the IR section alters it.
+/// The verdicts of the functions that the edits change and that Only accepts.
+/// One whose text stays counts as changed if an edit of the IR section alters
+/// it.
 Expected<std::vector<FunctionVerdict>>
 judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
              const PipelineOptions &Options, const ValidateOptions &With,
-             const FunctionText *Only = nullptr);
+             FunctionFilter Only = nullptr);
 
 /// Result is what the pipeline made of the file with these options.
 Expected<Validation> validateChanges(const MirFile &File,

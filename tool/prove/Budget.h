@@ -16,6 +16,7 @@ public:
   /// Returns whether any is left.
   bool spend(int64_t Units = 1) { return (Left -= Units) >= 0; }
   void spendAll() { Left = -1; }
+  int64_t left() const { return Left; }
   bool isSpent() const { return Left < 0; }
 
 private:

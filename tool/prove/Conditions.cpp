@@ -12,17 +12,19 @@ static size_t hashOfThree(uint64_t A, uint64_t B, uint64_t C) {
 }
 
 Conditions::Conditions(Budget &Work)
-    : Work(Work), Decisions{{0, Always, Always, true}}, UniformVariables{true},
-      Table(256), Answers(256) {}
+    : Work(Work), UsualSize(std::max<int64_t>(1 << 15, Work.left() / 128)),
+      Decisions{{0, Always, Always, true}}, UniformVariables{true}, Table(256),
+      Answers(256) {}
 
 Cond Conditions::newVariable(bool IsUniform) {
   UniformVariables.push_back(IsUniform);
   return variable(UniformVariables.size() - 1);
 }
 
-/// Most lookups in a large table miss the processor's cache.
+/// A table that has outgrown the processor's cache is slow. If it has also
+/// outgrown the function, the proof is unlikely to end.
 int64_t Conditions::costOfLookup() const {
-  return Decisions.size() < (1 << 15) ? 1 : 32;
+  return Decisions.size() < UsualSize ? 1 : 32;
 }
 
 uint32_t &Conditions::placeOf(const Decision &D) {

@@ -98,6 +98,8 @@ private:
   Cond remembered(Task Asked, uint32_t A, uint32_t B, Body Compute);
 
   Budget &Work;
+  /// The budget stands for the size of the function.
+  const size_t UsualSize;
   std::vector<Decision> Decisions;
   std::vector<bool> UniformVariables;
   /// Open addressing, over the numbers of the decisions.

@@ -206,18 +206,33 @@ void Graph::split(Val V, Cond Care, Arms &Into) {
   }
 }
 
+/// A Merge is taken apart again at each PHI that it passes, which is quadratic
+/// in the cases of a switch. So one with many arms becomes a Select, which
+/// stays whole. Arms that are undefined must remain in sight, though.
+Form Graph::formOfMerge(ArrayRef<Arm> Parts) const {
+  constexpr size_t MostArms = 8;
+  auto IsUndefined = [&](const Arm &Part) {
+    return Part.Holds == Undefined || Nodes[Part.Holds].isFrom(Source::Junk);
+  };
+  return Parts.size() <= MostArms || any_of(Parts, IsUndefined) ? Form::Merge
+                                                                : Form::Select;
+}
+
 Val Graph::merge(Arms &Parts) {
   if (Parts.size() < 2)
     return Parts.empty() ? Zero : Parts[0].Holds;
   std::ranges::stable_sort(Parts, {}, &Arm::Holds);
-  Arm Sum{NoValue, Never};
-  for (size_t I = 0; I < Parts.size();) {
-    Arm Next = Parts[I];
-    for (++I; I < Parts.size() && Parts[I].Holds == Next.Holds; ++I)
-      Next.Where = Conds.either(Next.Where, Parts[I].Where);
-    Sum.Holds = Sum.Holds ? select(Conds.between(Next.Where, Sum.Where),
-                                   Next.Holds, Sum.Holds, Form::Merge)
-                          : Next.Holds;
+  Arms Distinct;
+  for (const Arm &Next : Parts)
+    if (Distinct.empty() || Distinct.back().Holds != Next.Holds)
+      Distinct.push_back(Next);
+    else
+      Distinct.back().Where = Conds.either(Distinct.back().Where, Next.Where);
+  Form As = formOfMerge(Distinct);
+  Arm Sum = Distinct.front();
+  for (const Arm &Next : drop_begin(Distinct)) {
+    Sum.Holds =
+        select(Conds.between(Next.Where, Sum.Where), Next.Holds, Sum.Holds, As);
     Sum.Where = Conds.either(Sum.Where, Next.Where);
   }
   return Sum.Holds;

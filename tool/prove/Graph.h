@@ -31,7 +31,7 @@ enum class Form : uint8_t {
   /// Expr::Op of the arguments. A comparison is an atom.
   Operation,
   /// Where ? first : second. An instruction makes a Select, and a Merge comes
-  /// from writes to different lanes or on different paths.
+  /// from a few writes to different lanes or on different paths.
   Select,
   Merge,
   /// What a memory, the first argument, holds at the second.
@@ -156,6 +156,7 @@ public:
 private:
   Val &placeOf(const Expr &E);
   uint64_t possibleBits(const Expr &E) const;
+  Form formOfMerge(ArrayRef<Arm> Parts) const;
 
   std::vector<Expr> Nodes;
   /// Open addressing, over the numbers of the nodes.

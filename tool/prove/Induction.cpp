@@ -140,7 +140,8 @@ bool Induction::findWrites(Side &S) {
       continue;
     unsigned Index = Registers.indexOf(To);
     auto [Place, IsNew] = S.Places.try_emplace(
-        Index, S.Temporaries[Index] ? IsScratch : S.Slots.size());
+        Index,
+        S.Uncarried.isTemporary(Index, S.Header) ? IsScratch : S.Slots.size());
     if (IsNew && Place->second == IsScratch) {
       S.Scratch.push_back(To);
       WasComplete = false;

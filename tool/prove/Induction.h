@@ -17,15 +17,14 @@
 #define MIRFIX_TOOL_PROVE_INDUCTION_H
 
 #include "tool/prove/SymbolicWave.h"
-
-#include "llvm/ADT/BitVector.h"
+#include "tool/prove/Temporaries.h"
 
 namespace mirfix::proof {
 
 /// One version's half of a pair of loops.
 struct LoopSide {
   SymbolicWave &Wave;
-  const BitVector &Temporaries;
+  const Temporaries &Uncarried;
   unsigned Header;
 };
 

@@ -95,6 +95,7 @@ std::optional<LoopNest> findLoops(const Program &P) {
            Around != NoBlock && !IsIn(Next, Around); Around = Parent[Around])
         Nest.ByHeader[Around].Exits.push_back(Next);
   }
+  Nest.Predecessors = std::move(Predecessors);
   return Nest;
 }
 

@@ -19,6 +19,8 @@ struct LoopNest {
   /// As Loop::Blocks, for the function.
   std::vector<unsigned> Outermost;
   std::map<unsigned, Loop> ByHeader;
+  /// By block, those that the entry leads to.
+  std::vector<SmallVector<unsigned, 2>> Predecessors;
 };
 
 /// Nothing if a loop has a second way in.

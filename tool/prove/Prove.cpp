@@ -23,11 +23,11 @@ private:
   struct Side {
     SymbolicWave Wave;
     LoopNest Loops;
-    BitVector Temporaries;
+    std::optional<Temporaries> Uncarried;
 
     std::optional<unsigned> runUpToLoop(ArrayRef<unsigned> &Blocks,
                                         bool AtHeader);
-    LoopSide loopAt(unsigned Header);
+    LoopSide loopAt(unsigned Header, Budget &Work);
   };
 
   void runBlocks(ArrayRef<unsigned> Olds, ArrayRef<unsigned> News, bool IsLoop);
@@ -52,10 +52,10 @@ std::optional<unsigned> Lockstep::Side::runUpToLoop(ArrayRef<unsigned> &Blocks,
   return std::nullopt;
 }
 
-LoopSide Lockstep::Side::loopAt(unsigned Header) {
-  if (Temporaries.empty())
-    Temporaries = findTemporaries(Wave.P, Wave.Registers);
-  return {Wave, Temporaries, Header};
+LoopSide Lockstep::Side::loopAt(unsigned Header, Budget &Work) {
+  if (!Uncarried)
+    Uncarried.emplace(Wave.P, Wave.Registers, Loops, Work);
+  return {Wave, *Uncarried, Header};
 }
 
 void Lockstep::runBlocks(ArrayRef<unsigned> Olds, ArrayRef<unsigned> News,
@@ -84,8 +84,8 @@ void Lockstep::runLoops(unsigned OldHeader, unsigned NewHeader) {
 
   Induction &Hypothesis =
       Hypotheses
-          .try_emplace({OldHeader, NewHeader}, A, Old.loopAt(OldHeader),
-                       New.loopAt(NewHeader))
+          .try_emplace({OldHeader, NewHeader}, A, Old.loopAt(OldHeader, A.Work),
+                       New.loopAt(NewHeader, A.Work))
           .first->second;
   Hypothesis.enter();
   for (unsigned Round = 0; Round < MostRounds && !A.hasFailed(); ++Round) {

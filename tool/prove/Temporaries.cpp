@@ -1,26 +1,57 @@
 #include "tool/prove/Temporaries.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace mirfix::proof {
 namespace {
 
+bool isFixed(Slot Word) {
+  return Word.Index <
+         (Word.IsVector ? slot::NumFixedVectors : slot::NumFixedScalars);
+}
+
+struct Mentions {
+  /// The blocks in which the slot is read before any write, and is written.
+  SmallVector<unsigned, 1> Exposed, Written;
+  /// The slots from which all its lanes are copied, as for a PHI. A loop that
+  /// carries it must carry those too, for the lanes that have left.
+  SmallVector<unsigned, 1> WholeSources;
+};
+
+/// A physical register may hold several values at once, in different lanes, and
+/// late code has no branches that show it. So it is a temporary only if it is
+/// read soon after it is written, with no branch or change of EXEC in between.
+/// For the other slots, the liveness along the blocks is enough.
 struct Scan {
   const Layers &Registers;
-  BitVector Temporaries;
+  BitVector CarriedByAll{Registers.numSlots()};
+  std::vector<Mentions> OfSlot{Registers.numSlots()};
   /// The stretch of steps in which each slot was last written.
-  std::vector<unsigned> Written;
-  unsigned Stretch = 1;
+  std::vector<unsigned> Written = std::vector<unsigned>(Registers.numSlots());
+  unsigned Stretch = 1, Block = 0;
   bool ReadsAllLanes = false;
 
+  bool endsWithBlock(ArrayRef<unsigned> Blocks) const {
+    return !Blocks.empty() && Blocks.back() == Block;
+  }
   void read(ArrayRef<Slot> Words) {
-    for (Slot Word : Words)
-      if (unsigned Index = Registers.indexOf(Word);
-          Written[Index] != Stretch || (ReadsAllLanes && Word.IsVector))
-        Temporaries.reset(Index);
+    for (Slot Word : Words) {
+      unsigned Index = Registers.indexOf(Word);
+      Mentions &Own = OfSlot[Index];
+      if ((ReadsAllLanes && Word.IsVector) ||
+          (isFixed(Word) && Written[Index] != Stretch))
+        CarriedByAll.set(Index);
+      else if (!endsWithBlock(Own.Written) && !endsWithBlock(Own.Exposed))
+        Own.Exposed.push_back(Block);
+    }
   }
   void write(ArrayRef<Slot> Words) {
     for (Slot Word : Words) {
+      unsigned Index = Registers.indexOf(Word);
       Stretch += Word == slot::Exec.Lo || Word == slot::Exec.Hi;
-      Written[Registers.indexOf(Word)] = Stretch;
+      Written[Index] = Stretch;
+      if (!endsWithBlock(OfSlot[Index].Written))
+        OfSlot[Index].Written.push_back(Block);
     }
   }
   void readAnyLane(Slot From, Slot Lane) {
@@ -29,6 +60,11 @@ struct Scan {
   }
 
   void operator()(const step::Copy &Copy) {
+    if (ReadsAllLanes && !isFixed(Copy.From)) {
+      OfSlot[Registers.indexOf(Copy.To)].WholeSources.push_back(
+          Registers.indexOf(Copy.From));
+      ReadsAllLanes = false;
+    }
     read(Copy.From);
     write(Copy.To);
   }
@@ -85,13 +121,10 @@ struct Scan {
   void operator()(const auto &) {}
 };
 
-} // namespace
-
-BitVector findTemporaries(const Program &P, const Layers &Registers) {
-  Scan Found{Registers, BitVector(Registers.numSlots(), true),
-             std::vector<unsigned>(Registers.numSlots())};
+void scanBlocks(const Program &P, Scan &Found) {
   // These are read without being named.
-  Found.Temporaries.reset(P.NumScalars + P.NumVectors, Registers.numSlots());
+  Found.CarriedByAll.set(P.NumScalars + P.NumVectors,
+                         Found.Registers.numSlots());
   Found.read(
       {slot::Exec.Lo, slot::Exec.Hi, slot::Mode, slot::LiveLo, slot::LiveHi});
   for (unsigned Word = 0; Word < word::End && !P.function().Frame.IsBottom;
@@ -105,8 +138,50 @@ BitVector findTemporaries(const Program &P, const Layers &Registers) {
       Found.ReadsAllLanes = Each.Lanes != Reach::Active;
       std::visit(Found, Each.Does);
     }
+    ++Found.Block;
   }
-  return std::move(Found.Temporaries);
+}
+
+} // namespace
+
+Temporaries::Temporaries(const Program &P, const Layers &Registers,
+                         const LoopNest &Loops, Budget &Work) {
+  Scan Found{Registers};
+  scanBlocks(P, Found);
+  auto Carry = [&](unsigned Index, unsigned Header) {
+    for (SmallVector<unsigned> Waiting = {Index};
+         !Waiting.empty() && Work.spend();)
+      if (unsigned Next = Waiting.pop_back_val();
+          Carried.insert({Next, Header}).second)
+        append_range(Waiting, Found.OfSlot[Next].WholeSources);
+  };
+  for (unsigned Index : Found.CarriedByAll.set_bits())
+    Carry(Index, AnyLoop);
+
+  // A loop carries what is live at its header. It also carries what is live at
+  // an exit, for the lanes that left in an earlier iteration.
+  std::vector<SmallVector<unsigned, 1>> BoundedLoops(P.Blocks.size());
+  for (const auto &[Header, Loop] : Loops.ByHeader) {
+    BoundedLoops[Header].push_back(Header);
+    for (unsigned Exit : Loop.Exits)
+      BoundedLoops[Exit].push_back(Header);
+  }
+  std::vector<unsigned> LastLive(P.Blocks.size(), ~0U), LastWritten = LastLive;
+  for (auto [Index, Own] : enumerate(Found.OfSlot)) {
+    if (Found.CarriedByAll[Index] || Own.Written.empty())
+      continue;
+    for (unsigned Block : Own.Written)
+      LastWritten[Block] = Index;
+    for (auto &Waiting = Own.Exposed; !Waiting.empty() && Work.spend();) {
+      unsigned Block = Waiting.pop_back_val();
+      if (std::exchange(LastLive[Block], Index) == Index)
+        continue;
+      for (unsigned Header : BoundedLoops[Block])
+        Carry(Index, Header);
+      copy_if(Loops.Predecessors[Block], std::back_inserter(Waiting),
+              [&](unsigned From) { return LastWritten[From] != Index; });
+    }
+  }
 }
 
 } // namespace mirfix::proof

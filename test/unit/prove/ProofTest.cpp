@@ -3,6 +3,8 @@
 
 #include "test/unit/validate/Verdicts.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace mirfix;
 
 namespace {
@@ -18,6 +20,11 @@ CrossCheck judge(StringRef Body, StringRef Gpu = "gfx900") {
     %s:sreg_32 = COPY $sgpr4
     %c:sreg_64_xexec = V_CMP_LT_U32_e64 %a, %b, ^)" +
                      Body.str();
+  // The verifier wants liveness wherever there is a PHI.
+  if (Body.contains("PHI"))
+    Text.insert(
+        strlen("bb.0:"),
+        "\n    liveins: $vgpr0, $vgpr1, $vgpr2_vgpr3, $vgpr4_vgpr5, $sgpr4");
   for (size_t At; (At = Text.find('^')) != std::string::npos;)
     Text.replace(At, 1, "implicit $exec");
   return verdictsOn(Text, Gpu);
@@ -311,4 +318,58 @@ TEST(Proof, SaysWhatStoodInItsWay) {
                        .ByProof;
   EXPECT_EQ(Result.text(), "unknown: no proof for DS_PERMUTE_B32 at "
                            "test.mir:12: it is not modelled");
+}
+
+/// Case K of a switch on %a sets %x to K. Its last case has a `@` for that.
+static std::string switchOf(unsigned NumCases) {
+  std::string Text;
+  for (unsigned K = 1; K <= NumCases; ++K)
+    Text += formatv(R"(
+    %is{0}:sreg_64 = V_CMP_EQ_U32_e64 {0}, %a, ^
+    %r{0}:sreg_64 = SI_IF %is{0}, %bb.{2}, implicit-def $exec, implicit-def $scc, ^
+  bb.{1}:
+    %x:vgpr_32 = V_MOV_B32_e32 {3}, ^
+  bb.{2}:
+    SI_END_CF %r{0}, implicit-def $exec, implicit-def $scc, ^
+    %x:vgpr_32 = COPY %x)",
+                    K, 2 * K - 1, 2 * K, K < NumCases ? utostr(K) : "@");
+  return Text + "\n    S_ENDPGM 0, implicit %x";
+}
+
+TEST(Proof, SwitchWithManyCases) {
+  std::string Text = "\n    %k:sreg_32 = S_MOV_B32 20" + switchOf(20);
+  std::string Zero = "\n    %x:vgpr_32 = V_MOV_B32_e32 0, ^";
+  EXPECT_PROVED(Zero + with(Text, "{{%k|20}}"));
+  EXPECT_REFUTED(Zero + with(Text, "{{%k|19}}"));
+  // What no case writes may become anything, but not the other way round.
+  EXPECT_PROVED("\n    %x:vgpr_32 = {{IMPLICIT_DEF|COPY %b}}" +
+                with(Text, "%k"));
+  EXPECT_UNPROVED("\n    %x:vgpr_32 = {{COPY %b|IMPLICIT_DEF}}" +
+                  with(Text, "%k"));
+}
+
+TEST(Proof, PhiInALoopKeepsTheValuesOfLanesThatHaveLeft) {
+  constexpr StringLiteral Text = R"(
+    %zero:sreg_32 = S_MOV_B32 0
+    %none:sreg_64 = S_MOV_B64 0
+    %k:sreg_32 = S_MOV_B32 3
+  bb.1:
+    %i:sreg_32 = PHI %zero, %bb.0, %next, %bb.3
+    %left:sreg_64 = PHI %none, %bb.0, %done, %bb.3
+    %next:sreg_32 = S_ADD_I32 %i, 1, implicit-def $scc
+    %plain:vgpr_32 = V_ADD_U32_e32 %i, %b, ^
+    %r:sreg_64 = SI_IF %c, %bb.3, implicit-def $exec, implicit-def $scc, ^
+  bb.2:
+    %more:vgpr_32 = V_ADD_U32_e32 @, %plain, ^
+  bb.3:
+    %x:vgpr_32 = PHI %plain, %bb.1, %more, %bb.2
+    SI_END_CF %r, implicit-def $exec, implicit-def $scc, ^
+    %over:sreg_64 = V_CMP_GE_U32_e64 %i, %a, ^
+    %done:sreg_64 = SI_IF_BREAK %over, %left, implicit-def $scc
+    SI_LOOP %done, %bb.1, implicit-def $exec, implicit-def $scc, ^
+  bb.4:
+    SI_END_CF %done, implicit-def $exec, implicit-def $scc, ^
+    S_ENDPGM 0, implicit %x)";
+  EXPECT_PROVED(with(Text, "{{%k|3}}"));
+  EXPECT_REFUTED(with(Text, "{{%k|4}}"));
 }

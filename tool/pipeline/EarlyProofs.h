@@ -1,0 +1,27 @@
+// Spares --validate a second reading of the input. While a part of the file is
+// being rewritten, its functions are at hand, so the easy proofs are made
+// there. Every other verdict is left to Comparison.h, which knows the lines.
+
+#ifndef MIRFIX_TOOL_PIPELINE_EARLYPROOFS_H
+#define MIRFIX_TOOL_PIPELINE_EARLYPROOFS_H
+
+#include "tool/validate/Validate.h"
+
+namespace mirfix {
+
+/// A function that has been edited, and what it was before.
+struct EditedFunction {
+  unsigned Index;
+  Snapshot Before;
+};
+
+/// The names of the functions whose edited text is proved without the solver.
+/// They come in the file's order, and the edits are theirs.
+std::vector<std::string> proveEdits(const MirFile &File,
+                                    const GpuTarget &Target,
+                                    ArrayRef<EditedFunction> Functions,
+                                    ArrayRef<TextEdit> Edits);
+
+} // namespace mirfix
+
+#endif
