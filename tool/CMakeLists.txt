@@ -18,6 +18,18 @@ target_include_directories(mirfix-prove SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
 add_executable(gcn-mirfix Main.cpp)
 target_link_libraries(gcn-mirfix PRIVATE mirfix-commands mirfix-shortcuts)
 
+# A small run calls a few thousand functions from all over LLVM, and spends much
+# of its time on mapping their pages. scripts/order-symbols lists them.
+include(CheckLinkerFlag)
+set(order_file ${PROJECT_SOURCE_DIR}/cmake/startup-symbols.txt)
+set(order_flags
+  LINKER:--symbol-ordering-file=${order_file},--no-warn-symbol-ordering)
+check_linker_flag(CXX ${order_flags} MIRFIX_LINKER_ORDERS_SYMBOLS)
+if(MIRFIX_LINKER_ORDERS_SYMBOLS)
+  target_link_options(gcn-mirfix PRIVATE ${order_flags})
+  set_property(TARGET gcn-mirfix APPEND PROPERTY LINK_DEPENDS ${order_file})
+endif()
+
 # The parser's shortcuts reach into LLVM's internals, so they are built only for
 # the version that they were written for. The linker's --wrap cannot redirect a
 # call inside a shared library.
