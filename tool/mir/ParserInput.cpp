@@ -59,6 +59,12 @@ EditList keepOnly(const MirFile &File, ArrayRef<unsigned> Only) {
   return Edits;
 }
 
+bool mayNeedEachOther(const MirFile &File) {
+  // Without IR, a function's name is known only once that has been read.
+  return findText(File.text(), File.ir().empty() ? "@" : "blockaddress") !=
+         StringRef::npos;
+}
+
 bool isVerificationDeferred(const FunctionText &Function) {
   const Field *Failed = Function.field("failedISel");
   return Failed ? Failed->Value == "false"

@@ -32,6 +32,9 @@ Expected<ParserInput> prepareParserInput(const MirFile &File,
 /// IR. The indices ascend.
 EditList keepOnly(const MirFile &File, ArrayRef<unsigned> Only);
 
+/// Whether a function may be valid only together with another.
+bool mayNeedEachOther(const MirFile &File);
+
 /// The parser runs the machine verifier, which aborts on failure, unless the
 /// function says `failedISel: true`. So its input says that, and the caller
 /// takes it back and verifies. This tells whether the function was so marked.

@@ -99,16 +99,25 @@ Error ParserRun::reportedErrorIn(const MirFile &File,
   return File.errorAt(Place, Message);
 }
 
+/// The function that the parser was in when it stopped.
+std::optional<unsigned> ParserRun::lastCreated(const MirFile &File,
+                                               const ParserInput &Input) {
+  for (unsigned Index : reverse(Input.Only))
+    if (find(File.functions()[Index].Name))
+      return Index;
+  return std::nullopt;
+}
+
 Error ParserRun::failureIn(const MirFile &File, const ParserInput &Input,
                            const Failure &Failed) {
   StringRef Complaint = firstComplaint(Failed.Printed);
   std::string Message = Complaint.empty() ? Failed.Cause : Complaint.str();
-  // The parser was in the last function that it created.
-  for (unsigned Index : reverse(Input.Only))
-    if (const FunctionText &Text = File.functions()[Index]; find(Text.Name))
-      return File.errorAt(Text.place(), "LLVM cannot read function '" +
-                                            Text.Name + "': " + Message);
-  return errorIn(File.path(), "LLVM cannot read this file: " + Message);
+  std::optional<unsigned> Index = lastCreated(File, Input);
+  if (!Index)
+    return errorIn(File.path(), "LLVM cannot read this file: " + Message);
+  const FunctionText &Text = File.functions()[*Index];
+  return File.errorAt(Text.place(), "LLVM cannot read function '" + Text.Name +
+                                        "': " + Message);
 }
 
 /// Whether LLVM found the very functions that the file's outline has.
@@ -131,7 +140,8 @@ Error ParserRun::checkOutline(const MirFile &File, const ParserInput &Input) {
 Expected<ParserRun::Pointer> ParserRun::run(const MirFile &File,
                                             const GpuTarget &Target,
                                             const ParserInput &Input,
-                                            Shortcuts Taken) {
+                                            Shortcuts Taken,
+                                            std::optional<unsigned> *Reached) {
   Pointer Run(new ParserRun);
   // A fence gives its scope as a number, which follows from the order in which
   // the whole file mentions the scopes.
@@ -147,6 +157,8 @@ Expected<ParserRun::Pointer> ParserRun::run(const MirFile &File,
   std::optional<Failure> Failed =
       runRecoverably([&] { Run->parse(Target, File.path(), Text); });
   bool HooksRan = !Hooks || Hooks->end();
+  if (Reached && (Failed || !Run->Cause.empty()))
+    *Reached = Run->lastCreated(File, Input);
   if (!Run->Cause.empty())
     return Run->reportedErrorIn(File, Input);
   if (Failed)

@@ -26,8 +26,10 @@ public:
   };
   using Pointer = std::unique_ptr<ParserRun, CarefulDelete>;
 
+  /// If it fails in or after some function, it sets Reached to that.
   static Expected<Pointer> run(const MirFile &File, const GpuTarget &Target,
-                               const ParserInput &Input, Shortcuts Taken);
+                               const ParserInput &Input, Shortcuts Taken,
+                               std::optional<unsigned> *Reached = nullptr);
 
   Module &module() const { return *IR; }
   MachineModuleInfo &moduleInfo() { return MachinePass->getMMI(); }
@@ -47,6 +49,8 @@ private:
 
   void parse(const GpuTarget &Target, StringRef Path, StringRef Text);
   void diagnose(const DiagnosticInfo &Info);
+  std::optional<unsigned> lastCreated(const MirFile &File,
+                                      const ParserInput &Input);
   Error reportedErrorIn(const MirFile &File, const ParserInput &Input) const;
   Error checkOutline(const MirFile &File, const ParserInput &Input);
   Error failureIn(const MirFile &File, const ParserInput &Input,

@@ -56,6 +56,14 @@ static Error checkShortcuts(const MirFile &File, const GpuTarget &Target,
   return errorIn(File.path(), "the shortcuts change what LLVM's parser reads");
 }
 
+static ParserInput narrowed(const MirFile &File, ParserInput Input,
+                            unsigned Index) {
+  Input.Only = {Index};
+  append_range(Input.Edits, keepOnly(File, Index));
+  dropCoveredEdits(Input.Edits);
+  return Input;
+}
+
 Expected<ParserRun::Pointer> runParserWithShortcuts(const MirFile &File,
                                                     const GpuTarget &Target,
                                                     const ParserInput &Input) {
@@ -64,11 +72,19 @@ Expected<ParserRun::Pointer> runParserWithShortcuts(const MirFile &File,
   if (shortcutSettings().Check)
     if (Error E = checkShortcuts(File, Target, Input))
       return E;
+  std::optional<unsigned> Reached;
   Expected<ParserRun::Pointer> Run =
-      ParserRun::run(File, Target, Input, ParserRun::All);
+      ParserRun::run(File, Target, Input, ParserRun::All, &Reached);
   if (Run)
     return Run;
   consumeError(Run.takeError());
+  // The message must come from the whole text of the function at fault. Those
+  // before it need not be read again.
+  if (Reached && *Reached != Input.Only.front() && !mayNeedEachOther(File))
+    if (Error E = ParserRun::run(File, Target, narrowed(File, Input, *Reached),
+                                 ParserRun::KeepingMessages)
+                      .takeError())
+      return E;
   return ParserRun::run(File, Target, Input, ParserRun::KeepingMessages);
 }
 

@@ -2,6 +2,7 @@
 
 #include "passes/isa/Gpu.h"
 #include "tool/mir/Input.h"
+#include "tool/mir/ParserInput.h"
 #include "tool/mir/Translation.h"
 #include "tool/support/Workers.h"
 #include "tool/syntax/RunLines.h"
@@ -89,9 +90,7 @@ FileComparison::readAfter(const GpuTarget &Target,
   if (Read)
     return Read;
   Diagnostic Failure = toDiagnostic(Read.takeError());
-  // A part may need another, for a block address say.
-  if (Indices.size() < After.functions().size() &&
-      After.text().contains("blockaddress"))
+  if (Indices.size() < After.functions().size() && mayNeedEachOther(After))
     if (auto Whole = expectedToOptional(ParsedFile::parse(After, Target)))
       return std::move(*Whole);
   if (HasManyTargets)

@@ -1,6 +1,7 @@
 #include "tool/pipeline/Pipeline.h"
 
 #include "tool/mir/Input.h"
+#include "tool/mir/ParserInput.h"
 #include "tool/pipeline/OtherTargets.h"
 #include "tool/pipeline/PassGroup.h"
 #include "tool/support/Diagnostic.h"
@@ -199,6 +200,19 @@ Expected<PipelineResult> PipelineRun::run(const Pipeline &Groups) {
   return std::move(Result);
 }
 
+/// Whether the function that one target has refused is invalid for this one
+/// too, as it mostly is. The rest of the file then need not be read again.
+static bool isRefusedAgain(const MirFile &File, const Diagnostic &Refusal,
+                           const GpuTarget &Target) {
+  if (!Refusal.Where.Line || mayNeedEachOther(File))
+    return false;
+  const FunctionText *Function =
+      File.functionAt(LineTable(File.text()).offset(Refusal.Where));
+  return Function &&
+         errorToBool(ParsedFile::parse(File, Target, indexOf(File, *Function))
+                         .takeError());
+}
+
 Expected<PipelineResult> runPipeline(const MirFile &File,
                                      const Pipeline &Passes,
                                      const PipelineOptions &Options) {
@@ -213,9 +227,17 @@ Expected<PipelineResult> runPipeline(const MirFile &File,
                             .OtherGpu = firstSupportedGpu(Targets)};
 
   PipelineResult Result;
-  if (Error E = withValidTarget(File, Targets, [&](auto Order) {
-        return PipelineRun(File, Order, Options).run(Passes).moveInto(Result);
-      }))
+  std::optional<Diagnostic> Failure;
+  auto RunFor = [&](ArrayRef<GpuTarget> Order) -> Error {
+    if (Failure && isRefusedAgain(File, *Failure, Order.front()))
+      return toError(*Failure);
+    Error E = PipelineRun(File, Order, Options).run(Passes).moveInto(Result);
+    if (!E)
+      return E;
+    Failure = toDiagnostic(std::move(E));
+    return toError(*Failure);
+  };
+  if (Error E = withValidTarget(File, Targets, RunFor))
     return E;
   return Result;
 }
