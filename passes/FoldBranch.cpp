@@ -32,6 +32,16 @@ static std::optional<bool> isTaken(Rewriter &R, Point P) {
   }
 }
 
+/// llc copies a PHI's input before the branch, whether or not that is taken. A
+/// lane that is killed on the other way keeps that value, and V_READFIRSTLANE
+/// and its kin can still see it.
+static bool mayFeedKilledLanes(Rewriter &R, const MachineBasicBlock &Target) {
+  return R.lanes().hasKills() && Target.pred_size() > 1 &&
+         any_of(Target.phis(), [&](const MachineInstr &Phi) {
+           return isVector(R.bankOf(Phi.getOperand(0)));
+         });
+}
+
 static void visit(Rewriter &R, Point P) {
   MachineInstr &MI = R.at(P);
   std::optional<bool> Taken = isDirectBranch(MI) ? isTaken(R, P) : std::nullopt;
@@ -62,9 +72,13 @@ static void visit(Rewriter &R, Point P) {
   }
   if (FallsThrough)
     Targets.push_back(B.MBB->getNextNode());
-  for (MachineBasicBlock *Successor : B.MBB->successors())
-    if (!is_contained(Targets, Successor))
-      C.removeEdge(*B.MBB, *Successor);
+  for (MachineBasicBlock *Successor : B.MBB->successors()) {
+    if (is_contained(Targets, Successor))
+      continue;
+    if (mayFeedKilledLanes(R, *Successor))
+      return;
+    C.removeEdge(*B.MBB, *Successor);
+  }
 
   if (!*Taken)
     C.erase(P);
@@ -122,7 +136,8 @@ extern const RewritePass FoldBranch = {
     {"fold-branch", "Resolve known branches and remove unreachable blocks",
      R"(A branch on a known SCC, VCC or EXEC is deleted or made unconditional, and
 blocks that can't be reached are removed. Successor lists and PHIs follow.
-`SI_IF`, `SI_ELSE` and `SI_LOOP` are left alone.
+`SI_IF`, `SI_ELSE` and `SI_LOOP` are left alone. So is an edge to a vector PHI in
+a function that kills lanes.
 )",
      R"(bb.0:
   %0:sreg_32 = S_MOV_B32 1

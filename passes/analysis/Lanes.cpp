@@ -20,6 +20,7 @@ Lanes::Lanes(const ProgramOrder &Order, const Definitions &Defs, bool Wave32)
     if (!MI)
       continue;
     Hidden |= widensLanes(*MI);
+    HasKills |= isKill(*MI);
     // Liveness sees to the inactive lanes that a caller reads.
     if (traitsOf(*MI).ReadsOwnLanes ||
         (MI->getDesc().isReturn() && !MI->getDesc().isCall()))

@@ -34,6 +34,8 @@ public:
   /// Whether si-wqm has yet to give some code more lanes than EXEC shows.
   bool areHidden() const { return Hidden; }
 
+  bool hasKills() const { return HasKills; }
+
   LaneSet activeAt(Point P) const { return Active[P]; }
 
   /// How the instruction at P reads its operands, unless it is a PHI.
@@ -90,7 +92,7 @@ private:
 
   const ProgramOrder &Order;
   const Definitions &Defs;
-  bool Wave32, Hidden = false;
+  bool Wave32, Hidden = false, HasKills = false;
   /// For each point, EXEC and the lanes that its instruction reads.
   std::vector<LaneSet> Active, Read;
 

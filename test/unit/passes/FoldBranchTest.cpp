@@ -18,6 +18,29 @@ TEST(FoldBranch, DeletesABranchThatIsNeverTaken) {
     S_ENDPGM 0, implicit %0)"));
 }
 
+TEST(FoldBranch, KeepsAnEdgeThatFeedsKilledLanes) {
+  EXPECT_TRUE(Check(R"(
+  bb.0:
+    $vcc = S_MOV_B64 0
+    S_CBRANCH_VCCNZ %bb.3, implicit $vcc
+  bb.1:
+    SI_KILL_I1_TERMINATOR 0, 0, implicit-def $exec, implicit-def $scc, implicit $exec
+  bb.2:
+  bb.3:
+    %0:vgpr_32 = PHI %a, %bb.0, %b, %bb.2
+    %1:sreg_32_xm0 = V_READFIRSTLANE_B32 %0, implicit $exec
+    S_ENDPGM 0, implicit %1)"));
+  EXPECT_TRUE(Check(R"(
+  bb.0:
+  - $vcc = S_MOV_B64 0
+  - S_CBRANCH_VCCNZ %bb.2, implicit $vcc
+  bb.1:
+  bb.2:
+  - %0:vgpr_32 = PHI %a, %bb.0, %b, %bb.1
+  + %0:vgpr_32 = PHI %b, %bb.1
+    S_ENDPGM 0, implicit %0)"));
+}
+
 TEST(FoldBranch, FollowsAChainOfBranches) {
   EXPECT_TRUE(Check(R"(
   bb.0:
