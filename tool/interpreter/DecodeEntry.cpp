@@ -72,11 +72,15 @@ void preloadInputs(StepBuilder &B, const FunctionInfo &Info, bool IsEntry) {
     if (IsEntry)
       B.Out.Context = mix(mix(B.Out.Context, unsigned(Holds)), Reg.id() + Mask);
   }
-  if (B.Target.hasWorkgroupIdsInTrapRegisters())
+  if (B.Target.hasWorkgroupIdsInTrapRegisters()) {
     Preloads.insert(Preloads.end(), {{GroupIdX, slotsNamed(B, "$ttmp9")},
                                      {GroupIdY, slotsNamed(B, "$ttmp7")},
-                                     {GroupIdZ, slotsNamed(B, "$ttmp7"), 16},
                                      {WaveId, slotsNamed(B, "$ttmp8"), 25}});
+    // A kernel that does without Z finds zeros there, so llc does not mask Y.
+    if (!IsEntry ||
+        !B.MF.getFunction().hasFnAttribute("amdgpu-no-workgroup-id-z"))
+      Preloads.push_back({GroupIdZ, slotsNamed(B, "$ttmp7"), 16});
+  }
 
   unsigned Count = 0;
   to_integer(Info.field("numKernargPreloadSGPRs"), Count);

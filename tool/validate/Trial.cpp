@@ -74,18 +74,20 @@ bool Trial::widensLess() const {
     return count_if(
         P.Steps, [](const Step &Each) { return Each.Lanes != Reach::Active; });
   };
-  auto NumMarkers = [](const Wave &Running) {
+  auto IsMarker = [](const ListingEntry &Entry) {
+    return traitsOf(Entry.Opcode).WidensLanes;
+  };
+  auto NumReached = [&](const Wave &Running) {
     return count_if(Running.trace().Reached.set_bits(), [&](unsigned Entry) {
-      return traitsOf(Running.program().Listing[Entry].Opcode).WidensLanes;
+      return IsMarker(Running.program().Listing[Entry]);
     });
   };
-  return NumWidened(Versions.After.P) < NumWidened(Versions.Before.P) &&
-         any_of(
-             Versions.Before.P.Listing,
-             [](const ListingEntry &Entry) {
-               return traitsOf(Entry.Opcode).WidensLanes;
-             }) &&
-         NumMarkers(Runs.after()) >= NumMarkers(Runs.before());
+  const Program &Old = Versions.Before.P, &New = Versions.After.P;
+  auto NumMarkers = count_if(Old.Listing, IsMarker);
+  // The two runs may have gone different ways, and past different markers.
+  bool KeepsMarkers = count_if(New.Listing, IsMarker) >= NumMarkers ||
+                      NumReached(Runs.after()) >= NumReached(Runs.before());
+  return NumMarkers && KeepsMarkers && NumWidened(New) < NumWidened(Old);
 }
 
 /// A demoted lane goes on as a helper, along paths of its own, which the

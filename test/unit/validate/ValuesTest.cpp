@@ -201,6 +201,19 @@ TEST(ValidateLanes, LanesThatOnlyWideningGaveShowNothing) {
     %1:vgpr_32 = {{V_CNDMASK_B32_e64 0, $vgpr1, 0, $vgpr1, %0, implicit $exec|COPY $vgpr1}}
     %2:vgpr_32 = WQM %1, implicit $exec
     S_ENDPGM 0, implicit %0, implicit %2)");
+  // Here the widened value also decides whether a run comes to the marker.
+  EXPECT_UNKNOWN("si-wqm", R"(
+    bb.0:
+    %0:vgpr_32 = COPY $vgpr0
+    %1:sreg_32_xm0 = V_READFIRSTLANE_B32 %0, implicit $exec
+    S_CMP_EQ_U32 %1, 0, implicit-def $scc
+    S_CBRANCH_SCC0 %bb.2, implicit $scc
+    bb.1:
+    %2:vgpr_32 = V_MOV_B32_e32 %1, implicit $exec
+    %3:vgpr_32 = WQM %2, implicit $exec
+    {{%4:vgpr_32 = COPY %3|}}
+    bb.2:
+    S_ENDPGM 0, implicit %1)");
 }
 
 TEST(ValidateLanes, DppMoveCombinesOnlyWithTheIdentity) {
