@@ -64,9 +64,12 @@ kernel_ir() {
   echo "$file"
 }
 
+# shape NAME SIZE: prints MIR of one of the shapes in shapes.awk.
+shape() { awk -v shape="$1" -v n="$2" -f "$root/scripts/bench.d/shapes.awk"; }
+
 # milliseconds [HYPERFINE-OPTION...] -- COMMAND...: prints the median wall time.
-# Exit codes above 1 count as failure, except for the validator's 4. Set $runs
-# for fewer than 7 runs of a slow command.
+# Exit codes above $status_limit, or else 1, count as failure, except for the
+# validator's 4. Set $runs for fewer than 7 runs of a slow command.
 milliseconds() {
   local options=() status=0
   while [[ $1 != -- ]]; do
@@ -75,12 +78,12 @@ milliseconds() {
   done
   shift
   "$@" >/dev/null 2>"$work/stderr" || status=$?
-  if ((status > 1 && status != 4)); then
+  if ((status > ${status_limit:-1} && status != 4)); then
     cat "$work/stderr" >&2
     echo "bench: exit code $status from: $*" >&2
     return 1
   fi
-  hyperfine --shell=none --ignore-failure --min-runs "${runs:-7}" --max-runs 100 --style none \
+  hyperfine --shell=none --ignore-failure --min-runs "${runs:-7}" --max-runs "${runs:-100}" --style none \
     --export-csv "$work/times.csv" --command-name run "${options[@]}" "${*@Q}" 2>/dev/null
   awk -F, 'NR == 2 { printf "%.1f\n", $4 * 1000 }' "$work/times.csv"
 }

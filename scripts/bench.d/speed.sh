@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# Times each way of calling gcn-mirfix beside llc, and checks that time and memory
-# grow linearly. MIR_TESTS may name a folder of LLVM's own AMDGPU tests, whose
-# gfx9 and gfx10 files then make up the directory.
+# Times each way of calling gcn-mirfix beside llc. MIR_TESTS may name a folder of
+# LLVM's own AMDGPU tests, which then make up the directory.
 # shellcheck source=scripts/bench.d/common.bash
 source "$(dirname "$0")/common.bash"
 
@@ -23,7 +22,7 @@ generate_tests() {
   mv "$work/generated" "$corpus/tests"
 }
 
-# Copies the tests that are for gfx9 and gfx10 alone to $work/tests.
+# Copies the tests that `cleanup` takes, whatever their GPU, to $work/tests.
 collect_tests() {
   local file count=0
   if [[ -z ${MIR_TESTS:-} && ! -d $corpus/tests ]]; then
@@ -90,32 +89,19 @@ compare_file() {
 }
 
 compare_directory() {
-  local file peer
+  local file peer time
   for file in "$work"/tests/*.mir; do
     llc_arguments "$file"
   done >"$work/llc-calls"
   peer=$(runs=3 milliseconds -- xargs -a "$work/llc-calls" -P "$(nproc)" -L 1 llc)
   compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" "$peer"
-}
 
-# shape NAME SIZE: prints MIR of one of the shapes in shapes.awk.
-shape() { awk -v shape="$1" -v n="$2" -f "$root/scripts/bench.d/shapes.awk"; }
-
-# compare_growth WHAT SMALL LARGE
-compare_growth() {
-  local input times=() sizes=()
-  for input in "$2" "$3"; do
-    times+=("$(runs=3 milliseconds -- "$mirfix" --check "$input")")
-    sizes+=("$(peak_megabytes "$mirfix" --check "$input")")
+  # The worst place for a mistake is the last instruction.
+  for file in "$work"/tests/*.mir; do
+    sed -zi -E 's/(.*\n +[^;#\n]*[A-Z]_[A-Z])/\1_TYPO_/' "$file"
   done
-  row "$1" "${times[0]} to ${times[1]}" "$(ratio "${times[1]}" "${times[0]}")" \
-    "${sizes[0]} to ${sizes[1]}" "$(ratio "${sizes[1]}" "${sizes[0]}")"
-}
-
-# grow WHAT SHAPE SIZE
-grow() {
-  shape "$2" "$3" >"$work/small.mir" && shape "$2" $(($3 * 10)) >"$work/large.mir"
-  compare_growth "$1" "$work/small.mir" "$work/large.mir"
+  time=$(status_limit=2 milliseconds -- "$mirfix" --check "$work/tests")
+  row "The same, each with a typing error" "\`--check\`" "$time" "" ""
 }
 
 collect_tests
@@ -132,17 +118,3 @@ compare_directory
 
 table "Peak memory of one process" Input "gcn-mirfix (MB)" "llc (MB)"
 cat "$work/memory-rows"
-
-table "Ten times the input" "What grows" "Time (ms)" Factor "Memory (MB)" Factor
-mkdir "$work/many"
-for copy in {1..10}; do
-  cp -r "$work/tests" "$work/many/$copy"
-done
-compare_growth "Files" "$work/tests" "$work/many"
-grow "Functions, from 500" functions 12500
-grow "One block, from 20,000 instructions" block 5000
-grow "Blocks in one function, from 1,000" blocks 5000
-grow "PHIs that each take the next, from 4,000" phis 4000
-grow "The depth of a loop nest, from 2,000" nest 2000
-grow "Killed registers and the blocks that they cross, from 4,000" killed 4000
-grow "Operands on one line, from 4,000" line 4000

@@ -4,6 +4,8 @@ namespace mirfix::proof {
 namespace {
 
 constexpr unsigned NoBlock = ~0U;
+/// Each level multiplies the rounds of those inside it.
+constexpr unsigned MostNested = 32;
 using BlockList = SmallVector<unsigned, 2>;
 
 /// By its steps, which is what the interpreter goes by. The declared order is
@@ -46,7 +48,7 @@ std::vector<unsigned> reversePostOrder(ArrayRef<BlockList> Successors) {
 
 } // namespace
 
-std::optional<LoopNest> findLoops(const Program &P) {
+LoopNest findLoops(const Program &P) {
   size_t Size = P.Blocks.size();
   std::vector<BlockList> Successors(Size), Predecessors(Size);
   for (unsigned Block = 0; Block < Size; ++Block)
@@ -61,7 +63,7 @@ std::optional<LoopNest> findLoops(const Program &P) {
   // The header of the innermost loop around each block, other than its own.
   // Inner loops have later headers, so they are found first.
   LoopNest Nest;
-  std::vector<unsigned> Parent(Size, NoBlock);
+  std::vector<unsigned> Parent(Size, NoBlock), Heights(Size);
   for (unsigned Header : reverse(Order)) {
     BlockList Waiting;
     copy_if(Predecessors[Header], std::back_inserter(Waiting),
@@ -73,10 +75,13 @@ std::optional<LoopNest> findLoops(const Program &P) {
       while (Parent[Block] != NoBlock)
         Block = Parent[Block];
       if (Rank[Block] < Rank[Header])
-        return std::nullopt;
+        return {.Obstacle = "a loop has more than one way in"};
       if (Block == Header)
         continue;
       Parent[Block] = Header;
+      Heights[Header] = std::max(Heights[Header], Heights[Block] + 1);
+      if (Heights[Header] > MostNested)
+        return {.Obstacle = "the loops are nested too deeply"};
       append_range(Waiting, Predecessors[Block]);
     }
   }

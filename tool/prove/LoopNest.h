@@ -21,10 +21,11 @@ struct LoopNest {
   std::map<unsigned, Loop> ByHeader;
   /// By block, those that the entry leads to.
   std::vector<SmallVector<unsigned, 2>> Predecessors;
+  /// If set, why a proof can't follow the loops. The rest is then empty.
+  StringRef Obstacle;
 };
 
-/// Nothing if a loop has a second way in.
-std::optional<LoopNest> findLoops(const Program &P);
+LoopNest findLoops(const Program &P);
 
 } // namespace mirfix::proof
 

@@ -129,11 +129,11 @@ void run(Attempt &A) {
     A.UnfinishedStores = std::move(Found.Unfinished);
     A.OrderedStores = findOrderedStores(A.Before.P, A.Work);
   }
-  std::optional<LoopNest> Old = findLoops(A.Before.P),
-                          New = findLoops(A.After.P);
-  if (!Old || !New)
-    return A.fail({"a loop has more than one way in"});
-  Lockstep(A, std::move(*Old), std::move(*New)).run();
+  LoopNest Old = findLoops(A.Before.P), New = findLoops(A.After.P);
+  for (StringRef Obstacle : {Old.Obstacle, New.Obstacle})
+    if (!Obstacle.empty())
+      return A.fail({Obstacle});
+  Lockstep(A, std::move(Old), std::move(New)).run();
 }
 
 } // namespace

@@ -161,14 +161,18 @@ Temporaries::Temporaries(const Program &P, const Layers &Registers,
   // A loop carries what is live at its header. It also carries what is live at
   // an exit, for the lanes that left in an earlier iteration.
   std::vector<SmallVector<unsigned, 1>> BoundedLoops(P.Blocks.size());
+  BitVector InLoop(P.Blocks.size());
   for (const auto &[Header, Loop] : Loops.ByHeader) {
+    for (unsigned Block : Loop.Blocks)
+      InLoop.set(Block);
     BoundedLoops[Header].push_back(Header);
     for (unsigned Exit : Loop.Exits)
       BoundedLoops[Exit].push_back(Header);
   }
   std::vector<unsigned> LastLive(P.Blocks.size(), ~0U), LastWritten = LastLive;
   for (auto [Index, Own] : enumerate(Found.OfSlot)) {
-    if (Found.CarriedByAll[Index] || Own.Written.empty())
+    if (Found.CarriedByAll[Index] ||
+        none_of(Own.Written, [&](unsigned Block) { return InLoop[Block]; }))
       continue;
     for (unsigned Block : Own.Written)
       LastWritten[Block] = Index;

@@ -31,38 +31,45 @@ BitVector findBlocksThatMayEnd(const Program &P) {
   return Found;
 }
 
-/// The scalars come first, since a counter is most often among them.
-template <typename Body> bool RepetitionFinder::allWords(Body Visit) const {
+/// The scalars come first, and then each lane of each vector.
+WordBits RepetitionFinder::wordAt(size_t Index) const {
   const Program &P = Running.program();
-  for (bool IsVector : {false, true})
-    for (uint32_t Index = 0; Index < (IsVector ? P.NumVectors : P.NumScalars);
-         ++Index)
-      for (unsigned Lane = 0; Lane < (IsVector ? P.WaveSize : 1); ++Lane)
-        if (!Visit(Running.registers().lane(Slot{Index, IsVector}, Lane)))
-          return false;
+  if (Index < P.NumScalars)
+    return Running.registers().scalar(Slot{uint32_t(Index), false});
+  Index -= P.NumScalars;
+  return Running.registers().lane(
+      Slot{uint32_t(Index >> Log2_32(P.WaveSize)), true},
+      Index & (P.WaveSize - 1));
+}
+
+/// The search starts at the word that differed last time, which is mostly a
+/// loop's counter and differs again.
+bool RepetitionFinder::isAsInSnapshot() {
+  for (size_t Left = Words.size(); Left; --Left) {
+    WordBits Now = wordAt(Telling), Then = Words[Telling];
+    if (Now.ones() != Then.ones() || Now.Unknown != Then.Unknown)
+      return false;
+    if (++Telling == Words.size())
+      Telling = 0;
+  }
   return true;
 }
 
 void RepetitionFinder::leftBlock(unsigned, unsigned To) {
   if (Repeated)
     return;
-  const WordBits *Next = Words.data();
   if (Block == To && NumOutsideChanges == Running.numOutsideChanges() &&
-      allWords([&](WordBits Now) {
-        WordBits Then = *Next++;
-        return Now.ones() == Then.ones() && Now.Unknown == Then.Unknown;
-      }))
+      isAsInSnapshot())
     Repeated = To;
   if (++NumBlocks < NextSnapshot)
     return;
   NextSnapshot *= 2;
   Block = To;
   NumOutsideChanges = Running.numOutsideChanges();
-  Words.clear();
-  allWords([&](WordBits Now) {
-    Words.push_back(Now);
-    return true;
-  });
+  const Program &P = Running.program();
+  Words.resize(P.NumScalars + size_t(P.NumVectors) * P.WaveSize);
+  for (auto [Index, Word] : enumerate(Words))
+    Word = wordAt(Index);
 }
 
 } // namespace mirfix

@@ -25,13 +25,16 @@ public:
   std::optional<unsigned> Repeated;
 
 private:
-  template <typename Body> bool allWords(Body Visit) const;
+  WordBits wordAt(size_t Index) const;
+  bool isAsInSnapshot();
 
   const Wave &Running;
   uint64_t NumBlocks = 0, NextSnapshot = 64;
   std::optional<unsigned> Block;
   uint64_t NumOutsideChanges = 0;
   std::vector<WordBits> Words;
+  /// The index of the last word that differed.
+  size_t Telling = 0;
 };
 
 } // namespace mirfix
