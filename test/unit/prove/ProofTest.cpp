@@ -373,3 +373,43 @@ TEST(Proof, PhiInALoopKeepsTheValuesOfLanesThatHaveLeft) {
   EXPECT_PROVED(with(Text, "{{%k|3}}"));
   EXPECT_REFUTED(with(Text, "{{%k|4}}"));
 }
+
+TEST(Proof, LoopsMayBeNestedUpToALimit) {
+  auto Nest = [](unsigned Depth) {
+    std::string Text = "\n    %one:sreg_32 = S_MOV_B32 1"
+                       "\n    %n:sreg_32 = COPY %s";
+    for (unsigned Level = 1; Level <= Depth; ++Level)
+      Text += formatv("\n  bb.{0}:", Level);
+    for (unsigned Level = Depth; Level >= 1; --Level)
+      Text += formatv(R"(
+  bb.{0}:
+    %n:sreg_32 = S_LSHR_B32 %n, @, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.{1}, implicit $scc)",
+                      2 * Depth + 1 - Level, Level);
+    Text += formatv("\n  bb.{0}:\n    S_ENDPGM 0, implicit %n", 2 * Depth + 1);
+    return with(Text, "{{%one|1}}");
+  };
+  EXPECT_PROVED(Nest(32));
+  EXPECT_TRUE(StringRef(judge(Nest(33)).ByProof.text())
+                  .contains("the loops are nested too deeply"));
+}
+
+TEST(Proof, LoopWithASecondWayInIsLeftToRuns) {
+  constexpr StringLiteral Text = R"(
+    %one:sreg_32 = S_MOV_B32 1
+    %n:sreg_32 = COPY %s
+    S_CMP_EQ_U32 %s, 7, implicit-def $scc
+    S_CBRANCH_SCC1 @, implicit $scc
+  bb.1:
+    %n:sreg_32 = S_LSHR_B32 %n, 2, implicit-def $scc
+  bb.2:
+    %n:sreg_32 = S_LSHR_B32 %n, {{%one|1}}, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.1, implicit $scc
+  bb.3:
+    S_ENDPGM 0, implicit %n)";
+  EXPECT_PROVED(with(Text, "%bb.3"));
+  CrossCheck Both = judge(with(Text, "%bb.2"));
+  EXPECT_TRUE(StringRef(Both.ByProof.text())
+                  .contains("a loop has more than one way in"));
+  EXPECT_EQ(Both.combined().Is, Verdict::Agrees);
+}
