@@ -75,7 +75,8 @@ static void visit(Rewriter &R, Point P) {
   for (MachineBasicBlock *Successor : B.MBB->successors()) {
     if (is_contained(Targets, Successor))
       continue;
-    if (mayFeedKilledLanes(R, *Successor))
+    // si-wqm follows every edge when it decides which code gets more lanes.
+    if (R.lanes().areHidden() || mayFeedKilledLanes(R, *Successor))
       return;
     C.removeEdge(*B.MBB, *Successor);
   }
@@ -137,7 +138,7 @@ extern const RewritePass FoldBranch = {
      R"(A branch on a known SCC, VCC or EXEC is deleted or made unconditional, and
 blocks that can't be reached are removed. Successor lists and PHIs follow.
 `SI_IF`, `SI_ELSE` and `SI_LOOP` are left alone. So is an edge to a vector PHI in
-a function that kills lanes.
+a function that kills lanes, and any edge while `si-wqm` has yet to add lanes.
 )",
      R"(bb.0:
   %0:sreg_32 = S_MOV_B32 1

@@ -41,6 +41,19 @@ TEST(FoldBranch, KeepsAnEdgeThatFeedsKilledLanes) {
     S_ENDPGM 0, implicit %0)"));
 }
 
+TEST(FoldBranch, KeepsAnEdgeThatPutsCodeInWholeQuads) {
+  EXPECT_TRUE(Check(R"(
+  bb.0:
+    %0:sreg_32_xm0 = V_READFIRSTLANE_B32 %a, implicit $exec
+    $vcc = S_MOV_B64 1
+    S_CBRANCH_VCCNZ %bb.2, implicit $vcc
+  bb.1:
+    %1:vgpr_32 = V_MOV_B32_e32 %0, implicit $exec
+    %2:vgpr_32 = WQM %1, implicit $exec
+  bb.2:
+    S_ENDPGM 0, implicit %0)"));
+}
+
 TEST(FoldBranch, FollowsAChainOfBranches) {
   EXPECT_TRUE(Check(R"(
   bb.0:
