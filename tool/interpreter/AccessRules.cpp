@@ -36,6 +36,14 @@ bool Synchronization::isAtLeast(const Synchronization &Other) const {
           Within >= Other.Within && IsOneSpace <= Other.IsOneSpace);
 }
 
+/// Within a workgroup, some GPUs keep global stores in order by themselves.
+uint8_t Synchronization::orderedStores() const {
+  if (!isReleaseOrStronger(Ordering) || IsOneSpace)
+    return 0;
+  return (Within >= Scope::Agent ? GlobalStores : 0) |
+         (Within >= Scope::Workgroup ? LdsStores : 0);
+}
+
 std::string Synchronization::text() const {
   constexpr const char *Names[] = {"singlethread", "wavefront", "workgroup",
                                    "agent", "system"};

@@ -23,6 +23,9 @@ class AliasFacts;
 
 enum class Scope : uint8_t { Thread, Wave, Workgroup, Agent, System };
 
+/// The stores that another wave may want to see.
+enum StoreKind : uint8_t { GlobalStores = 1, LdsStores = 2 };
+
 struct Synchronization {
   AtomicOrdering Ordering = AtomicOrdering::NotAtomic;
   Scope Within = Scope::System;
@@ -32,6 +35,9 @@ struct Synchronization {
   static Synchronization of(AtomicOrdering Ordering, SyncScope::ID Id,
                             const LLVMContext &Context);
   bool isAtLeast(const Synchronization &Other) const;
+  /// The StoreKinds that it must wait for on every GPU, in a group of many
+  /// waves.
+  uint8_t orderedStores() const;
   /// Such as "seq_cst at agent scope".
   std::string text() const;
 };

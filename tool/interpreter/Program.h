@@ -202,6 +202,7 @@ struct Program {
   const ProgramFunction &function() const { return Functions.front(); }
   /// The StoreKinds that a release must wait for on every GPU.
   uint8_t storesOrderedBy(const Synchronization &Strength) const;
+  uint8_t storesOrderedBy(const step::Event &Fence) const;
 
   /// Whether the function may read what this register holds on entry.
   bool isInput(unsigned Word) const {

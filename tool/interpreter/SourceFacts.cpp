@@ -1,11 +1,13 @@
 #include "tool/interpreter/SourceFacts.h"
 
+#include "tool/interpreter/AccessRules.h"
 #include "tool/interpreter/Hash.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MemoryModelRelaxationAnnotations.h"
 #include "llvm/Support/KnownBits.h"
 
 namespace mirfix {
@@ -49,6 +51,20 @@ static StringRef findOtherConvention(const Function &Own,
   return {};
 }
 
+static uint8_t storesOrderedBy(const FenceInst &Fence) {
+  uint8_t Ordered =
+      Synchronization::of(Fence.getOrdering(), Fence.getSyncScopeID(),
+                          Fence.getContext())
+          .orderedStores();
+  MMRAMetadata Tags(Fence);
+  // The second is the name in older versions of LLVM.
+  for (StringRef Prefix : {"amdgpu-synchronize-as", "amdgpu-as"})
+    if (Tags.hasTagWithPrefix(Prefix))
+      Ordered &= (Tags.hasTag(Prefix, "global") ? GlobalStores : 0) |
+                 (Tags.hasTag(Prefix, "local") ? LdsStores : 0);
+  return Ordered;
+}
+
 SourceFacts describeSource(const MachineFunction &MF) {
   SourceFacts Facts;
   const Function &F = MF.getFunction();
@@ -62,6 +78,9 @@ SourceFacts describeSource(const MachineFunction &MF) {
     ++Size;
     Hash = mix(Hash, I.getOpcode());
     Facts.NumAllocas += isa<AllocaInst>(I);
+    if (const auto *Fence = dyn_cast<FenceInst>(&I);
+        Fence && isReleaseOrStronger(Fence->getOrdering()))
+      Facts.StoresLeftByFences |= ~storesOrderedBy(*Fence);
     if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
       Facts.HasMultiplyAdd |= Call->getIntrinsicID() == Intrinsic::fmuladd;
     else if (const auto *Call = dyn_cast<CallBase>(&I);

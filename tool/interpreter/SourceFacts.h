@@ -28,6 +28,10 @@ struct SourceFacts {
   /// It has none of GlobalISel's properties.
   bool IsFromDag = false;
   unsigned NumAllocas = 0;
+  /// The StoreKinds that some releasing fence need not wait for. A fence in MIR
+  /// can't be trusted with that: its mmra is not read, and its scope is a
+  /// number that may have meant another scope to the llc that printed it.
+  uint8_t StoresLeftByFences = 0;
 };
 
 SourceFacts describeSource(const MachineFunction &MF);

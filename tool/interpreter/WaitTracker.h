@@ -15,9 +15,6 @@
 
 namespace mirfix {
 
-/// The stores that another wave may want to see.
-enum StoreKind : uint8_t { GlobalStores = 1, LdsStores = 2 };
-
 /// What an instruction of late code has to do with the counters.
 struct Timing {
   /// Halves of registers, numbered as twice their word, or that plus 1.

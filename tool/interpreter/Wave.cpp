@@ -147,21 +147,20 @@ void Wave::clobber(unsigned Spaces) {
   Registers.setScalar(slot::MemoryVersion, {Contents.numClobbers(), 0});
 }
 
-/// Within a workgroup, some GPUs keep global stores in order by themselves.
 uint8_t Program::storesOrderedBy(const Synchronization &Strength) const {
-  if (!isReleaseOrStronger(Strength.Ordering) || Strength.IsOneSpace)
-    return 0;
-  bool SharesLds = Strength.Within >= Scope::Workgroup &&
-                   function().Signature.MaxGroupSize > WaveSize;
-  return (Strength.Within >= Scope::Agent ? GlobalStores : 0) |
-         (SharesLds ? LdsStores : 0);
+  bool SharesLds = function().Signature.MaxGroupSize > WaveSize;
+  return Strength.orderedStores() & ~(SharesLds ? 0 : LdsStores);
+}
+
+uint8_t Program::storesOrderedBy(const Event &Fence) const {
+  return storesOrderedBy(Fence.Strength) & ~Source.StoresLeftByFences;
 }
 
 void Wave::perform(const Event &What) {
   if (What.Is == Event::Kill)
     return kill(What);
   if (What.Is == Event::Fence)
-    OrderedStores |= P.storesOrderedBy(What.Strength);
+    OrderedStores |= P.storesOrderedBy(What);
   if ((What.NeedsLanes && !exec()) ||
       (What.Is == Event::Fence && Settings->IgnoresFences))
     return;

@@ -172,7 +172,7 @@ std::vector<uint8_t> findOrderedStores(const Program &P, Budget &Work) {
     const step::Access *Access =
         Atomic ? &Atomic->Where : std::get_if<step::Access>(&Next.Does);
     if (Event && Event->Is == step::Event::Fence)
-      Now |= P.storesOrderedBy(Event->Strength);
+      Now |= P.storesOrderedBy(*Event);
     if (Access && !Access->IsContinuation)
       Now |= P.storesOrderedBy(P.Accesses[Access->Rules].Atomic);
     if ((Event && Event->Is == step::Event::Barrier) ||
