@@ -30,6 +30,10 @@ struct RunSettings {
   const BitVector *UndefinedResults = nullptr;
   /// An instruction without a definition gives undefined results, not a hash.
   bool UndefinesUninterpreted = false;
+  /// Once a lane that was off on entry has stored at an undefined address,
+  /// loads are undefined. Unlike others, such a lane can't be left out of a
+  /// run.
+  bool HeedsWildStores = false;
   /// See Memory::Setup.
   const DenseSet<uint64_t> *Invariant = nullptr;
   Observer *Watcher = nullptr;
@@ -121,6 +125,8 @@ private:
   uint8_t OrderedStores = 0, UnfinishedBefore = 0;
   /// The StoreKinds of the access that is being made.
   uint8_t StoresMade = 0;
+  /// See RunSettings::HeedsWildStores.
+  bool IsMemorySpoiled = false;
 };
 
 } // namespace mirfix

@@ -134,12 +134,15 @@ void Wave::perform(const step::Access &Access) {
       Made.Data = {Made.Data.Value & Mask, Made.Data.Unknown & Mask};
       if (Where)
         Made.Old = Contents.store(*Where, Access.Bytes, Made.Data);
+      else if (Settings->HeedsWildStores && !(FirstExec >> Lane & 1))
+        IsMemorySpoiled = true;
     } else {
       WordBits Value =
-          Where ? Contents.load(*Where, Access.Bytes,
-                                Rules.IsInvariant &&
-                                    Where->Space == AddressSpace::Global)
-                : WordBits{0, maskTrailingOnes<uint32_t>(8 * Access.Bytes)};
+          Where && !IsMemorySpoiled
+              ? Contents.load(*Where, Access.Bytes,
+                              Rules.IsInvariant &&
+                                  Where->Space == AddressSpace::Global)
+              : WordBits{0, maskTrailingOnes<uint32_t>(8 * Access.Bytes)};
       Registers.setLane(Access.Data, Lane, Value);
       if (IsUniform && Where && Where->Space != AddressSpace::Private)
         Shared = Value;

@@ -134,6 +134,7 @@ void Wave::start() {
   Seen.Reached.clear();
   Seen.Reached.resize(P.Listing.size());
   NumAsked = NumReceived = OrderedStores = 0;
+  IsMemorySpoiled = false;
   Reached = &Seen.Reached;
   Watcher = Settings->Watcher;
   Computes = Settings->Computes;

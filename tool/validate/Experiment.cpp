@@ -116,7 +116,7 @@ std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
     FrameBytes =
         std::max(FrameBytes, Each->frameBase() - Each->incomingStack() +
                                  Each->frame().Size);
-  Before.Free.HeedsFlags = true;
+  Before.Free.HeedsFlags = Before.Settings.HeedsWildStores = true;
   Before.Free.HeedsSelectedFlags = Versions.IsRecompiled;
   Before.Settings.Computes = &Before.Free;
   Before.Settings.Invariant = After.Settings.Invariant = &Invariant;

@@ -273,6 +273,22 @@ TEST(ValidateValues, WhatIsSwappedAroundAShiftIsReadAlthoughMarkedUndef) {
   EXPECT_DIFFERS(Body("$vgpr7"));
 }
 
+TEST(ValidateValues, LaneThatIsTurnedOnMayStoreAtAnUndefinedAddress) {
+  auto Body = [](const std::string &Address) {
+    return R"(%before:vreg_64 = V_MOV_B64_PSEUDO 64, implicit $exec
+      %data:vgpr_32 = V_MOV_B32_e32 1, implicit $exec
+      %old:sreg_64 = S_OR_SAVEEXEC_B64 -1, implicit-def $exec, implicit-def $scc, implicit $exec
+      %p:vreg_64 = {{COPY %before|V_MOV_B64_PSEUDO )" +
+           Address + R"(, implicit $exec}}
+      GLOBAL_STORE_DWORD %p, %data, 0, 0, implicit $exec :: (store (s32), addrspace 1)
+      %x:vgpr_32 = GLOBAL_LOAD_DWORD %p, 0, 0, implicit $exec :: (load (s32), addrspace 1)
+      $exec = S_MOV_B64 %old
+      SI_RETURN implicit %x)";
+  };
+  EXPECT_AGREES(Body("64"));
+  EXPECT_DIFFERS(Body("128"));
+}
+
 TEST(ValidateValues, NaNsAtAnUndefinedAddressMayChangePlaces) {
   auto Body = [](const std::string &Last) {
     auto Store = [](const std::string &Data) {
