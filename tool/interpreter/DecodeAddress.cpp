@@ -6,6 +6,7 @@
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 namespace mirfix {
@@ -44,6 +45,17 @@ bool isUnplacedInLds(const GlobalValue &Symbol) {
          !Symbol.isAbsoluteSymbolRef();
 }
 
+/// Whether it is the array that a launch sizes, which follows a kernel's own.
+/// On systems other than HSA and PAL, the linker places it.
+bool isDynamicLds(const GlobalValue &Symbol, const Function &User) {
+  Triple::OSType System = User.getParent()->getTargetTriple().getOS();
+  return (System == Triple::AMDHSA || System == Triple::AMDPAL) &&
+         isUnplacedInLds(Symbol) && Symbol.hasExternalLinkage() &&
+         Symbol.getAddressSpace() == AMDGPUAS::LOCAL_ADDRESS &&
+         User.getCallingConv() == CallingConv::AMDGPU_KERNEL &&
+         User.getDataLayout().getTypeAllocSize(Symbol.getValueType()).isZero();
+}
+
 Slot arbitraryLdsAddress(StepBuilder &B, const MachineOperand &MO) {
   step::Uninterpreted Address{
       hashOf(MO.getGlobal()->getName()), {}, {B.temporary(false)}};
@@ -77,6 +89,9 @@ SlotPair StepBuilder::addressOf(const MachineOperand &MO) {
   // Without HSA, the linker fills in the size.
   if (MO.getGlobal()->getName() == "llvm.amdgcn.groupstaticsize")
     return pairOf(abiValue(AbiValue::StaticLdsSize));
+  if (!IsLaunch && isDynamicLds(*MO.getGlobal(), MF.getFunction()))
+    return {onWords(Operation::Add, {abiValue(AbiValue::StaticLdsSize)[0],
+                                     constant(MO.getOffset())})};
   if (!IsLaunch && isUnplacedInLds(*MO.getGlobal()))
     return {arbitraryLdsAddress(*this, MO)};
 
