@@ -58,7 +58,9 @@ if [[ -x $sweep ]]; then
   for source in "$kernels"/*.cl; do
     compiled+=("$(kernel_ir "$source" "${gpus[0]}")")
   done
-  "$sweep" --verdicts --by-pass --modes=O2 --gpus="${gpus[0]}" "${compiled[@]}" | grep '^|'
+  # The exit code is 1 when a function differs, which the table shows.
+  "$sweep" --verdicts --by-pass --modes=O2 --gpus="${gpus[0]}" "${compiled[@]}" >"$work/passes" || (($? == 1))
+  grep '^|' "$work/passes"
 else
   echo "bench: going through llc's passes needs the tests, which scripts/test builds" >&2
 fi
