@@ -12,7 +12,7 @@ target_precompile_headers(mirfix-generator REUSE_FROM mirfix-isa)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 list(REMOVE_ITEM sources ${generator})
-add_executable(mirfix-unit-tests ${sources})
+add_executable(mirfix-unit-tests ${sources} stages/Assembly.cpp)
 target_link_libraries(mirfix-unit-tests PRIVATE mirfix-commands mirfix-shortcuts
                       mirfix-generator GTest::gtest_main rapidcheck)
 target_precompile_headers(mirfix-unit-tests PRIVATE <gtest/gtest.h>

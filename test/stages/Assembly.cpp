@@ -32,6 +32,15 @@ static std::string operationOf(StringRef Mnemonic) {
   return Shortened.sub("\\1_", Mnemonic);
 }
 
+/// The operations that an instruction does. The two that start an `else` are
+/// fused only if no spill has come between them.
+static SmallVector<std::string, 2> operationsOf(StringRef Mnemonic) {
+  if (Mnemonic.consume_front("s_andn2_saveexec_") ||
+      Mnemonic.consume_front("s_and_not1_saveexec_"))
+    return {("s_or_saveexec_" + Mnemonic).str(), ("s_xor_" + Mnemonic).str()};
+  return {operationOf(Mnemonic)};
+}
+
 /// Adds Step to the count of each operation.
 static void countOperations(StringRef Assembly, int Step,
                             std::map<std::string, int> &Counts) {
@@ -42,7 +51,9 @@ static void countOperations(StringRef Assembly, int Step,
         std::string Alone =
             Half.consume_front("v_dual_") ? ("v_" + Half).str() : Half.str();
         if (!followsFromOrder(Alone))
-          Counts[operationOf(StringRef(Alone).take_until(isSpace))] += Step;
+          for (const std::string &Operation :
+               operationsOf(StringRef(Alone).take_until(isSpace)))
+            Counts[Operation] += Step;
       }
 }
 
