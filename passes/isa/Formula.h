@@ -144,6 +144,14 @@ struct Formula {
   std::array<std::optional<uint8_t>, NumOutputs> Outputs;
   /// A bit for each input word that it reads.
   uint16_t Inputs = 0;
+
+  bool reads(unsigned Input) const { return Inputs >> Input & 1; }
+  /// Visits the number of each input that it reads, but for the flag.
+  template <typename Body>
+  [[gnu::always_inline]] void forEachWordInput(Body Visit) const {
+    for (unsigned Rest = Inputs & ~(1U << input::Flag); Rest; Rest &= Rest - 1)
+      Visit(unsigned(countr_zero(Rest)));
+  }
 };
 
 /// Evaluates a formula over a domain, which has:

@@ -43,6 +43,11 @@ enum class Control : uint8_t {
   MoveIndexed,    ///< S_MOVRELS_B32 and its kin
 };
 
+/// Whether it is SI_IF or one of its kin, which si-lower-control-flow lowers.
+inline bool isStructured(Control Steers) {
+  return Steers >= Control::If && Steers <= Control::EndCf;
+}
+
 struct Traits {
   Control Steers = Control::None;
   /// Its results depend on its operands alone, and are all that it does.

@@ -56,8 +56,11 @@ static Error moveToIllegalCopy(Dumps &Stages, Finding &Found) {
   for (size_t Stage = First.value_or(Found.Bad); Stage < Found.Bad; ++Stage) {
     if (Error E = Stages.prepare(Stage))
       return E;
-    if (copiesVectorToScalar(Stages.at(Stage), Found.Function))
-      std::tie(Found.Good, Found.Bad) = std::pair(Stage - 1, Stage);
+    if (copiesVectorToScalar(Stages.at(Stage), Found.Function)) {
+      Found.Good = Stage - 1;
+      Found.Bad = Stage;
+      break;
+    }
   }
   return Error::success();
 }

@@ -13,7 +13,7 @@ findKernel(const ParsedFile &File, ArrayRef<const ParsedFunction *> Chosen) {
   SmallVector<const ParsedFunction *> Kernels;
   SmallVector<StringRef> Names;
   for (const ParsedFunction *Each : Chosen)
-    if (isKernel(*Each)) {
+    if (isKernel(Each->MF.getFunction())) {
       Kernels.push_back(Each);
       Names.push_back(Each->Text.Name);
     }

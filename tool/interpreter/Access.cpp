@@ -29,7 +29,7 @@ static AccessPlace wordAt(StepBuilder &B, const AccessPlace &Start,
                           unsigned Offset) {
   AccessPlace At = Start.plus(B, B.constantPair(Offset));
   if (!At.IsPerLane)
-    At.Address = {B.asScalar(At.Address.Lo), B.asScalar(At.Address.Hi)};
+    At.Address = B.asScalar(At.Address);
   return At;
 }
 

@@ -34,6 +34,7 @@ struct Synchronization {
 
   static Synchronization of(AtomicOrdering Ordering, SyncScope::ID Id,
                             const LLVMContext &Context);
+  bool operator==(const Synchronization &) const = default;
   bool isAtLeast(const Synchronization &Other) const;
   /// The StoreKinds that it must wait for on every GPU, in a group of many
   /// waves.
@@ -76,6 +77,8 @@ struct AccessRules {
                                                 : Policy == Later.Policy;
   }
   bool isAtomic() const { return isStrongerThanUnordered(Atomic.Ordering); }
+  /// Whether the outside sees it, and in which order, even if it is a load.
+  bool isOrdered() const { return IsVolatile || isAtomic(); }
 };
 
 /// Of MI's load, or of its store.

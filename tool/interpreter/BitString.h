@@ -18,9 +18,7 @@ public:
   explicit BitString(StepBuilder &B) : B(B) {}
 
   void append(ArrayRef<Slot> Part, unsigned Width);
-  void append(SlotPair Part, unsigned Width) {
-    append(ArrayRef<Slot>{Part.Lo, Part.Hi}, Width);
-  }
+  void append(SlotPair Part, unsigned Width) { append(Part.words(), Width); }
   /// Width copies of a word's bits, which are all equal.
   void fill(Slot Word, unsigned Width) {
     append(Slots(divideCeil(Width, 32), Word), Width);

@@ -46,10 +46,7 @@ SlotPair realAddress(StepBuilder &B, const BufferAddress &At) {
   }
   Slot IsScratch =
       B.extract(Words[3], Log2_32(descriptor::AddsLaneId), 1, /*Signed=*/true);
-  Slot InScratch = B.onWords(
-      Add,
-      {Offset,
-       B.onWords(LShr, {At.Scalar, B.constant(Log2_32(B.Target.waveSize()))})});
+  Slot InScratch = B.onWords(Add, {Offset, B.offsetInLane(At.Scalar)});
   return {
       B.onWords(Bfi, {IsScratch, InScratch, Address.Lo}),
       B.onWords(Bfi, {IsScratch, B.constant(aperture::Private), Address.Hi})};
@@ -65,9 +62,7 @@ AccessPlace inScratch(StepBuilder &B, const BufferAddress &At) {
       Place.Address.Hi =
           B.onWords(Or, {Place.Address.Hi, B.onWords(Xor, {Word, Given})});
   if (At.Scalar != slot::Zero)
-    Place = Place.plus(
-        B, {B.onWords(LShr,
-                      {At.Scalar, B.constant(Log2_32(B.Target.waveSize()))})});
+    Place = Place.plus(B, {B.offsetInLane(At.Scalar)});
   return Place;
 }
 
@@ -99,10 +94,7 @@ AccessPlace inOwnRegion(StepBuilder &B, const BufferAddress &At) {
 AccessPlace placeInBuffer(StepBuilder &B, const MachineInstr &MI,
                           const BufferAddress &At) {
   if (At.Descriptor.size() != 4)
-    return {AddressSpace::Global,
-            {slot::Undefined, slot::Undefined},
-            At.IsPerLane,
-            true};
+    return {AddressSpace::Global, slot::UndefinedPair, At.IsPerLane, true};
   if (B.IsLaunch)
     return {AddressSpace::Global, realAddress(B, At), At.IsPerLane, true};
 

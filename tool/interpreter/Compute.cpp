@@ -5,21 +5,13 @@
 namespace mirfix {
 namespace {
 
-constexpr unsigned FlagBit = 1 << input::Flag;
-
-template <typename Body>
-MIRFIX_INLINE inline void forEachWordInput(const Formula &F, Body Visit) {
-  for (unsigned Rest = F.Inputs & ~FlagBit; Rest; Rest &= Rest - 1)
-    Visit(unsigned(countr_zero(Rest)));
-}
-
 void computeScalar(const step::Compute &Step, const Formula &F,
                    RegisterFile &Registers) {
   WordBits Flag = Registers.scalar(Step.FlagIn.Lo);
   PerInput<uint32_t> Words;
   Words[input::Flag] = Flag.Value & 1;
   uint32_t Undefined = Flag.Unknown;
-  forEachWordInput(F, [&](unsigned I) {
+  F.forEachWordInput([&](unsigned I) {
     WordBits Word = Registers.scalar(Step.Inputs[I]);
     Words[I] = Word.Value;
     Undefined |= Word.Unknown;
@@ -31,8 +23,8 @@ void computeScalar(const step::Compute &Step, const Formula &F,
   }
   PerInput<WordBits> Parts;
   Parts[input::Flag] = {Flag.Value & 1, Flag.Unknown & 1};
-  forEachWordInput(
-      F, [&](unsigned I) { Parts[I] = Registers.scalar(Step.Inputs[I]); });
+  F.forEachWordInput(
+      [&](unsigned I) { Parts[I] = Registers.scalar(Step.Inputs[I]); });
   auto [Low, High, FlagOut] = evaluate(F, Parts);
   Registers.setScalar(Step.Result.Lo, Low);
   Registers.setScalar(Step.Result.Hi, High);
@@ -44,14 +36,14 @@ void computeWithUndefinedBits(const step::Compute &Step, const Formula &F,
                               RegisterFile &Registers, LaneSelection Lanes) {
   PerInput<LaneValues> Unknown;
   PerInput<LaneWord> Words = {};
-  forEachWordInput(F, [&](unsigned I) {
+  F.forEachWordInput([&](unsigned I) {
     Words[I].Values = Values[I];
     if (Registers.undefinedLanes(Step.Inputs[I]) & Lanes.Wanted) {
       Registers.readUndefinedBits(Step.Inputs[I], Unknown[I]);
       Words[I].Unknown = &Unknown[I];
     }
   });
-  if (F.Inputs & FlagBit) {
+  if (F.reads(input::Flag)) {
     spreadMask(Registers.pair(Step.FlagIn).Unknown, 1, Unknown[input::Flag]);
     Words[input::Flag] = {Values[input::Flag], &Unknown[input::Flag]};
   }
@@ -90,12 +82,12 @@ MIRFIX_LANE_LOOPS void computeLanes(const step::Compute &Step, const Formula &F,
   PerInput<LaneValues> Spread;
   PerInput<const LaneValues *> Words;
   uint64_t Undefined = 0;
-  forEachWordInput(F, [&](unsigned I) MIRFIX_INLINE {
+  F.forEachWordInput([&](unsigned I) MIRFIX_INLINE {
     Slot From = Step.Inputs[I];
     Undefined |= Registers.undefinedLanes(From);
     Words[I] = &valuesOf(From, Registers, Lanes, Spread[I]);
   });
-  if (F.Inputs & FlagBit) {
+  if (F.reads(input::Flag)) {
     WideBits Mask = Registers.pair(Step.FlagIn);
     spreadMask(Mask.Value, 1, Spread[input::Flag]);
     Words[input::Flag] = &Spread[input::Flag];
@@ -122,7 +114,7 @@ MIRFIX_LANE_LOOPS void computeLanes(const step::Compute &Step, const Formula &F,
 /// Whether it is one integer primitive on two input words, as most are.
 bool isOnePrimitive(const Formula &F) {
   return F.Nodes.size() == 3 && F.Nodes[0].Op == Primitive::Input &&
-         F.Nodes[1].Op == Primitive::Input && !(F.Inputs & FlagBit) &&
+         F.Nodes[1].Op == Primitive::Input && !F.reads(input::Flag) &&
          F.Outputs[Formula::Low] == 2 && !F.Outputs[Formula::High] &&
          !F.Outputs[Formula::Flag] && F.Nodes[2].Op > Primitive::High &&
          F.Nodes[2].Op != Primitive::Float;

@@ -36,7 +36,8 @@ Slot permuteRows(StepBuilder &B, Slot From, Slot Old,
                  const RowPermutation &How);
 
 /// Each lane reads the one whose number differs in this bit.
-Slot readPartner(StepBuilder &B, Slot From, unsigned Distance);
+Slot readPartner(StepBuilder &B, Slot From, unsigned Distance,
+                 bool SkipsInactive = false);
 
 /// The upper lanes of each pair in First trade places with the lower ones in
 /// Second.

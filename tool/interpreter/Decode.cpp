@@ -3,11 +3,13 @@
 
 #include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Names.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Describe.h"
 #include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
+#include "tool/interpreter/Listing.h"
 #include "tool/interpreter/Structured.h"
+#include "tool/interpreter/Widening.h"
 #include "tool/interpreter/launch/DecodeLaunch.h"
 #include "tool/mir/SourceMap.h"
 
@@ -65,37 +67,23 @@ Slots findDeadParts(const MachineBasicBlock &MBB, WordSet Live) {
   return Dead;
 }
 
-/// Until si-wqm has run, whatever feeds STRICT_WWM, WQM and their kin runs with
-/// more lanes than EXEC shows.
-DenseMap<const MachineInstr *, Reach> findWidened(const MachineFunction &MF) {
-  SmallVector<std::pair<const MachineOperand *, Reach>> Work;
-  DenseMap<const MachineInstr *, Reach> Widened;
-  for (const MachineBasicBlock &MBB : MF)
-    for (const MachineInstr &MI : MBB.instrs())
-      if (Role Is = roleOf(MI);
-          is_contained(
-              {Role::StrictWholeWave, Role::StrictWholeQuads, Role::WholeQuads},
-              Is) &&
-          !MF.getRegInfo().use_nodbg_empty(MI.getOperand(0).getReg()))
-        Work.emplace_back(&MI.getOperand(firstArgumentOf(MI)),
-                          Is == Role::StrictWholeWave ? Reach::All
-                                                      : Reach::WholeQuads);
-  while (!Work.empty()) {
-    auto [Use, Lanes] = Work.pop_back_val();
-    if (!Use->isReg() || !Use->getReg().isVirtual())
-      continue;
-    for (const MachineInstr &Def :
-         MF.getRegInfo().def_instructions(Use->getReg())) {
-      if (Widened[&Def] >= Lanes)
-        continue;
-      Widened[&Def] = Lanes;
-      for (const MachineOperand &Next : Def.all_uses())
-        if (roleOf(Def) != Role::SetInactive ||
-            Next.getOperandNo() == (isGeneric(Def) ? 3U : 4U))
-          Work.emplace_back(&Next, Lanes);
-    }
-  }
-  return Widened;
+/// These mean the same in a launch and in a wave that runs by itself.
+bool decodeWithModel(StepBuilder &B, const MachineInstr &MI) {
+  return decodeArithmetic(B, MI) || decodeTransfer(B, MI) ||
+         decodeMemory(B, MI) || decodeCrossLane(B, MI) ||
+         decodeIndexed(B, MI) || decodeAddress(B, MI) ||
+         decodeStackPointer(B, MI) || decodeGeneric(B, MI);
+}
+
+void decodeEffect(StepBuilder &B, const MachineInstr &MI) {
+  if (B.IsLaunch)
+    return decodeLaunchEffect(B, MI);
+  if (decodeCall(B, MI) || decodeSynchronization(B, MI))
+    return;
+  if (isEvent(MI))
+    decodeEvent(B, MI);
+  else
+    decodeUninterpreted(B, MI);
 }
 
 class FunctionDecoder {
@@ -185,8 +173,8 @@ void FunctionDecoder::feedPhis(const MachineBasicBlock &From, unsigned Label,
     if (isPerLane(*Phi) != PerLane)
       continue;
     B.begin(Label, Widened.lookup(Phi));
-    assign(B, Incoming[Phi], B.readFor(Phi->getOperand(0).getReg(), *Value),
-           mergesMasks(*Phi));
+    B.assign(Incoming[Phi], B.readFor(Phi->getOperand(0).getReg(), *Value),
+             mergesMasks(*Phi));
   }
 }
 
@@ -251,7 +239,7 @@ void FunctionDecoder::decodeInstruction(const MachineInstr &MI, bool Joins) {
           MI.isPHI() && Joins ? Reach::All : Widened.lookup(&MI));
   if (MI.isPHI()) {
     const MachineOperand &Def = MI.getOperand(0);
-    assign(B, B.written(Def), Incoming[&MI], mergesMasks(MI) && !Joins);
+    B.assign(B.written(Def), Incoming[&MI], mergesMasks(MI) && !Joins);
   } else if (!MI.isBundle()) {
     dispatch(MI);
     undefineOtherParts(MI);
@@ -274,19 +262,8 @@ void FunctionDecoder::decodeInstruction(const MachineInstr &MI, bool Joins) {
 void FunctionDecoder::dispatch(const MachineInstr &MI) {
   if (decodeStructured(B, MI) || decodeControl(B, MI))
     return;
-  if (decodeArithmetic(B, MI) || decodeTransfer(B, MI) || decodeMemory(B, MI) ||
-      decodeCrossLane(B, MI) || decodeIndexed(B, MI) || decodeAddress(B, MI) ||
-      decodeStackPointer(B, MI) || decodeGeneric(B, MI) ||
-      isWithoutEffect(MI, B.Target)) {
-  } else if (B.IsLaunch) {
-    if (!decodeLaunchEffect(B, MI))
-      decodeUnknownEffect(B, MI);
-  } else if (!decodeCall(B, MI) && !decodeSynchronization(B, MI)) {
-    if (isEvent(MI))
-      decodeEvent(B, MI);
-    else
-      decodeUninterpreted(B, MI);
-  }
+  if (!decodeWithModel(B, MI) && !isWithoutEffect(MI, B.Target))
+    decodeEffect(B, MI);
   if (any_of(MI.all_defs(), [](const MachineOperand &Def) {
         return Def.getReg().isPhysical() &&
                physicalWords(Def.getReg()).overlaps({word::ExecLo, 2});
@@ -310,11 +287,6 @@ void FunctionDecoder::undefineOtherParts(const MachineInstr &MI) {
 
 } // namespace
 
-/// Its callers' register masks then say what it leaves alone.
-static bool needNotSaveRegisters(const Function &F) {
-  return TargetFrameLowering::isSafeForNoCSROpt(F);
-}
-
 void addFunction(Program &Out, const MachineFunction &MF,
                  const DecodeOptions &With, AddressMap &Addresses) {
   Gpu Target(MF.getSubtarget());
@@ -331,9 +303,8 @@ void addFunction(Program &Out, const MachineFunction &MF,
   else if (Target.waveSize() != Out.WaveSize)
     Out.Unsupported = "functions with different wave sizes";
 
-  Interface Signature = describeInterface(MF.getFunction(), Target);
   bool StartsStack =
-      Signature.IsKernel || Info.field("isEntryFunction") == "true" ||
+      Info.isEntry() ||
       is_contained<CallingConv::ID>(
           {CallingConv::AMDGPU_CS_Chain, CallingConv::AMDGPU_CS_ChainPreserve},
           MF.getFunction().getCallingConv());
@@ -341,9 +312,10 @@ void addFunction(Program &Out, const MachineFunction &MF,
       ProgramFunction{.HasBody = true,
                       .FirstBlock = unsigned(Out.Blocks.size()),
                       .FirstSlot = {Out.NumScalars, Out.NumVectors},
-                      .Signature = std::move(Signature),
+                      .Signature = describeInterface(MF.getFunction(), Target),
                       .Frame = describeFrame(MF, StartsStack)});
-  if (!needNotSaveRegisters(MF.getFunction()))
+  // Where it need not save any, its callers' register masks say what it keeps.
+  if (!TargetFrameLowering::isSafeForNoCSROpt(MF.getFunction()))
     for (const MCPhysReg *Saved = MF.getRegInfo().getCalleeSavedRegs(); *Saved;
          ++Saved)
       addWords(Added.CalleeSaved, *Saved);
@@ -389,23 +361,6 @@ Program decodeFunction(const MachineFunction &MF, const DecodeOptions &With) {
   if (!MRI.tracksLiveness())
     Out.LiveIn = Out.Mentioned;
   return Out;
-}
-
-std::vector<Preload> Program::fixedPreloads() const {
-  std::vector<Preload> Fixed;
-  copy_if(Preloads, std::back_inserter(Fixed), [](const Preload &Each) {
-    return all_of(Each.Words, [](Slot Word) {
-      return Word.Index < (Word.IsVector ? slot::NumFixedVectors : word::Vgpr0);
-    });
-  });
-  return Fixed;
-}
-
-std::string nameOfWord(unsigned Word) {
-  MCRegister Reg = Word == word::Scc    ? specialRegisters().Scc
-                   : Word == word::Mode ? specialRegisters().Mode
-                                        : physicalRegister({Word, 1});
-  return "$" + StringRef(registerTable().getName(Reg)).lower();
 }
 
 } // namespace mirfix

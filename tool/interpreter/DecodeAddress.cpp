@@ -1,7 +1,8 @@
 // Decodes the addresses of stack objects and of symbols.
 
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
+#include "tool/interpreter/Listing.h"
 #include "tool/interpreter/launch/AddressMap.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -78,14 +79,13 @@ SlotPair StepBuilder::addressOf(const MachineOperand &MO) {
                                         MO.getIndex()))})};
   if (MO.isFI())
     return {onWords(Operation::Add,
-                    {FrameBase, Function.LayoutSlots[2 + MO.getIndex()]})};
+                    {FrameBase, Function.Layout->Offsets[MO.getIndex()]})};
   // Without HSA, the loader fills in the base of the scratch descriptor.
   if (MO.isSymbol() &&
       StringRef(MO.getSymbolName()).starts_with("SCRATCH_RSRC"))
     return {};
   if (!MO.isGlobal())
-    return IsLaunch ? SlotPair{slot::Undefined, slot::Undefined}
-                    : constantPair(hashOfConstant(MO));
+    return IsLaunch ? slot::UndefinedPair : constantPair(hashOfConstant(MO));
   // Without HSA, the linker fills in the size.
   if (MO.getGlobal()->getName() == "llvm.amdgcn.groupstaticsize")
     return pairOf(abiValue(AbiValue::StaticLdsSize));

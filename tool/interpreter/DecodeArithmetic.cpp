@@ -3,8 +3,7 @@
 
 #include "passes/isa/Instructions.h"
 #include "tool/interpreter/CrossLane.h"
-
-#include "tool/interpreter/StepBuilder.h"
+#include "tool/interpreter/Decoders.h"
 
 namespace mirfix {
 namespace {
@@ -76,7 +75,7 @@ SlotPair ArithmeticDecoder::oldValue() {
     return pairOf(B.written(result()));
   if (S.ResultSelector != NoOperand && result().isTied())
     return pairOf(B.read(MI.getOperand(MI.findTiedOperandIdx(0))));
-  return S.Old == NoOperand ? SlotPair{slot::Undefined, slot::Undefined}
+  return S.Old == NoOperand ? slot::UndefinedPair
                             : pairOf(B.read(operand(S.Old)));
 }
 
@@ -88,7 +87,7 @@ SlotPair ArithmeticDecoder::flagIn() {
   SlotPair Mask = S.FlagIn.Where == FlagPlace::VCC
                       ? B.vcc()
                       : B.readMask(operand(S.FlagIn.Operand));
-  return Step.IsPerLane ? Mask : SlotPair{B.compareWithZero(Greater, Mask)};
+  return Step.IsPerLane ? Mask : SlotPair{B.isNonZero(Mask)};
 }
 
 /// Returns the lanes that the instruction writes.
@@ -114,10 +113,7 @@ void ArithmeticDecoder::compute(bool MayWrite) {
   Step.Inputs.fill(slot::Undefined);
   for (unsigned I = 0; I < S.NumSources; ++I) {
     SlotPair From = source(I);
-    if (!Step.IsPerLane)
-      From = {B.asScalar(From.Lo), B.asScalar(From.Hi)};
-    Step.Inputs[input::sourceWord(I, false)] = From.Lo;
-    Step.Inputs[input::sourceWord(I, true)] = From.Hi;
+    Step.setSource(I, Step.IsPerLane ? From : B.asScalar(From));
   }
   if (HasResult && B.halfOffset(result()))
     With.ResultSelector = Modifiers::Whole;
@@ -125,7 +121,7 @@ void ArithmeticDecoder::compute(bool MayWrite) {
   bool IsPlainMove = S.Op == Operation::Mov && bitWidth(S.Result) >= 32 &&
                      !S.IsPacked && !hasFormat(MI.getDesc(), SDWA);
   if (IsPlainMove && !IsDpp && MayWrite) {
-    Step.Result = {Step.Inputs[0], Step.Inputs[1]};
+    Step.Result = Step.source(0);
     return;
   }
 
@@ -161,26 +157,24 @@ void ArithmeticDecoder::compute(bool MayWrite) {
 }
 
 void ArithmeticDecoder::deliverFlag() {
-  SlotPair Flag = S.ClobbersFlag ? SlotPair{slot::Undefined, slot::Undefined}
-                                 : Step.FlagOut;
+  SlotPair Flag = S.ClobbersFlag ? slot::UndefinedPair : Step.FlagOut;
   if (S.FlagOut.Where == FlagPlace::VCC)
     return B.copy(B.vcc(), Flag);
   if (S.FlagOut.Where == FlagPlace::SCC)
-    return B.copy(slot::Scc,
-                  Step.IsPerLane && !S.ClobbersFlag
-                      ? B.selectLanes(Flag, B.constant(1), slot::Zero)
-                      : Flag.Lo);
+    return B.copy(slot::Scc, Step.IsPerLane && !S.ClobbersFlag
+                                 ? B.truthsOf(Flag)
+                                 : Flag.Lo);
   // The scalar pseudo-instructions give their carry as a lane mask.
   if (!Step.IsPerLane)
     Flag = B.onPairs(Operation::Sub, {{}, Flag});
   if (!S.IsVector)
     B.undefine(slot::Scc);
-  B.write(MI.getOperand(S.FlagOut.Operand), {Flag.Lo, Flag.Hi});
+  B.write(MI.getOperand(S.FlagOut.Operand), Flag.words());
 }
 
 void ArithmeticDecoder::deliver() {
   if (S.Result != ValueType::None)
-    B.write(result(), {Step.Result.Lo, Step.Result.Hi});
+    B.write(result(), Step.Result.words());
   if (S.FlagOut)
     deliverFlag();
   if (S.WritesExec)

@@ -2,15 +2,15 @@
 // follow them. The outside sees the registers of the calling convention.
 
 #include "passes/isa/Instructions.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
 
 namespace mirfix {
 namespace {
 
 using step::Event;
 
-constexpr unsigned AllSpaces = spaceBit(AddressSpace::Private) * 2 - 1;
+constexpr unsigned AllSpaces = SharedSpaces | spaceBit(AddressSpace::Private);
 
 const Function *calleeOf(const MachineInstr &Call) {
   for (const MachineOperand &MO : Call.explicit_operands())
@@ -28,8 +28,7 @@ void addWord(StepBuilder &B, Event &Seen, unsigned Word) {
 /// and leaves out if it knows that the callee has no use for it.
 bool isImplicitInput(unsigned Word, const Function *Callee) {
   constexpr unsigned FirstArgument = 16, ItemIds = word::Vgpr0 + 31;
-  bool HasThem = !Callee || Callee->getCallingConv() == CallingConv::C ||
-                 Callee->getCallingConv() == CallingConv::Fast;
+  bool HasThem = !Callee || isPassedImplicitInputs(*Callee);
   return HasThem && (Word < FirstArgument || Word == ItemIds);
 }
 

@@ -4,8 +4,8 @@
 #include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Instructions.h"
 #include "passes/isa/Kills.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
 
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
@@ -42,7 +42,7 @@ private:
   }
   SlotPair saved(SlotPair Value) { return B.onPairs(Operation::Mov, Value); }
   void setResult(SlotPair Value) {
-    B.copy(B.written(MI.getOperand(0)), {Value.Lo, Value.Hi});
+    B.copy(B.written(MI.getOperand(0)), Value.words());
   }
 
   bool branch(SlotPair Condition, bool IfZero);
@@ -60,13 +60,8 @@ private:
 };
 
 bool ControlDecoder::branch(SlotPair Condition, bool IfZero) {
-  const auto *Target =
-      find_if(MI.operands(), std::mem_fn(&MachineOperand::isMBB));
-  if (Target == MI.operands_end())
-    B.refuse("a branch to no block");
-  else
-    B.emit(step::Branch{Condition, IfZero,
-                        unsigned(Target->getMBB()->getNumber())});
+
+  B.branch(MI.getOperand(0), Condition, IfZero);
   return true;
 }
 
@@ -74,8 +69,7 @@ void ControlDecoder::kill(SlotPair Dying, StringRef How) {
   B.setExec(without(B.exec(), frozen(Dying)));
   B.undefine(slot::Scc);
   B.Out.Stage.HasKills = true;
-  B.emit(step::Event{
-      step::Event::Kill, hashOf(How), {{"", {Dying.Lo, Dying.Hi}}}});
+  B.emit(step::Event{step::Event::Kill, hashOf(How), {{"", Dying.words()}}});
   // The wave ends with its last lane.
   B.emit(step::EndIfZero{slot::Live});
 }
@@ -94,15 +88,11 @@ SlotPair ControlDecoder::lanesKilled() {
   case KillCondition::UnlessRelated:
     break;
   }
-  SlotPair Survivors = B.compute({Operation::Compare,
-                                  ValueType::None,
-                                  {ValueType::F32, ValueType::F32},
-                                  Condition.Survives},
-                                 {pairOf(B.read(MI.getOperand(0))),
-                                  pairOf(B.read(MI.getOperand(1)))},
-                                 /*ForcesLanes=*/true)
-                           .Flag;
-  B.copy(B.vcc(), {slot::Undefined, slot::Undefined});
+  SlotPair Left = pairOf(B.read(MI.getOperand(0)));
+  SlotPair Survivors =
+      B.compare(ValueType::F32, Condition.Survives, Left,
+                pairOf(B.read(MI.getOperand(1))), /*ForcesLanes=*/true);
+  B.copy(B.vcc(), slot::UndefinedPair);
   return without(B.exec(), Survivors);
 }
 
@@ -124,9 +114,8 @@ void ControlDecoder::startFromInput(unsigned Operand) {
                        {B.onWords(And, {Count, B.constant(B.Target.waveSize() -
                                                           1)})}}),
        B.constantPair(1)});
-  Slot All =
-      B.extract(B.compareWithZero(Equal, {B.onWords(Xor, {Count, Size})}), 0, 1,
-                /*Signed=*/true);
+  Slot All = B.extract(B.isZero({B.onWords(Xor, {Count, Size})}), 0, 1,
+                       /*Signed=*/true);
   start(B.onPairs(Or, {Some, {All, All}}));
 }
 
@@ -138,7 +127,7 @@ void ControlDecoder::saveExec() {
                             : B.onPairs(Form.Op, {Source, Before}));
   frozen(Exec);
   setResult(Form.GivesNew ? Exec : Before);
-  B.copy(slot::Scc, B.compareWithZero(Greater, Exec));
+  B.copy(slot::Scc, B.isNonZero(Exec));
 }
 
 void ControlDecoder::setMode(Slot Value, unsigned Offset, unsigned Width) {

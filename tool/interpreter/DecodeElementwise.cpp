@@ -5,6 +5,7 @@
 #include "passes/isa/SmallFloats.h"
 #include "tool/interpreter/BitString.h"
 #include "tool/interpreter/CrossLane.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Hash.h"
 
 namespace mirfix {

@@ -1,13 +1,10 @@
 // The state in which a function starts: its preloaded registers, and the frame
-// of one for which prologepilog has yet to lay one out. Also the generic
-// instructions that move the stack pointer.
+// of one for which prologepilog has yet to lay one out.
 
-#include "passes/isa/Instructions.h"
 #include "passes/isa/Names.h"
-#include "tool/interpreter/CrossLane.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -28,10 +25,6 @@ MCRegister registerIn(StringRef Text) {
 Slots slotsNamed(StepBuilder &B, StringRef Name) {
   MCRegister Reg = registerIn(Name);
   return Reg ? B.slotsOf(Reg) : Slots();
-}
-
-Slot stackPointer(StepBuilder &B) {
-  return B.slotsOf(physicalRegister({word::StackPointer, 1}))[0];
 }
 
 /// A function that is called has the same list whatever it uses, and a test
@@ -91,24 +84,23 @@ void preloadInputs(StepBuilder &B, const FunctionInfo &Info, bool IsEntry) {
     B.Out.PreloadedArguments.push_back(physicalSlot(First[0].Index + I));
 }
 
-/// The layout is in constants of its own, so that a run can take another.
 void allocateFrame(StepBuilder &B) {
   const StackFrame &Frame = B.Function.Frame;
-  auto Adjustable = [&](uint32_t Value) {
-    Slot Constant = B.Function.LayoutSlots.emplace_back(B.newSlot(false));
-    B.Out.ScalarConstants.emplace_back(Constant, Value);
-    return Constant;
-  };
-  Slot Growth = Adjustable(Frame.growth()), Mask = Adjustable(-Frame.Alignment);
-  for (const StackObject &Object : Frame.Objects)
-    Adjustable(Object.Offset);
+  LayoutSlots &Layout = B.Function.Layout.emplace(
+      LayoutSlots{B.newSlot(false), B.newSlot(false)});
+  while (Layout.Offsets.size() < Frame.Objects.size())
+    Layout.Offsets.push_back(B.newSlot(false));
+  Layout.set(Frame, [&](Slot Where, uint32_t Value) {
+    B.Out.ScalarConstants.emplace_back(Where, Value);
+  });
 
+  Slot Mask = Layout.AlignmentMask;
   Slot Scale = B.constant(B.Out.StackScale);
   B.IncomingStack = B.FrameBase = slot::Zero;
   if (!Frame.IsBottom) {
     B.IncomingStack = B.newSlot(false);
     B.FrameBase = B.newSlot(false);
-    B.copy(B.IncomingStack, B.onWords(LShr, {stackPointer(B), Scale}));
+    B.copy(B.IncomingStack, B.onWords(LShr, {B.stackPointer(), Scale}));
     B.copy(
         B.FrameBase,
         B.onWords(And, {B.onWords(Add, {B.IncomingStack, B.onWords(Not, Mask)}),
@@ -116,9 +108,9 @@ void allocateFrame(StepBuilder &B) {
   }
   if (!Frame.Grows)
     return;
-  Slot Top = B.onWords(Shl, {Growth, Scale});
-  B.copy(stackPointer(B),
-         Frame.IsBottom ? Top : B.onWords(Add, {stackPointer(B), Top}));
+  Slot Top = B.onWords(Shl, {Layout.Growth, Scale});
+  B.copy(B.stackPointer(),
+         Frame.IsBottom ? Top : B.onWords(Add, {B.stackPointer(), Top}));
 }
 
 /// Unless it is where the hardware has put some input.
@@ -149,9 +141,8 @@ Slots saved(StepBuilder &B, MCRegister Reg) {
 
 void decodeEntry(StepBuilder &B, const FunctionInfo &Info) {
   const StackFrame &Frame = B.Function.Frame;
-  const Interface &Signature = B.Function.Signature;
-  bool IsEntry = Info.field("isEntryFunction") == "true" || Signature.IsKernel;
-  if (B.Out.Functions.size() == 1 && (IsEntry || Signature.IsKnown))
+  bool IsEntry = Info.isEntry();
+  if (B.Out.Functions.size() == 1 && (IsEntry || B.Function.Signature.IsKnown))
     preloadInputs(B, Info, IsEntry);
   if (!Frame.IsLaidOut && IsEntry && B.IsLaunch)
     setReservedDescriptor(B, Info);
@@ -171,40 +162,6 @@ void decodeEntry(StepBuilder &B, const FunctionInfo &Info) {
   }
   if (!Frame.IsLaidOut)
     allocateFrame(B);
-}
-
-bool decodeStackPointer(StepBuilder &B, const MachineInstr &MI) {
-  Slot Scale = B.constant(B.Out.StackScale);
-  auto Value = [&](unsigned Operand) {
-    return B.read(MI.getOperand(Operand))[0];
-  };
-  switch (MI.getOpcode()) {
-  case TargetOpcode::G_STACKSAVE:
-    B.write(MI.getOperand(0), B.onWords(LShr, {stackPointer(B), Scale}));
-    return true;
-  case TargetOpcode::G_STACKRESTORE:
-    B.copy(stackPointer(B), B.onWords(Shl, {B.asScalar(Value(0)), Scale}));
-    return true;
-  case TargetOpcode::G_DYN_STACKALLOC:
-    break;
-  default:
-    // These only mark where a call's frame begins and ends.
-    if (traitsOf(MI).Steers != Control::AdjustStack)
-      return false;
-    B.undefine(slot::Scc);
-    return true;
-  }
-  // Every lane gets as much as the one that asks for most.
-  Slot Size =
-      B.asScalar(reduceLanes(B, {Value(1)}, *reductionNamed("UMAX", 32)).Lo);
-  uint32_t Alignment = std::max<int64_t>(MI.getOperand(2).getImm(), 1)
-                       << B.Out.StackScale;
-  Slot Start = B.onWords(
-      And, {B.onWords(Add, {stackPointer(B), B.constant(Alignment - 1)}),
-            B.constant(-Alignment)});
-  B.copy(stackPointer(B), B.onWords(ShlAdd, {Size, Scale, Start}));
-  B.write(MI.getOperand(0), B.onWords(LShr, {Start, Scale}));
-  return true;
 }
 
 } // namespace mirfix

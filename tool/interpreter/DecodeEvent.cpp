@@ -1,12 +1,13 @@
-// Decodes barriers, fences and the other instructions with side effects. The
-// outside sees their operands, and they clobber what they say they do.
+// Decodes the instructions with side effects that have no model. The outside
+// sees their operands, and they clobber what they say they do.
 
 #include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Instructions.h"
 #include "passes/isa/MemoryForms.h"
 #include "passes/isa/Names.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
+#include "tool/interpreter/Listing.h"
 
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/InlineAsm.h"
@@ -16,9 +17,6 @@ namespace mirfix {
 namespace {
 
 using step::Event;
-
-constexpr unsigned Global = spaceBit(AddressSpace::Global),
-                   Shared = Global | spaceBit(AddressSpace::Local);
 
 bool isVectorMemory(const MachineInstr &MI) {
   return hasFormat(MI.getDesc(), MUBUF | MTBUF | MIMG | FLAT | DS | EXPORT) ||
@@ -45,9 +43,10 @@ void classify(const MachineInstr &MI, Event &Seen) {
               MI.memoperands_empty() &&
               (Seen.NeedsLanes || MI.isInlineAsm()))) {
     Seen.Publishes = true;
-    Seen.Clobbers = hasFormat(Desc, DS) ? Shared & ~Global
-                    : Seen.NeedsLanes && !mayWriteLds(MI.getOpcode()) ? Global
-                                                                      : Shared;
+    Seen.Clobbers = hasFormat(Desc, DS) ? spaceBit(AddressSpace::Local)
+                    : Seen.NeedsLanes && !mayWriteLds(MI.getOpcode())
+                        ? spaceBit(AddressSpace::Global)
+                        : SharedSpaces;
   }
 }
 
@@ -165,7 +164,7 @@ Event::Operand observedRegister(StepBuilder &B, const MachineOperand &MO) {
                        .IsPart = MO.isImplicit() && MO.getSubReg(),
                        .IsCondition =
                            B.is(MO.getReg(), RegisterKind::Condition)};
-  if (LLT Type = B.MF.getRegInfo().getType(MO.getReg());
+  if (LLT Type = B.typeOf(MO);
       Type.isValid() && !Shown.IsCondition && !MO.getSubReg())
     Shown.Width = (Type.getSizeInBits() - 1) % 32 + 1;
   return Shown;
@@ -202,49 +201,6 @@ bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target) {
          (Is == Role::None &&
           MI.isMetaInstruction(MachineInstr::IgnoreBundle) &&
           MI.all_defs().empty() && !MI.isFakeUse());
-}
-
-bool decodeSynchronization(StepBuilder &B, const MachineInstr &MI) {
-  using namespace Intrinsic;
-  Role Is = roleOf(MI.getOpcode());
-  if (Is == Role::Fence) {
-    B.Out.Stage.HasFences = true;
-    B.emit(
-        Event{.Is = Event::Fence,
-              .Publishes = true,
-              .Clobbers = Shared,
-              .Strength = Synchronization::of(
-                  AtomicOrdering(MI.getOperand(0).getImm() & 7),
-                  MI.getOperand(1).getImm(), B.MF.getFunction().getContext())});
-    return true;
-  }
-  ID Which = intrinsicOf(MI);
-  bool IsSplit = B.Target.generation() >= 12;
-  bool Signals = Is == Role::BarrierSignal ||
-                 Which == amdgcn_s_barrier_signal ||
-                 (IsSplit && Which == amdgcn_s_barrier);
-  bool Waits = Is == Role::Barrier || Which == amdgcn_s_barrier ||
-               Which == amdgcn_s_barrier_wait;
-  bool IsOfWave = Is == Role::WaveBarrier || Which == amdgcn_wave_barrier;
-  if (!Signals && !Waits && !IsOfWave)
-    return false;
-  // llc makes a wave barrier of one that no other wave can take part in.
-  IsOfWave |= B.Function.Signature.MaxGroupSize <= B.Target.waveSize();
-  auto Add = [&](StringRef Name, unsigned Clobbers) {
-    uint64_t Id = IsSplit && !IsOfWave && Which != amdgcn_s_barrier &&
-                          MI.getNumExplicitOperands()
-                      ? MI.getOperand(MI.getNumExplicitOperands() - 1).getImm()
-                      : -1;
-    B.emit(Event{.Is = Event::Barrier,
-                 .Key = mix(hashOf(Name), Id & 0xffff),
-                 .Publishes = true,
-                 .Clobbers = uint8_t(Clobbers)});
-  };
-  if (Signals && !IsOfWave)
-    Add("signal", 0);
-  if (Waits || (IsOfWave && !Signals))
-    Add(IsOfWave ? "wave" : "wait", IsOfWave ? 0 : Shared);
-  return true;
 }
 
 void receiveResults(StepBuilder &B, const MachineInstr &MI,

@@ -2,6 +2,7 @@
 
 #include "passes/isa/GenericSemantics.h"
 #include "tool/interpreter/BitString.h"
+#include "tool/interpreter/Decoders.h"
 
 #include "llvm/IR/Constants.h"
 
@@ -21,8 +22,7 @@ public:
 private:
   LLT typeOf(unsigned Operand) const {
     const MachineOperand &MO = MI.getOperand(Operand);
-    return MO.isReg() ? B.MF.getRegInfo().getType(MO.getReg())
-                      : LLT::scalar(32);
+    return MO.isReg() ? B.typeOf(MO) : LLT::scalar(32);
   }
   unsigned sizeOf(unsigned Operand) const {
     return typeOf(Operand).getSizeInBits();
@@ -222,9 +222,7 @@ void GenericDecoder::operate(GenericOperation G, unsigned Def) {
     if (GivesMask)
       Flags.append(Flag, sizeOf(0));
     else if (S.FlagOut || !GivesValue)
-      Flags.append(SlotPair{IsPerLane
-                                ? B.selectLanes(Flag, B.constant(1), slot::Zero)
-                                : Flag.Lo},
+      Flags.append(SlotPair{IsPerLane ? B.truthsOf(Flag) : Flag.Lo},
                    elementSizeOf(GivesValue));
   }
   if (GivesValue)

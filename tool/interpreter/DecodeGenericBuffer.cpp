@@ -5,6 +5,7 @@
 #include "passes/isa/Instructions.h"
 #include "passes/isa/MemoryForms.h"
 #include "tool/interpreter/Access.h"
+#include "tool/interpreter/Decoders.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -75,7 +76,7 @@ BufferAddress BufferDecoder::addressIn(Slots Descriptor) {
 
 unsigned BufferDecoder::bytes() const {
   unsigned Data = MI.getNumExplicitDefs() ? 0 : firstArgumentOf(MI);
-  LLT Type = B.MF.getRegInfo().getType(MI.getOperand(Data).getReg());
+  LLT Type = B.typeOf(MI.getOperand(Data));
   return StringRef(Verb).ends_with("byte") ? 1
          : StringRef(Verb).ends_with("short")
              ? 2
@@ -101,7 +102,7 @@ void BufferDecoder::loadToLds() {
 }
 
 bool BufferDecoder::atomic() {
-  LLT Type = B.MF.getRegInfo().getType(MI.getOperand(0).getReg());
+  LLT Type = B.typeOf(MI.getOperand(0));
   std::string Name = Verb.substr(strlen("atomic."));
   replace(Name, '.', '_');
   std::optional<Signature> Update =
@@ -112,7 +113,7 @@ bool BufferDecoder::atomic() {
   Slots Expected = Update->Op == Operation::CompareSwap ? next() : Slots();
   SlotPair Old =
       updateAtomically(B, MI, place(), *Update, pairOf(Data), pairOf(Expected));
-  B.writeValue(MI.getOperand(0), {Old.Lo, Old.Hi});
+  B.writeValue(MI.getOperand(0), Old.words());
   return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "tool/interpreter/Access.h"
 #include "tool/interpreter/BitString.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/FunctionInfo.h"
 #include "tool/interpreter/launch/AddressMap.h"
 
@@ -26,7 +27,7 @@ public:
 
 private:
   LLT typeOf(unsigned Operand) const {
-    return B.MF.getRegInfo().getType(MI.getOperand(Operand).getReg());
+    return B.typeOf(MI.getOperand(Operand));
   }
   Slots value(unsigned Operand) { return B.readValue(MI.getOperand(Operand)); }
   LLT memoryType() const { return MI.memoperands().front()->getMemoryType(); }
@@ -141,16 +142,10 @@ bool GenericMemoryDecoder::atomic(const Signature &Update) {
     Expected = std::exchange(Data, value(First + 2));
   SlotPair Old =
       updateAtomically(B, MI, *At, Update, pairOf(Data), pairOf(Expected));
-  B.writeValue(MI.getOperand(0), {Old.Lo, Old.Hi});
+  B.writeValue(MI.getOperand(0), Old.words());
   if (First == 2) {
-    SlotPair Same = B.compute({Operation::Compare,
-                               ValueType::None,
-                               {Update.Result, Update.Result},
-                               Equal},
-                              {Old, pairOf(Expected)})
-                        .Flag;
-    B.writeValue(MI.getOperand(1),
-                 B.selectLanes(Same, B.constant(1), slot::Zero));
+    SlotPair Same = B.compare(Update.Result, Equal, Old, pairOf(Expected));
+    B.writeValue(MI.getOperand(1), B.truthsOf(Same));
   }
   return true;
 }
@@ -162,13 +157,8 @@ SlotPair GenericMemoryDecoder::lanesThatOverlap(SlotPair First, SlotPair Second,
     SlotPair Gap =
         B.onPairs(Operation::Sub,
                   {B.onPairs(Operation::Sub, {High, Low}), B.constantPair(1)});
-    return B
-        .compute({Operation::Compare,
-                  ValueType::None,
-                  {ValueType::U64, ValueType::U64},
-                  Less},
-                 {Gap, B.constantPair(Bytes - 1)}, /*ForcesLanes=*/true)
-        .Flag;
+    return B.compare(ValueType::U64, Less, Gap, B.constantPair(Bytes - 1),
+                     /*ForcesLanes=*/true);
   };
   return B.onPairs(Operation::Or,
                    {IsJustAbove(First, Second), IsJustAbove(Second, First)});
@@ -216,18 +206,20 @@ bool GenericMemoryDecoder::castAddress() {
       !is_contained<unsigned>(
           {AMDGPUAS::LOCAL_ADDRESS, AMDGPUAS::PRIVATE_ADDRESS}, Segment))
     return false;
-  Slot Null = intrinsicOf(MI) ? slot::Undefined : B.constant(~0U);
+  // The intrinsic promises that it is not null.
+  Slot Null = intrinsicOf(MI) ? slot::Undefined
+              : Widens        ? slot::Zero
+                              : B.constant(~0U);
   SlotPair IsValid = B.lanesWhere(Widens ? B.onWords(Operation::Not, Words[0])
                                          : B.onWords(Operation::Or, Words));
-  // The intrinsic promises that it is not null.
-  Slot Zero = intrinsicOf(MI) ? slot::Undefined : slot::Zero;
-  Slots Cast = {B.selectLanes(IsValid, Words[0], Widens ? Zero : Null)};
+
+  Slots Cast = {B.selectLanes(IsValid, Words[0], Null)};
   if (Widens)
     Cast.push_back(B.selectLanes(IsValid,
                                  B.constant(Segment == AMDGPUAS::LOCAL_ADDRESS
                                                 ? aperture::Local
                                                 : aperture::Private),
-                                 Zero));
+                                 Null));
   B.writeValue(MI.getOperand(0), Cast);
   return true;
 }

@@ -3,6 +3,7 @@
 #include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Names.h"
 #include "tool/interpreter/CrossLane.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/launch/AddressMap.h"
 
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -47,9 +48,6 @@ private:
     for (auto [Word, Other] : zip(Words, value(Old)))
       Word = Move(Word, Other);
     return Words;
-  }
-  Slots truthsOf(SlotPair Mask) {
-    return {B.selectLanes(Mask, B.constant(1), slot::Zero)};
   }
   Slots namedRegister(const MachineOperand &Name);
   Slots dpp(unsigned Argument);
@@ -103,14 +101,13 @@ Slots WaveDecoder::ofOpcode() {
     return namedRegister(MI.getOperand(1));
   switch (genericRoleOf(MI.getOpcode())) {
   case GenericRole::AnyLane:
-    return {B.compareWithZero(Greater, ballot())};
+    return {B.isNonZero(ballot())};
   case GenericRole::Broadcast:
     return value(0);
   case GenericRole::ReadAnyLane:
     return firstLane();
   case GenericRole::WaveAddress:
-    return {B.onWords(Operation::LShr,
-                      {value(0)[0], B.constant(Log2_32(B.Target.waveSize()))})};
+    return {B.offsetInLane(value(0)[0])};
   default:
     return {};
   }
@@ -121,22 +118,19 @@ Slots WaveDecoder::ofIntrinsic() {
   switch (ID Which = intrinsicOf(MI)) {
   case amdgcn_wavefrontsize:
     return {B.constant(B.Target.waveSize())};
-  case amdgcn_ballot: {
-    SlotPair Lanes = ballot();
-    return {Lanes.Lo, Lanes.Hi};
-  }
-  case amdgcn_inverse_ballot: {
-    SlotPair Mask = pairOf(value(0));
-    return truthsOf({B.asScalar(Mask.Lo), B.asScalar(Mask.Hi)});
-  }
+  case amdgcn_ballot:
+    return ballot().words();
+  case amdgcn_inverse_ballot:
+    return {B.truthsOf(B.asScalar(pairOf(value(0))))};
   case amdgcn_wqm_vote: {
     // llc takes the mask as it is, with whatever the inactive lanes left in it.
     SlotPair Leftovers =
-        B.IsLaunch ? SlotPair()
-                   : B.onPairs(Operation::AndN2,
-                               {{slot::Undefined, slot::Undefined}, B.exec()});
-    return truthsOf(B.onPairs(Operation::WholeQuads,
-                              B.onPairs(Operation::Or, {ballot(), Leftovers})));
+        B.IsLaunch
+            ? SlotPair()
+            : B.onPairs(Operation::AndN2, {slot::UndefinedPair, B.exec()});
+    return {
+        B.truthsOf(B.onPairs(Operation::WholeQuads,
+                             B.onPairs(Operation::Or, {ballot(), Leftovers})))};
   }
   case amdgcn_readfirstlane:
     return firstLane();
@@ -178,7 +172,7 @@ Slots WaveDecoder::ofRole() {
       return B.selectLanes(B.exec(), Active, Inactive);
     });
   case Role::LiveMask:
-    return truthsOf(slot::Live);
+    return {B.truthsOf(slot::Live)};
   default:
     return value(0);
   }
@@ -211,12 +205,11 @@ Slots WaveDecoder::reduce() {
   StringRef Name = Stem;
   if (!Name.consume_front("V_WAVE_REDUCE_"))
     return {};
-  LLT Type = B.MF.getRegInfo().getType(MI.getOperand(0).getReg());
+  LLT Type = B.typeOf(MI.getOperand(0));
   std::optional<Reduction> How = reductionNamed(Name, Type.getSizeInBits());
   if (!How)
     return {};
-  SlotPair Total = reduceLanes(B, pairOf(value(0)), *How);
-  return {Total.Lo, Total.Hi};
+  return reduceLanes(B, pairOf(value(0)), *How).words();
 }
 
 Slots WaveDecoder::ofLaneMove() {

@@ -4,6 +4,7 @@
 
 #include "passes/isa/GenericSemantics.h"
 #include "tool/interpreter/BitString.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Hash.h"
 #include "tool/interpreter/WideInteger.h"
 
@@ -31,7 +32,7 @@ public:
 
 private:
   LLT typeOf(unsigned Operand) const {
-    return B.MF.getRegInfo().getType(MI.getOperand(Operand).getReg());
+    return B.typeOf(MI.getOperand(Operand));
   }
   unsigned widthOf(unsigned Operand) const {
     return typeOf(Operand).getScalarSizeInBits();

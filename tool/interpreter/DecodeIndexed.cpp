@@ -1,7 +1,7 @@
 // Decodes the moves from and to a register that an index picks out of a tuple.
 
 #include "passes/isa/Instructions.h"
-#include "tool/interpreter/StepBuilder.h"
+#include "tool/interpreter/Decoders.h"
 
 namespace mirfix {
 namespace {

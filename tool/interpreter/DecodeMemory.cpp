@@ -2,6 +2,7 @@
 
 #include "passes/isa/MemoryForms.h"
 #include "tool/interpreter/Access.h"
+#include "tool/interpreter/Decoders.h"
 
 namespace mirfix {
 namespace {
@@ -157,7 +158,7 @@ void MemoryDecoder::atomic() {
   SlotPair Old = updateAtomically(B, MI, placeOf(base(), 0, 0), Form.Update,
                                   pairOf(New), pairOf(Expected));
   if (MI.getNumExplicitDefs())
-    B.write(MI.getOperand(0), {Old.Lo, Old.Hi});
+    B.write(MI.getOperand(0), Old.words());
 }
 
 /// The immediate offset counts on both sides.

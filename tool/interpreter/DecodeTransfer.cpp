@@ -2,6 +2,7 @@
 // spills.
 
 #include "tool/interpreter/Access.h"
+#include "tool/interpreter/Decoders.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
@@ -15,16 +16,15 @@ void decodeSccCopy(StepBuilder &B, const MachineOperand &Def,
     return MO.getReg().isVirtual() &&
            !B.MF.getProperties().hasRegBankSelected();
   };
-  SlotPair Value = pairOf(B.read(Use));
-  Value = {B.asScalar(Value.Lo), B.asScalar(Value.Hi)};
+  SlotPair Value = B.asScalar(pairOf(B.read(Use)));
   if (Def.getReg() == specialRegisters().Scc) {
     if (IsMask(Use))
       Value = B.onPairs(Operation::And, {Value, B.exec()});
-    Value = {B.compareWithZero(Greater, Value)};
+    Value = {B.isNonZero(Value)};
   } else if (IsMask(Def)) {
     Value = B.onPairs(Operation::Sub, {{}, {B.extract(Value.Lo, 0, 1)}});
   }
-  B.write(Def, {Value.Lo, Value.Hi});
+  B.write(Def, Value.words());
 }
 
 void decodeCopy(StepBuilder &B, const MachineInstr &MI) {
@@ -118,8 +118,8 @@ void decodeSetInactive(StepBuilder &B, const MachineInstr &MI) {
 
 void decodeSwap(StepBuilder &B, const MachineInstr &MI) {
   Slots Saved = {B.temporary(true), B.temporary(true)};
-  B.copy(Saved, ArrayRef<Slot>{B.read(MI.getOperand(2))[0],
-                               B.read(MI.getOperand(3))[0]});
+  B.copy(Saved,
+         Slots{B.read(MI.getOperand(2))[0], B.read(MI.getOperand(3))[0]});
   B.write(MI.getOperand(0), Saved[0]);
   B.write(MI.getOperand(1), Saved[1]);
 }
@@ -152,17 +152,6 @@ void decodeSpill(StepBuilder &B, const MachineInstr &MI, Role Is) {
 
 } // namespace
 
-void assign(StepBuilder &B, ArrayRef<Slot> To, ArrayRef<Slot> From,
-            bool IsLaneBits) {
-  if (!IsLaneBits)
-    return B.copy(To, From);
-  if (From[0].IsVector)
-    return B.refuse("a copy from a VGPR to a vreg_1");
-  for (auto [Word, Value, Exec] :
-       zip(To, From, std::array{B.exec().Lo, B.exec().Hi}))
-    B.copy(Word, B.onWords(Operation::Bfi, {Exec, Value, Word}));
-}
-
 bool decodeTransfer(StepBuilder &B, const MachineInstr &MI) {
   if (!isTargetSpecificOpcode(MI.getOpcode()))
     return decodeTargetIndependent(B, MI);
@@ -183,7 +172,7 @@ bool decodeTransfer(StepBuilder &B, const MachineInstr &MI) {
     decodeSwap(B, MI);
     return true;
   case Role::LiveMask:
-    B.write(MI.getOperand(0), {slot::LiveLo, slot::LiveHi});
+    B.write(MI.getOperand(0), slot::Live.words());
     return true;
   case Role::ScalarSpill:
   case Role::VectorSpill:

@@ -4,8 +4,9 @@
 
 #include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Names.h"
+#include "tool/interpreter/CrossLane.h"
+#include "tool/interpreter/Decoders.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
 
 namespace mirfix {
 namespace {
@@ -18,9 +19,7 @@ public:
 private:
   /// 0 unless it is a generic register.
   unsigned bitsOf(const MachineOperand &MO) const {
-    LLT Type = MO.isReg() && isGeneric(MI)
-                   ? B.MF.getRegInfo().getType(MO.getReg())
-                   : LLT();
+    LLT Type = isGeneric(MI) ? B.typeOf(MO) : LLT();
     return Type.isValid() ? unsigned(Type.getSizeInBits()) : 0;
   }
   void addOperands();
@@ -63,11 +62,7 @@ void UninterpretedDecoder::addInput(Slot From, uint64_t Role) {
   bool CrossesLanes = Desc.isConvergent() && !Desc.isCompare();
   if (!CrossesLanes || !IsVector)
     return;
-  Slot Neighbour = B.temporary(true);
-  B.emit(step::ReadLane{Neighbour, From, B.perLaneConstant([](unsigned Lane) {
-                          return Lane ^ 1;
-                        }),
-                        /*SkipsInactive=*/true});
+  Slot Neighbour = readPartner(B, From, 1, /*SkipsInactive=*/true);
   Step.Inputs.push_back({Neighbour, Lo_32(mix(Role, 1))});
 }
 
@@ -121,8 +116,7 @@ void UninterpretedDecoder::addImplicit(const MachineOperand &MO) {
   if (isImplicitExec(MO) && IsVector)
     return;
   if (IsVector && (MO.getReg() == Special.Vcc || MO.getReg() == Special.VccLo))
-    return addInput(B.selectLanes(B.readMask(MO), B.constant(1), slot::Zero),
-                    Special.Vcc);
+    return addInput(B.truthsOf(B.readMask(MO)), Special.Vcc);
   // Other extra operands carry liveness, but an indexed move reads them.
   bool IsIndexed = MI.hasRegisterImplicitUseOperand(Special.M0);
   if (!IsIndexed && !is_contained(Desc.implicit_uses(), MO.getReg()))
@@ -167,7 +161,7 @@ void UninterpretedDecoder::deliver(const MachineOperand &Def,
   SlotPair Mask = B.lanesWhere(B.extract(Values[0], 31, 1));
   if (Def.isImplicit() && Def.getReg() == specialRegisters().Vcc)
     return B.copy(B.vcc(), Mask);
-  B.copy(To, {Mask.Lo, Mask.Hi});
+  B.copy(To, Mask.words());
 }
 
 void UninterpretedDecoder::decode() {

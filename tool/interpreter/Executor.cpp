@@ -72,8 +72,8 @@ void Executor::undefine(ArrayRef<Slot> Words) {
 
 WideBits Executor::update(const step::Atomic &Atomic, WideBits Old,
                           unsigned Lane) {
-  PerInput<WordBits> Words = {WordBits{Lo_32(Old.Value), Lo_32(Old.Unknown)},
-                              {Hi_32(Old.Value), Hi_32(Old.Unknown)},
+  PerInput<WordBits> Words = {partOf(Old, 0),
+                              partOf(Old, 32),
                               Registers.lane(Atomic.Data.Lo, Lane),
                               Registers.lane(Atomic.Data.Hi, Lane),
                               Registers.lane(Atomic.Expected.Lo, Lane),
@@ -83,7 +83,7 @@ WideBits Executor::update(const step::Atomic &Atomic, WideBits Old,
       Words);
   Registers.setLane(Atomic.Old.Lo, Lane, Words[0]);
   Registers.setLane(Atomic.Old.Hi, Lane, Words[1]);
-  return {Make_64(High.Value, Low.Value), Make_64(High.Unknown, Low.Unknown)};
+  return joined(Low, High);
 }
 
 void Executor::perform(const step::Copy &Copy) {
@@ -179,9 +179,8 @@ bool Executor::isZero(SlotPair Condition) {
 }
 
 void Executor::perform(const step::EndIfZero &End) {
-  static const step::Event Ends{.Is = step::Event::End, .Publishes = true};
   if (isZero(End.Condition))
-    perform(Ends);
+    perform(step::EndIfZero::event());
 }
 
 void Executor::perform(const step::Branch &Branch) {

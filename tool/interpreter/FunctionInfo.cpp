@@ -1,6 +1,7 @@
 #include "tool/interpreter/FunctionInfo.h"
 
 #include "passes/isa/Computation.h"
+#include "tool/interpreter/Interface.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MIRYamlMapping.h"
@@ -30,6 +31,10 @@ StringRef FunctionInfo::field(StringRef Key, StringRef Part) const {
     Rest = After(Rest.split('}').first, Part);
   return Rest.ltrim(" '\n").take_until(
       [](char C) { return StringRef("', \n").contains(C); });
+}
+
+bool FunctionInfo::isEntry() const {
+  return isKernel(MF.getFunction()) || field("isEntryFunction") == "true";
 }
 
 uint32_t FunctionInfo::staticLdsSize() const {

@@ -17,6 +17,8 @@ class FunctionInfo {
 public:
   explicit FunctionInfo(const MachineFunction &MF);
 
+  /// Whether the hardware starts it: it is a kernel or a shader.
+  bool isEntry() const;
   /// $mode on entry.
   uint32_t mode() const;
   /// The bytes of LDS whose addresses are given out already.

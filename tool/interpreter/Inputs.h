@@ -23,6 +23,11 @@ struct Inputs {
   std::map<uint64_t, uint32_t> Words;
   /// A 64-bit literal is read as it is written, not as it would be encoded.
   bool KeepsWideLiterals = false;
+
+  void setExec(uint64_t Lanes) {
+    Given[word::ExecLo] = {Lo_32(Lanes)};
+    Given[word::ExecHi] = {Hi_32(Lanes)};
+  }
 };
 
 /// Draws values from a mix of edge cases, small integers, modest floats,

@@ -218,10 +218,19 @@ static void addKernelPromises(const Function &F, const Gpu &G,
   }
 }
 
+bool isKernel(const Function &F) {
+  return F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+         F.getCallingConv() == CallingConv::SPIR_KERNEL;
+}
+
+bool isPassedImplicitInputs(const Function &F) {
+  return F.getCallingConv() == CallingConv::C ||
+         F.getCallingConv() == CallingConv::Fast;
+}
+
 static bool isCallable(const Function &F) {
-  return is_contained<CallingConv::ID>(
-      {CallingConv::C, CallingConv::Fast, CallingConv::AMDGPU_Gfx},
-      F.getCallingConv());
+  return isPassedImplicitInputs(F) ||
+         F.getCallingConv() == CallingConv::AMDGPU_Gfx;
 }
 
 /// A callable function has its VGPRs in order, and a shader its SGPRs.
@@ -239,11 +248,8 @@ static void addRegisterPromises(const Function &F, const Gpu &G,
 }
 
 Interface describeInterface(const Function &F, const Gpu &G) {
-  CallingConv::ID Convention = F.getCallingConv();
-  Interface Found{.IsKernel = Convention == CallingConv::AMDGPU_KERNEL ||
-                              Convention == CallingConv::SPIR_KERNEL,
-                  .HasArguments = !F.arg_empty()};
-  Found.IsKnown = Convention != CallingConv::C || Found.HasArguments ||
+  Interface Found{.IsKernel = isKernel(F), .HasArguments = !F.arg_empty()};
+  Found.IsKnown = F.getCallingConv() != CallingConv::C || Found.HasArguments ||
                   (!F.empty() && !isa<UnreachableInst>(F.front().front()));
   Found.TakesPointers = any_of(F.args(), [](const Argument &Each) {
     return Each.getType()->isPointerTy();

@@ -92,6 +92,12 @@ struct Interface {
   std::vector<std::pair<unsigned, ValuePart>> Promises;
 };
 
+bool isKernel(const Function &F);
+
+/// Whether its callers pass on the work-item ids, the dispatch pointer and so
+/// on.
+bool isPassedImplicitInputs(const Function &F);
+
 Interface describeInterface(const Function &F, const Gpu &G);
 
 } // namespace mirfix

@@ -1,11 +1,10 @@
-// Summarises each instruction so that two versions of a function can be lined
-// up, whatever their numbering. What can't affect behaviour is left out: kill
-// and dead flags, debug locations, and the IR names in memory operands.
+#include "tool/interpreter/Listing.h"
 
 #include "passes/isa/GenericSemantics.h"
 #include "passes/isa/Names.h"
+#include "passes/isa/Registers.h"
+#include "passes/isa/Roles.h"
 #include "tool/interpreter/Hash.h"
-#include "tool/interpreter/StepBuilder.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/RegisterBank.h"
@@ -117,11 +116,6 @@ ListingEntry &openEntry(Program &Out, unsigned Block) {
 }
 
 } // namespace
-
-StringRef ListingEntry::name() const {
-  return Intrinsic ? Intrinsic::getBaseName(Intrinsic)
-                   : opcodeTable().getName(Opcode);
-}
 
 uint64_t hashOfConstant(const MachineOperand &MO) {
   return mix(MO.getType() + MO.getTargetFlags() * 256, hashOfContents(MO));

@@ -38,13 +38,13 @@ Slots StepBuilder::specialSlots(MCRegister Reg) {
   if (Reg == Special.SrcScc)
     return {slot::Scc};
   if (Reg == Special.SrcVccZero || Reg == Special.SrcExecZero)
-    return {compareWithZero(Equal, Reg == Special.SrcVccZero ? vcc() : exec())};
+    return {isZero(Reg == Special.SrcVccZero ? vcc() : exec())};
   FixedRegister Kind = fixedRegisterKind(Reg);
   unsigned Count = divideCeil(range_size(TRI.regunits(Reg)), 2);
   if (Kind == FixedRegister::Null)
     return Slots(Count, slot::Zero);
   if (Kind == FixedRegister::StackPointerPlaceholder)
-    return slotsOf(physicalRegister({word::StackPointer, 1}));
+    return {stackPointer()};
   if (Kind == FixedRegister::DescriptorPlaceholder)
     return scratchDescriptor();
   if (Kind == FixedRegister::SharedBase || Kind == FixedRegister::PrivateBase)
@@ -151,7 +151,7 @@ Slots StepBuilder::read(const MachineOperand &Use) {
 
 Slots StepBuilder::readValue(const MachineOperand &Use) {
   if (Use.isReg() && is(Use.getReg(), RegisterKind::Condition))
-    return {selectLanes(readMask(Use), constant(1), slot::Zero)};
+    return {truthsOf(readMask(Use))};
   return read(Use);
 }
 
@@ -159,7 +159,7 @@ void StepBuilder::writeValue(const MachineOperand &Def, ArrayRef<Slot> From) {
   if (!is(Def.getReg(), RegisterKind::Condition))
     return write(Def, From);
   SlotPair Mask = lanesWhere(extract(From[0], 0, 1));
-  assign(*this, written(Def), {Mask.Lo, Mask.Hi}, /*IsLaneBits=*/true);
+  assign(written(Def), Mask.words(), /*IsLaneBits=*/true);
 }
 
 Slots StepBuilder::readFor(Register To, const MachineOperand &Use) {
@@ -168,8 +168,7 @@ Slots StepBuilder::readFor(Register To, const MachineOperand &Use) {
   if (!Use.isReg() || !isTruth(Use.getReg()) ||
       !is(To, RegisterKind::Condition))
     return read(Use);
-  SlotPair Mask = readMask(Use);
-  return {Mask.Lo, Mask.Hi};
+  return readMask(Use).words();
 }
 
 SlotPair StepBuilder::readMask(const MachineOperand &Use) {
@@ -191,10 +190,21 @@ bool StepBuilder::isPlainDefinition(const MachineOperand &Def) const {
          !((Def.getSubReg() || Def.getReg().isPhysical()) && halfOffset(Def));
 }
 
+void StepBuilder::assign(ArrayRef<Slot> To, ArrayRef<Slot> From,
+                         bool IsLaneBits) {
+  if (!IsLaneBits)
+    return copy(To, From);
+  if (From[0].IsVector)
+    return refuse("a copy from a VGPR to a vreg_1");
+  for (auto [Word, Value, Exec] :
+       zip(To, From, std::array{exec().Lo, exec().Hi}))
+    copy(Word, onWords(Operation::Bfi, {Exec, Value, Word}));
+}
+
 void StepBuilder::write(const MachineOperand &Def, ArrayRef<Slot> From) {
   Slots To = written(Def);
   if (isPlainDefinition(Def) || isLaneBits(Def.getReg()))
-    return assign(*this, To, From, isLaneBits(Def.getReg()));
+    return assign(To, From, isLaneBits(Def.getReg()));
   copy(To, insert(Def.isUndef() ? slot::Undefined : To[0], From[0],
                   *halfOffset(Def), 16));
 }

@@ -8,7 +8,7 @@
 #include "tool/interpreter/SourceFacts.h"
 #include "tool/interpreter/StackFrame.h"
 #include "tool/interpreter/Steps.h"
-#include "tool/interpreter/WaitTracker.h"
+#include "tool/interpreter/Timing.h"
 #include "tool/interpreter/launch/Region.h"
 
 #include <bitset>
@@ -112,6 +112,18 @@ struct Preload {
   unsigned Shift = 0;
 };
 
+/// The constants that hold the layout of a frame, so that a run can take
+/// another.
+struct LayoutSlots {
+  Slot Growth, AlignmentMask;
+  /// By frame index.
+  std::vector<Slot> Offsets;
+
+  /// Calls Set with each slot and its value for this frame.
+  void set(const StackFrame &Frame,
+           function_ref<void(Slot, uint32_t)> Set) const;
+};
+
 struct ProgramFunction {
   bool HasBody = false;
   unsigned FirstBlock = 0;
@@ -120,9 +132,14 @@ struct ProgramFunction {
   WordSet Mentioned, CalleeSaved;
   Interface Signature;
   StackFrame Frame;
-  /// Until the frame is laid out, the constants that hold its growth, its
-  /// alignment and then the offset of each object.
-  std::vector<Slot> LayoutSlots;
+  /// Only until the frame is laid out.
+  std::optional<LayoutSlots> Layout;
+
+  /// Whether a caller finds all lanes of this register as it left them.
+  bool keeps(unsigned Word) const {
+    return CalleeSaved[Word] || Word == word::StackPointer ||
+           Word == word::FramePointer;
+  }
 };
 
 /// What the instructions say about the passes that a function has been through.
@@ -199,7 +216,17 @@ struct Program {
 
   /// Those that go to physical registers, and so mean the same in any program.
   std::vector<Preload> fixedPreloads() const;
+  /// The registers to which the calling convention gives their values.
+  WordSet preloadedWords() const;
   const ProgramFunction &function() const { return Functions.front(); }
+  /// Whether its workgroup may have other waves.
+  bool mayShareGroup() const {
+    return function().Signature.MaxGroupSize > WaveSize;
+  }
+  /// Those that run until a branch is taken.
+  ArrayRef<Step> stepsBeforeExit(const ProgramBlock &Block) const {
+    return ArrayRef(Steps).slice(Block.Begin, Block.Exit - Block.Begin);
+  }
   /// The StoreKinds that a release must wait for on every GPU.
   uint8_t storesOrderedBy(const Synchronization &Strength) const;
   uint8_t storesOrderedBy(const step::Event &Fence) const;

@@ -83,8 +83,8 @@ public:
   }
   WideBits pair(SlotPair S) const { return joined(scalar(S.Lo), scalar(S.Hi)); }
   void setPair(SlotPair S, WideBits Value) {
-    setScalar(S.Lo, {Lo_32(Value.Value), Lo_32(Value.Unknown)});
-    setScalar(S.Hi, {Hi_32(Value.Value), Hi_32(Value.Unknown)});
+    setScalar(S.Lo, partOf(Value, 0));
+    setScalar(S.Hi, partOf(Value, 32));
   }
 
   MIRFIX_INLINE WordBits lane(Slot S, unsigned Lane) const {

@@ -55,8 +55,7 @@ void findScalarsWithoutBank(const MachineFunction &MF,
     for (const MachineInstr &MI : MBB)
       if (isConstant(MI))
         MakeScalar(MI.getOperand(0));
-      else if (Control Steers = steeringOf(MI);
-               (Steers >= Control::If && Steers <= Control::EndCf) ||
+      else if (isStructured(steeringOf(MI)) ||
                (MI.isPHI() &&
                 Kinds[MI.getOperand(0).getReg().virtRegIndex()] == Scalar))
         MakeMasksScalar(MI);

@@ -104,8 +104,7 @@ bool StepBuilder::isGiven(AbiValue Which) const {
       (Which >= GroupIdX && Which <= GroupIdZ &&
        Target.hasWorkgroupIdsInTrapRegisters()))
     return true;
-  return (Function.Signature.IsKernel || F.getCallingConv() == CallingConv::C ||
-          F.getCallingConv() == CallingConv::Fast) &&
+  return (Function.Signature.IsKernel || isPassedImplicitInputs(F)) &&
          !F.hasFnAttribute(("amdgpu-no-" + Found->second).str());
 }
 
@@ -143,6 +142,13 @@ void StepBuilder::copy(ArrayRef<Slot> To, ArrayRef<Slot> From, Reach Over) {
 
 void StepBuilder::undefine(ArrayRef<Slot> Words) { copy(Words, {}); }
 
+void StepBuilder::branch(const MachineOperand &Target, SlotPair Condition,
+                         bool IfZero) {
+  if (!Target.isMBB())
+    return refuse("a branch to no block");
+  emit(step::Branch{Condition, IfZero, unsigned(Target.getMBB()->getNumber())});
+}
+
 void StepBuilder::setExec(SlotPair Active) {
   copy(exec(), Active);
   emit(step::Freeze{exec()});
@@ -164,8 +170,7 @@ StepBuilder::Computed StepBuilder::compute(const Computation &Does,
   step::Compute Step{.Does = &Does, .FlagIn = FlagIn, .IsPerLane = ForcesLanes};
   Step.Inputs.fill(slot::Undefined);
   for (auto [I, From] : enumerate(Sources)) {
-    Step.Inputs[input::sourceWord(I, false)] = From.Lo;
-    Step.Inputs[input::sourceWord(I, true)] = From.Hi;
+    Step.setSource(I, From);
     Step.IsPerLane |= From.Lo.IsVector || From.Hi.IsVector;
   }
   if (S.FlagOut || S.Result == ValueType::None)
@@ -196,20 +201,10 @@ SlotPair StepBuilder::onPairs(Operation Op, ArrayRef<SlotPair> Sources) {
   return compute(uniform(Op, ValueType::U64, Sources.size()), Sources).Value;
 }
 
-Slot StepBuilder::compareWithZero(Relation Holds, SlotPair Value) {
-  assert(Holds == Equal || Holds == Greater);
-  Signature Does = uniform(Operation::Compare, ValueType::U64, 2);
-  Does.Result = ValueType::None;
-  Does.Parameter = Holds == Equal ? Equal : Less | Greater;
-  return compute(Does, {{asScalar(Value.Lo), asScalar(Value.Hi)}, {}}).Flag.Lo;
-}
-
-SlotPair StepBuilder::lanesWhere(Slot Value) {
-  return compute({Operation::Compare,
-                  ValueType::None,
-                  {ValueType::U32, ValueType::U32},
-                  Less | Greater},
-                 {{Value}, {}}, /*ForcesLanes=*/true)
+SlotPair StepBuilder::compare(ValueType Type, uint8_t Relations, SlotPair X,
+                              SlotPair Y, bool ForcesLanes) {
+  return compute({Operation::Compare, ValueType::None, {Type, Type}, Relations},
+                 {X, Y}, ForcesLanes)
       .Flag;
 }
 

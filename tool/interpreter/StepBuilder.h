@@ -13,8 +13,6 @@
 
 namespace mirfix {
 
-struct GenericOperation;
-
 inline SlotPair pairOf(ArrayRef<Slot> Words) {
   return {Words.empty() ? slot::Zero : Words[0],
           Words.size() < 2 ? slot::Zero : Words[1]};
@@ -57,6 +55,9 @@ public:
   SlotPair exec() const { return maskAt(word::ExecLo); }
   SlotPair vcc() const { return maskAt(word::VccLo); }
 
+  Slot stackPointer() {
+    return slotsOf(physicalRegister({word::StackPointer, 1}))[0];
+  }
   Slots abiValue(AbiValue Which);
   Slots scratchDescriptor();
   /// Spill slots are registers to the interpreter.
@@ -86,6 +87,10 @@ public:
   /// For a 16-bit register, 0 or 16: where in its word it is. read() moves it
   /// down, and write() moves it up.
   std::optional<unsigned> halfOffset(const MachineOperand &MO) const;
+  /// Invalid unless it is a generic register.
+  LLT typeOf(const MachineOperand &MO) const {
+    return MO.isReg() ? MRI.getType(MO.getReg()) : LLT();
+  }
   bool is(Register Reg, RegisterKind Kind) const {
     return Reg.isVirtual() && Kinds[Reg.virtRegIndex()] == Kind;
   }
@@ -108,10 +113,12 @@ public:
   /// As if all words were read before any is written.
   void copy(ArrayRef<Slot> To, ArrayRef<Slot> From) { copy(To, From, Lanes); }
   void copy(ArrayRef<Slot> To, ArrayRef<Slot> From, Reach Over);
-  void copy(SlotPair To, SlotPair From) {
-    copy({To.Lo, To.Hi}, ArrayRef<Slot>{From.Lo, From.Hi});
-  }
+  void copy(SlotPair To, SlotPair From) { copy(To.words(), From.words()); }
+  /// As COPY and PHI do it: lane bits are copied in the active lanes only.
+  void assign(ArrayRef<Slot> To, ArrayRef<Slot> From, bool IsLaneBits);
   void undefine(ArrayRef<Slot> Words);
+  /// The target is a block.
+  void branch(const MachineOperand &Target, SlotPair Condition, bool IfZero);
   /// Picks values for the undefined bits, since they steer the wave.
   void setExec(SlotPair Active);
   /// Says that the instruction has no definition, or that ours is not the only
@@ -135,16 +142,38 @@ public:
   /// An operation on unsigned values of 32 bits, or of 64.
   Slot onWords(Operation Op, ArrayRef<Slot> Sources);
   SlotPair onPairs(Operation Op, ArrayRef<SlotPair> Sources);
-  /// Whether a scalar is 0 (Equal) or is not (Greater), as a truth.
-  Slot compareWithZero(Relation Holds, SlotPair Value);
+  /// A truth, or a mask of the active lanes if it runs for each lane.
+  SlotPair compare(ValueType Type, uint8_t Relations, SlotPair X, SlotPair Y,
+                   bool ForcesLanes = false);
+  /// Of a scalar, as a truth.
+  Slot isZero(SlotPair Value) {
+    return compare(ValueType::U64, Equal, asScalar(Value), {}).Lo;
+  }
+  Slot isNonZero(SlotPair Value) {
+    return compare(ValueType::U64, Less | Greater, asScalar(Value), {}).Lo;
+  }
   /// The mask of the active lanes in which the word is not 0.
-  SlotPair lanesWhere(Slot Value);
+  SlotPair lanesWhere(Slot Value) {
+    return compare(ValueType::U32, Less | Greater, {Value}, {},
+                   /*ForcesLanes=*/true);
+  }
+  /// The opposite: 1 in the lanes of the mask, and 0 in the others.
+  Slot truthsOf(SlotPair Mask) {
+    return selectLanes(Mask, constant(1), slot::Zero);
+  }
   Slot selectLanes(SlotPair Mask, Slot IfSet, Slot IfClear);
   /// Width bits from bit Offset, extended.
   Slot extract(Slot From, unsigned Offset, unsigned Width, bool Signed = false);
   /// Base, with Width bits from Offset on replaced by the low bits of Value.
   Slot insert(Slot Base, Slot Value, unsigned Offset, unsigned Width);
+  /// Of an offset into scratch that counts the bytes of all lanes.
+  Slot offsetInLane(Slot InWave) {
+    return onWords(Operation::LShr, {InWave, constant(Log2_32(Out.WaveSize))});
+  }
   Slot asScalar(Slot From);
+  SlotPair asScalar(SlotPair From) {
+    return {asScalar(From.Lo), asScalar(From.Hi)};
+  }
   Slot copied(Slot From, bool IsVector);
 
 private:
@@ -173,64 +202,11 @@ private:
   std::array<unsigned, 2> TemporariesInUse = {};
 };
 
-/// A hash of an operand that is no register or block.
-uint64_t hashOfConstant(const MachineOperand &MO);
-
-/// An immediate that is no source, of an instruction without a definition.
-int64_t controlValueOf(const MachineOperand &Immediate);
-
 /// Whether the operand only says that an instruction obeys EXEC.
 bool isImplicitExec(const MachineOperand &MO);
 
 /// The registers that an instruction with unknown semantics gives a value.
 SmallVector<const MachineOperand *, 2> realDefinitions(const MachineInstr &MI);
-
-// The parts of the decoder. Each but the last two returns false if the
-// instruction is not one of its own.
-bool decodeTransfer(StepBuilder &B, const MachineInstr &MI);
-bool decodeCrossLane(StepBuilder &B, const MachineInstr &MI);
-bool decodeIndexed(StepBuilder &B, const MachineInstr &MI);
-bool decodeGeneric(StepBuilder &B, const MachineInstr &MI);
-bool decodeGenericMemory(StepBuilder &B, const MachineInstr &MI);
-bool decodeGenericBuffer(StepBuilder &B, const MachineInstr &MI);
-bool decodeGenericWave(StepBuilder &B, const MachineInstr &MI);
-bool decodeWideOperation(StepBuilder &B, const MachineInstr &MI,
-                         const GenericOperation &G);
-bool decodeControl(StepBuilder &B, const MachineInstr &MI);
-bool decodeArithmetic(StepBuilder &B, const MachineInstr &MI);
-bool decodeElementwise(StepBuilder &B, const MachineInstr &MI);
-bool decodeMemory(StepBuilder &B, const MachineInstr &MI);
-bool decodeAddress(StepBuilder &B, const MachineInstr &MI);
-bool decodeStackPointer(StepBuilder &B, const MachineInstr &MI);
-bool decodeSynchronization(StepBuilder &B, const MachineInstr &MI);
-bool decodeCall(StepBuilder &B, const MachineInstr &MI);
-void decodeEvent(StepBuilder &B, const MachineInstr &MI);
-void decodeUninterpreted(StepBuilder &B, const MachineInstr &MI);
-
-/// Emits what a function needs before its first instruction.
-class FunctionInfo;
-void decodeEntry(StepBuilder &B, const FunctionInfo &Info);
-
-/// Whether MI changes no value and shows nothing.
-bool isWithoutEffect(const MachineInstr &MI, const Gpu &Target);
-
-/// A register that an event shows, as far as its type says that it counts.
-step::Event::Operand observedRegister(StepBuilder &B, const MachineOperand &MO);
-
-/// The part of decodeEvent() that shows the operands to the outside.
-void decodeObservation(StepBuilder &B, const MachineInstr &MI);
-
-/// Gives MI's results, after its event, values that may be anything.
-void receiveResults(StepBuilder &B, const MachineInstr &MI,
-                    ArrayRef<ValuePart> Promises = {});
-
-/// Copies a value into a register as COPY and PHI do.
-void assign(StepBuilder &B, ArrayRef<Slot> To, ArrayRef<Slot> From,
-            bool IsLaneBits);
-
-/// Appends the instruction or the block's label to the listing.
-void addToListing(Program &Out, const MachineInstr &MI, unsigned Block);
-void addToListing(Program &Out, const MachineBasicBlock &MBB, unsigned Block);
 
 } // namespace mirfix
 

@@ -33,6 +33,14 @@ constexpr Slot physicalSlot(unsigned Word) {
                             : Slot{Word - word::Vgpr0, true};
 }
 
+/// Whether it is the slot of such a word, and if so which.
+constexpr bool isPhysical(Slot S) {
+  return S.Index < (S.IsVector ? word::End - word::Vgpr0 : word::Vgpr0);
+}
+constexpr unsigned wordOf(Slot S) {
+  return S.Index + (S.IsVector ? word::Vgpr0 : 0);
+}
+
 namespace slot {
 constexpr Slot Scc = physicalSlot(word::Scc);
 constexpr Slot Mode = physicalSlot(word::Mode);
@@ -49,11 +57,14 @@ constexpr unsigned NumFixedVectors = word::End - word::Vgpr0;
 /// A value of up to 64 bits, or a lane mask. Hi is Zero if there are only 32.
 struct SlotPair {
   Slot Lo = slot::Zero, Hi = slot::Zero;
+
+  Slots words() const { return {Lo, Hi}; }
 };
 
 namespace slot {
 constexpr SlotPair Exec{physicalSlot(word::ExecLo), physicalSlot(word::ExecHi)};
 constexpr SlotPair Live{LiveLo, LiveHi};
+constexpr SlotPair UndefinedPair{Undefined, Undefined};
 } // namespace slot
 
 enum class AddressSpace : uint8_t { Global, Local, Private };
@@ -62,6 +73,10 @@ enum class AddressSpace : uint8_t { Global, Local, Private };
 constexpr unsigned spaceBit(AddressSpace Space) {
   return 1U << static_cast<unsigned>(Space);
 }
+
+/// Those that other waves can reach.
+constexpr unsigned SharedSpaces =
+    spaceBit(AddressSpace::Global) | spaceBit(AddressSpace::Local);
 
 namespace step {
 
@@ -80,6 +95,15 @@ struct Compute {
   SlotPair FlagIn, FlagOut;
   SlotPair Result;
   bool IsPerLane;
+
+  SlotPair source(unsigned I) const {
+    return {Inputs[input::sourceWord(I, false)],
+            Inputs[input::sourceWord(I, true)]};
+  }
+  void setSource(unsigned I, SlotPair From) {
+    Inputs[input::sourceWord(I, false)] = From.Lo;
+    Inputs[input::sourceWord(I, true)] = From.Hi;
+  }
 };
 
 /// Stands in for a pure instruction that has no definition: a hash of its
@@ -249,6 +273,11 @@ struct Branch {
 /// Ends the wave as S_ENDPGM does, if no bit is set.
 struct EndIfZero {
   SlotPair Condition;
+
+  static const Event &event() {
+    static const Event Ends{.Is = Event::End, .Publishes = true};
+    return Ends;
+  }
 };
 
 // These occur only in a launch.
@@ -286,6 +315,11 @@ struct Step {
   /// Whether it is that entry's first.
   bool IsFirst;
 
+  /// Its access, atomic or not, if it makes one.
+  const step::Access *access() const {
+    const auto *Atomic = std::get_if<step::Atomic>(&Does);
+    return Atomic ? &Atomic->Where : std::get_if<step::Access>(&Does);
+  }
   /// Whether the next step may run after it.
   bool mayFallThrough() const {
     if (const auto *Branch = std::get_if<step::Branch>(&Does))

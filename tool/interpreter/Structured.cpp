@@ -9,10 +9,6 @@ namespace {
 
 using enum Operation;
 
-bool isStructured(Control Steers) {
-  return Steers >= Control::If && Steers <= Control::EndCf;
-}
-
 SlotPair saved(StepBuilder &B, SlotPair Mask) {
   return {B.copied(Mask.Lo, false), B.copied(Mask.Hi, false)};
 }
@@ -24,7 +20,7 @@ void changeLanes(StepBuilder &B, const MachineInstr &MI) {
   };
   auto SetResult = [&](SlotPair Value) {
     B.copy(B.written(MI.getOperand(MI.getNumExplicitDefs() - 1)),
-           {Value.Lo, Value.Hi});
+           Value.words());
   };
   B.undefine(slot::Scc);
   Control Steers = steeringOf(MI);
@@ -43,11 +39,7 @@ void changeLanes(StepBuilder &B, const MachineInstr &MI) {
 
 void branch(StepBuilder &B, const MachineInstr &MI, SlotPair Condition,
             bool IfZero) {
-  const MachineOperand &Target = MI.getOperand(MI.getNumExplicitOperands() - 1);
-  if (!Target.isMBB())
-    return B.refuse("a branch to no block");
-  B.emit(
-      step::Branch{Condition, IfZero, unsigned(Target.getMBB()->getNumber())});
+  B.branch(MI.getOperand(MI.getNumExplicitOperands() - 1), Condition, IfZero);
 }
 
 void conditionalBranch(StepBuilder &B, const MachineInstr &MI) {

@@ -10,29 +10,12 @@ uint64_t defaultStepLimit(const Program &P) {
   return 25'000 + 16 * P.Steps.size();
 }
 
-SmallVector<SeenOperand> operandsOf(const Trace &T, const Trace::Event &E,
-                                    unsigned WaveSize) {
-  SmallVector<SeenOperand> Operands;
-  if (E.Is == Event::Kill)
-    return Operands;
-  const WordBits *Next = T.Values.data() + E.First;
-  for (const Event::Operand &Operand : E.What->Operands) {
-    Operands.emplace_back();
-    for (Slot Word : Operand.Value) {
-      Operands.back().push_back({Next, Word.IsVector != 0});
-      Next += Word.IsVector ? WaveSize : 1;
-    }
-  }
-  return Operands;
-}
-
 uint64_t Wave::lanesSeenByCaller(unsigned Word) const {
-  bool IsKept = P.function().CalleeSaved[Word] || Word == word::StackPointer ||
-                Word == word::FramePointer;
-  return Frame->IsBottom       ? 0
-         : IsKept              ? AllLanes
-         : Word >= word::Vgpr0 ? AllLanes & ~exec() & ~FirstExec
-                               : 0;
+
+  return Frame->IsBottom            ? 0
+         : P.function().keeps(Word) ? AllLanes
+         : Word >= word::Vgpr0      ? AllLanes & ~exec() & ~FirstExec
+                                    : 0;
 }
 
 void Wave::clearTrace() {
@@ -145,15 +128,6 @@ void Wave::letCalleeUseStack() {
 void Wave::clobber(unsigned Spaces) {
   Contents.clobber(Spaces);
   Registers.setScalar(slot::MemoryVersion, {Contents.numClobbers(), 0});
-}
-
-uint8_t Program::storesOrderedBy(const Synchronization &Strength) const {
-  bool SharesLds = function().Signature.MaxGroupSize > WaveSize;
-  return Strength.orderedStores() & ~(SharesLds ? 0 : LdsStores);
-}
-
-uint8_t Program::storesOrderedBy(const Event &Fence) const {
-  return storesOrderedBy(Fence.Strength) & ~Source.StoresLeftByFences;
 }
 
 void Wave::perform(const Event &What) {

@@ -7,6 +7,7 @@
 #include "tool/interpreter/Executor.h"
 #include "tool/interpreter/Memory.h"
 #include "tool/interpreter/Trace.h"
+#include "tool/interpreter/WaitTracker.h"
 
 namespace mirfix {
 
@@ -76,11 +77,17 @@ public:
   }
 
 private:
+  // In WaveStart.cpp.
   void start();
   void keepPromise(unsigned Word, const ValuePart &Part);
+  void drawRegister(unsigned Word, bool MayBeRead = true);
+  void drawRegisters(const Interface &Signature);
+  void preloadRegisters();
+  void keepValuesOnEntry();
   void setInputs(const Interface &Signature);
   void setFrame();
   void startTracking();
+
   Trace::Event &record(step::Event::Kind Is, uint64_t Over);
   void record(const step::Event &Event, uint64_t Over);
   void kill(const step::Event &Event);

@@ -71,10 +71,6 @@ Wave::Seat Wave::seatOf(Place Where, const AccessRules &Rules) const {
   return {Make_64(stack_part::Outgoing, Address - Top), true};
 }
 
-static bool isOrdered(const AccessRules &Rules) {
-  return Rules.IsVolatile || Rules.isAtomic();
-}
-
 void Wave::touch(const step::Access &Access, std::optional<Place> Where,
                  Trace::Touch Made) {
   const AccessRules &Rules = P.Accesses[Access.Rules];
@@ -84,7 +80,7 @@ void Wave::touch(const step::Access &Access, std::optional<Place> Where,
   if (!Access.IsStore && !Rules.IsDescribed && Where &&
       Surroundings::holdsArguments(Where->flat()))
     return;
-  if (Found.IsVisible || isOrdered(Rules))
+  if (Found.IsVisible || Rules.isOrdered())
     Seen.Touches.push_back(Made);
   if (Access.IsStore && Where && Where->Space != AddressSpace::Private)
     StoresMade |=
@@ -112,12 +108,12 @@ void Wave::finishAccess(const step::Access &Access, size_t FirstTouch,
   OrderedStores &= ~std::exchange(StoresMade, 0);
   Seen.NumPublished += Is == Event::Atomic;
   if (isAcquireOrStronger(Rules.Atomic.Ordering))
-    clobber(spaceBit(AddressSpace::Global) | spaceBit(AddressSpace::Local));
+    clobber(SharedSpaces);
 }
 
 void Wave::perform(const step::Access &Access) {
   const AccessRules &Rules = P.Accesses[Access.Rules];
-  bool IsSeen = Access.IsStore || isOrdered(Rules);
+  bool IsSeen = Access.IsStore || Rules.isOrdered();
   // The outside can't tell a scalar access from the same one in every lane.
   uint64_t Over = Access.IsPerLane ? Lanes : IsSeen && exec() ? exec() : 1;
   bool IsUniform = !Access.Address.Lo.IsVector && !Access.Address.Hi.IsVector;
@@ -129,12 +125,11 @@ void Wave::perform(const step::Access &Access) {
     std::optional<Place> Where = placeOf(Access, Lane);
     Trace::Touch Made{.Lane = uint8_t(Lane), .Bytes = Access.Bytes};
     if (Access.IsStore) {
-      Made.Data = Registers.lane(Access.Data, Lane);
-      uint32_t Mask = maskTrailingOnes<uint32_t>(8 * Access.Bytes);
-      Made.Data = {Made.Data.Value & Mask, Made.Data.Unknown & Mask};
+      Made.Data =
+          partOf(Registers.lane(SlotPair{Access.Data}, Lane), 0, Access.Bytes);
       if (Where)
         Made.Old = Contents.store(*Where, Access.Bytes, Made.Data);
-      else if (Settings->HeedsWildStores && !(FirstExec >> Lane & 1))
+      else if (Settings->HeedsWildStores && !hasLane(FirstExec, Lane))
         IsMemorySpoiled = true;
     } else {
       WordBits Value =

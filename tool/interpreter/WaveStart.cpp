@@ -29,7 +29,19 @@ void Wave::keepPromise(unsigned Word, const ValuePart &Part) {
   }
 }
 
-void Wave::setInputs(const Interface &Signature) {
+void Wave::drawRegister(unsigned Word, bool MayBeRead) {
+  Slot Where = physicalSlot(Word);
+  if (!Where.IsVector)
+    return Registers.setScalar(Where, {Source->scalarRegister(Word), 0});
+  LaneValues Values;
+  if (MayBeRead)
+    Source->fillRegister(Word, Values);
+  else
+    Source->fillWithNoise(Word, Values);
+  Registers.write(Where, Values, ~0ULL);
+}
+
+void Wave::drawRegisters(const Interface &Signature) {
   WordSet Used = P.Mentioned, LiveIn = P.LiveIn;
   for (const Program *Version : Settings->Versions) {
     Used |= Version->Mentioned;
@@ -41,30 +53,20 @@ void Wave::setInputs(const Interface &Signature) {
   }
   for (unsigned Word = word::VccLo; Word < word::Vgpr0; ++Word)
     if (!Used[Word])
-      Registers.setScalar(physicalSlot(Word),
-                          {Source->scalarRegister(Word), 0});
-  for (unsigned Word : UsedWords) {
-    if (Word < word::Vgpr0) {
-      Registers.setScalar(physicalSlot(Word),
-                          {Source->scalarRegister(Word), 0});
-      continue;
-    }
-    LaneValues Values;
-    if (LiveIn[Word])
-      Source->fillRegister(Word, Values);
-    else
-      Source->fillWithNoise(Word, Values);
-    Registers.write(physicalSlot(Word), Values, ~0ULL);
-  }
-
+      drawRegister(Word);
+  for (unsigned Word : UsedWords)
+    drawRegister(Word, LiveIn[Word]);
   if (!Signature.IsKernel)
     for (const auto &[Word, Part] : Signature.Promises)
       if (Used[Word] && (Part.promisesAnything() || Source->isSmall()))
         keepPromise(Word, Part);
-  // A version that has no use for an input must still leave it to its caller.
+}
+
+void Wave::preloadRegisters() {
   if (!Frame->IsBottom) {
     Registers.setScalar(physicalSlot(word::StackPointer),
                         {Around.incomingStack() << P.StackScale, 0});
+    // A version that has no use for an input must still leave it to its caller.
     for (const Program *Version : Settings->Versions)
       if (Version != &P)
         Around.place().preload(Version->fixedPreloads(), Registers, P.WaveSize);
@@ -75,26 +77,27 @@ void Wave::setInputs(const Interface &Signature) {
     Registers.setScalar(Word,
                         Contents.load({AddressSpace::Global, 0, Address}, 4));
   }
-  for (unsigned Word : make_first_range(Source->given())) {
-    LaneValues Values;
-    Source->fillRegister(Word, Values);
-    if (Word >= word::Vgpr0)
-      Registers.write(physicalSlot(Word), Values, ~0ULL);
-    else
-      Registers.setScalar(physicalSlot(Word),
-                          {Source->scalarRegister(Word), 0});
-  }
+}
 
-  if (Frame->IsBottom)
-    return;
+void Wave::keepValuesOnEntry() {
   for (auto [Word, Value] : enumerate(EntryScalars))
     Value = Registers.scalar(physicalSlot(Word));
   for (unsigned Word : UsedWords)
-    if (Word >= word::Vgpr0) {
+    if (Slot Where = physicalSlot(Word); Where.IsVector) {
       EntryVectors.resize(
-          std::max<size_t>(EntryVectors.size(), Word - word::Vgpr0 + 1));
-      EntryVectors[Word - word::Vgpr0] = Registers.values(physicalSlot(Word));
+          std::max<size_t>(EntryVectors.size(), Where.Index + 1));
+      EntryVectors[Where.Index] = Registers.values(Where);
     }
+}
+
+/// Each of these overrides the one before.
+void Wave::setInputs(const Interface &Signature) {
+  drawRegisters(Signature);
+  preloadRegisters();
+  for (unsigned Word : make_first_range(Source->given()))
+    drawRegister(Word);
+  if (!Frame->IsBottom)
+    keepValuesOnEntry();
 }
 
 void Wave::setFrame() {
@@ -104,13 +107,10 @@ void Wave::setFrame() {
              : Given == Source->given().end()
                  ? Around.incomingStack()
                  : Given->second[0] >> P.StackScale;
-  ArrayRef<Slot> Layout = P.function().LayoutSlots;
-  if (Layout.empty())
-    return;
-  Registers.setScalar(Layout[0], {Frame->growth(), 0});
-  Registers.setScalar(Layout[1], {-Frame->Alignment, 0});
-  for (auto [Where, Object] : zip_equal(Layout.drop_front(2), Frame->Objects))
-    Registers.setScalar(Where, {Object.Offset, 0});
+  if (const std::optional<LayoutSlots> &Layout = P.function().Layout)
+    Layout->set(*Frame, [&](Slot Where, uint32_t Value) {
+      Registers.setScalar(Where, {Value, 0});
+    });
 }
 
 void Wave::startTracking() {

@@ -6,16 +6,11 @@ namespace mirfix::proof {
 
 using step::Event;
 
-static bool areSame(const Synchronization &A, const Synchronization &B) {
-  return A.Ordering == B.Ordering && A.Within == B.Within &&
-         A.IsOneSpace == B.IsOneSpace;
-}
-
 static bool areAlike(const Event &Old, const Event &New) {
   auto Kind = [](const Event &E) {
     return std::tuple(E.Is, E.Key, E.NeedsLanes, E.Publishes, E.Clobbers);
   };
-  return Kind(Old) == Kind(New) && areSame(Old.Strength, New.Strength);
+  return Kind(Old) == Kind(New) && Old.Strength == New.Strength;
 }
 
 static bool areAlikeAccesses(const Action &Old, const Action &New) {
@@ -25,7 +20,7 @@ static bool areAlikeAccesses(const Action &Old, const Action &New) {
                       Access.Bytes, Made.Update, Made.Rules->IsVolatile);
   };
   const AccessRules &Was = *Old.Rules, &Is = *New.Rules;
-  return Kind(Old) == Kind(New) && areSame(Was.Atomic, Is.Atomic) &&
+  return Kind(Old) == Kind(New) && Was.Atomic == Is.Atomic &&
          Was.allowsPolicyOf(Is);
 }
 
@@ -37,13 +32,11 @@ static bool addOperandGoals(const Action &Old, const Action &New,
   for (const Event::Operand &Each : News)
     Starts.push_back(Starts.back() + Each.Value.size());
   ArrayRef<Action::Shown> Olds = Old.Words;
-  auto Add = [&](size_t At, size_t Count, unsigned Width) {
-    for (const Action::Shown &Is : ArrayRef(New.Words).slice(At, Count)) {
-      const Action::Shown &Was = Olds.consume_front();
-      // A scalar that has become a vector counts only in the active lanes.
-      Goals.push_back({Was.Holds, Is.Holds,
-                       Was.Care == Old.Path ? Is.Care : Was.Care, Width});
-    }
+  auto Add = [&](size_t At, unsigned Width) {
+    const Action::Shown &Was = Olds.consume_front(), &Is = New.Words[At];
+    // A scalar that has become a vector counts only in the active lanes.
+    Goals.push_back({Was.Holds, Is.Holds,
+                     Was.Care == Old.Path ? Is.Care : Was.Care, Width});
   };
   const Event::Operand *Next = News.begin();
   for (const Event::Operand &Was : Old.Event->Operands) {
@@ -60,7 +53,7 @@ static bool addOperandGoals(const Action &Old, const Action &New,
       return false;
     Next = Was.Word ? Next : Is + 1;
     for (size_t Index : seq(Was.Value.size()))
-      Add(Starts[Is - News.begin()] + Index, 1, Was.widthOf(Index));
+      Add(Starts[Is - News.begin()] + Index, Was.widthOf(Index));
   }
   if (std::any_of(Next, News.end(),
                   [](const Event::Operand &Each) {
@@ -68,7 +61,9 @@ static bool addOperandGoals(const Action &Old, const Action &New,
                   }) ||
       Olds.size() != New.Words.size() - Starts.back())
     return false;
-  Add(Starts.back(), Olds.size(), 32);
+  // The rest are the caller's registers.
+  for (size_t At : seq(Starts.back(), New.Words.size()))
+    Add(At, 32);
   return true;
 }
 
@@ -131,8 +126,7 @@ bool areIndependent(Attempt &A, const Action &One, const Action &Other) {
     return true;
   auto IsPlain = [](const Action &Made) {
     return !Made.Event &&
-           !(Made.Access &&
-             (Made.Update || Made.Rules->isAtomic() || Made.Rules->IsVolatile));
+           !(Made.Access && (Made.Update || Made.Rules->isOrdered()));
   };
   if (!IsPlain(One))
     return IsPlain(Other) && areIndependent(A, Other, One);

@@ -36,6 +36,9 @@ struct Attempt {
     if (!Failure && !Work.isSpent())
       Failure = Found;
   }
+  const ProofSide &side(bool IsFirstVersion) const {
+    return IsFirstVersion ? Before : After;
+  }
   bool hasFailed() const { return Failure || Work.isSpent(); }
   uint8_t storesOrderedBefore(unsigned BeforeEntry) const {
     return OrderedStores.empty() ? 0 : OrderedStores[BeforeEntry];

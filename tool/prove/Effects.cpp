@@ -12,6 +12,12 @@ Val Effects::perform(Action Made, bool IsFirstVersion) {
   return List.back().Name;
 }
 
+/// A goal about the action's conditions is not limited to its path.
+static bool holds(Attempt &A, const Goal &Wanted, const Action &New) {
+  return A.Equal.holds(Wanted.Old, Wanted.New, Wanted.Care,
+                       Wanted.Care == Always ? Always : New.Path, Wanted.Width);
+}
+
 /// One at the very same address is taken to be it.
 std::optional<size_t> Effects::findPartner(const Action &Old) {
   constexpr size_t MostMoved = 512, MostTried = 16;
@@ -25,12 +31,7 @@ std::optional<size_t> Effects::findPartner(const Action &Old) {
       auto Goals = goalsFor(G, Old, New);
       if (!Goals || (!WantsSameNodes && ++NumTried > MostTried))
         continue;
-      // The conditions come first, and are not limited to a path.
-      if (all_of(*Goals, [&](const Goal &Each) {
-            return A.Equal.holds(Each.Old, Each.New, Each.Care,
-                                 Each.Care == Always ? Always : New.Path,
-                                 Each.Width);
-          }))
+      if (all_of(*Goals, [&](const Goal &Each) { return holds(A, Each, New); }))
         return I;
       if (WantsSameNodes) {
         reportMismatch(Old, New);
@@ -50,9 +51,8 @@ void Effects::reportMismatch(const Action &Old, const Action &New) {
   if (!Goals)
     return A.fail({"the next effects are of different kinds", Old.Origin,
                    New.Origin, true, G.Conds.either(Old.Lanes, New.Lanes)});
-  for (auto [Was, Is, Care, Width] : *Goals)
-    if (!A.Equal.holds(Was, Is, Care, Care == Always ? Always : New.Path,
-                       Width))
+  for (const Goal &Each : *Goals)
+    if (auto [Was, Is, Care, Width] = Each; !holds(A, Each, New))
       return A.fail(
           {Care == Always      ? "its lanes may differ"
            : Is == New.Address ? "its address may differ"
@@ -136,7 +136,10 @@ Val Effects::load(const Action &Load, bool IsFirstVersion) {
   return Holds;
 }
 
-Val Effects::matchLoad(const Action &Load) {
+/// Of the second version's loads at that address, the one that most likely is
+/// this one. Null if none may be.
+Effects::Loaded *Effects::findPartner(const Action &Load,
+                                      MutableArrayRef<Loaded> Others) {
   // From here on, memory holds the same for this load in the second version,
   // but for the effects that have no partner yet.
   size_t Earliest = EndOfPaired;
@@ -147,37 +150,43 @@ Val Effects::matchLoad(const Action &Load) {
         return false;
     return true;
   };
-  Loaded *Best = nullptr;
-  if (auto Found = Loads.find(valueOf(Load, G.One)); Found != Loads.end()) {
-    auto &Others = Found->second;
-    Loaded *Next =
-        std::ranges::lower_bound(Others, EndOfPaired, {}, &Loaded::Position);
-    Best = Next == Others.end() ? nullptr : Next;
-    bool IsInPlace = Best && Best->Position == FirstOpen && !Best->IsTaken;
-    for (Loaded &Other : reverse(make_range(Others.begin(), Next))) {
-      if (IsInPlace || !MayBeAt(Other.Position) || (Other.IsTaken && Best))
-        break;
-      Best = &Other;
-    }
-    if (Best == Next && Best)
-      for (; Next != Others.end() && Next->Position == Best->Position; ++Next)
-        Best = Best->IsTaken ? Next : Best;
+  Loaded *Next =
+      std::ranges::lower_bound(Others, EndOfPaired, {}, &Loaded::Position);
+  Loaded *Best = Next == Others.end() ? nullptr : Next;
+  if (Best && Best->Position == FirstOpen && !Best->IsTaken)
+    return Best;
+  for (Loaded &Other : reverse(make_range(Others.begin(), Next))) {
+    if (!MayBeAt(Other.Position) || (Other.IsTaken && Best))
+      break;
+    Best = &Other;
   }
-  if (!Best)
+  // Among the later ones that read the same memory, one may still be free.
+  if (Best == Next)
+    while (Best->IsTaken && Best + 1 != Others.end() &&
+           Best[1].Position == Best->Position)
+      ++Best;
+  return Best;
+}
+
+Val Effects::matchLoad(const Action &Load) {
+  auto Found = Loads.find(valueOf(Load, G.One));
+  Loaded *Partner =
+      Found == Loads.end() ? nullptr : findPartner(Load, Found->second);
+  if (!Partner)
     return valueOf(Load, FirstOpen == EndOfPaired
                              ? memoryAt(FirstOpen)
                              : G.newSymbol(Source::Other, true));
-  Best->IsTaken = true;
-  for (size_t I = FirstOpen; I < Best->Position && G.Work.spend(); ++I)
+  Partner->IsTaken = true;
+  for (size_t I = FirstOpen; I < Partner->Position && G.Work.spend(); ++I)
     if (!List[I].Old)
       List[I].Overtaken.push_back(Load);
-  return Best->Holds;
+  return Partner->Holds;
 }
 
 void Effects::noteAim(const Action &Made, bool IsFirstVersion) {
   if (!Made.Access || !Made.Rules->StackObject || Made.Access->IsContinuation)
     return;
-  const StackFrame &Frame = (IsFirstVersion ? A.Before : A.After).Frame;
+  const StackFrame &Frame = A.side(IsFirstVersion).Frame;
   (IsFirstVersion ? OldAims : NewAims)
       .push_back({A.Rules.apply(Primitive::Low, Made.Address),
                   &Frame.Objects[*Made.Rules->StackObject], Made.Lanes,

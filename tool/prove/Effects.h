@@ -77,6 +77,7 @@ private:
   void reportMismatch(const Action &Old, const Action &New);
   Val valueOf(const Action &Load, Val Memory);
   Val memoryAt(unsigned Position);
+  Loaded *findPartner(const Action &Load, MutableArrayRef<Loaded> Others);
   Val matchLoad(const Action &Load);
   void noteAim(const Action &Made, bool IsFirstVersion);
   void checkAims();

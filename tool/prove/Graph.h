@@ -94,6 +94,7 @@ struct Expr {
   bool isFrom(Source Which) const {
     return Is == Form::Symbol && Source(Number >> 32) == Which;
   }
+  unsigned width() const { return IsWide ? 64 : 32; }
   uint64_t allBits() const { return IsWide ? UINT64_MAX : UINT32_MAX; }
   bool isCommutative() const;
   FloatFunction floatFunction() const;

@@ -10,9 +10,9 @@ static unsigned firstEntryOf(const LoopSide &S) {
   return P.Steps[std::min<size_t>(Block.Begin, P.Steps.size() - 1)].Origin;
 }
 
-void Induction::fail(StringRef What, Cond Old, Cond New) {
-  A.fail({What, firstEntryOf(Sides[1]), firstEntryOf(Sides[0]), true,
-          Conds.differ(Old, New)});
+void Induction::fail(StringRef What, Cond Was, Cond Is) {
+  A.fail({What, firstEntryOf(Old), firstEntryOf(New), true,
+          Conds.differ(Was, Is)});
 }
 
 Induction::Regions Induction::regionsOf(Cond OnPath, Cond Lanes) const {
@@ -28,13 +28,13 @@ Cond Induction::careOf(const Carried &Each, unsigned R,
 }
 
 void Induction::enter() {
-  SymbolicWave &New = Sides[0].Wave, &Old = Sides[1].Wave;
-  Path = New.Reaches[Sides[0].Header];
-  Cond OldPath = Old.Reaches[Sides[1].Header];
+
+  Path = New.Wave.Reaches[New.Header];
+  Cond OldPath = Old.Wave.Reaches[Old.Header];
   if (!A.Equal.holds(OldPath, Path, Always, Always))
     return fail("the loop may be entered on other paths", OldPath, Path);
-  Entered = New.activeOn(Path);
-  if (Cond Lanes = Old.activeOn(Path);
+  Entered = New.Wave.activeOn(Path);
+  if (Cond Lanes = Old.Wave.activeOn(Path);
       !A.Equal.holds(Lanes, Entered, Path, Path))
     return fail("other lanes may enter the loop", Lanes, Entered);
   for (Side &S : Sides) {
@@ -52,8 +52,10 @@ void Induction::enter() {
 /// What a cell holds, given what its slot does.
 Val Induction::valueIn(Side &S, const Carried &Each, Val Read, Cond OnPath,
                        Cond Care) {
-  if (!Each.Half || Read == Undefined || Care == Never)
-    return Care == Never ? G.Zero : Read;
+  if (Care == Never)
+    return G.Zero;
+  if (!Each.Half || Read == Undefined)
+    return Read;
   Val Word = S.Wave.defined(Read, Each.Where, OnPath, 0);
   return G.truth(Conds.simplify(A.Lanes.bitOf(Word, *Each.Half), Care));
 }
@@ -61,8 +63,10 @@ Val Induction::valueIn(Side &S, const Carried &Each, Val Read, Cond OnPath,
 /// No lane has left on entry.
 Val Induction::entryOf(Side &S, Carried &Each, unsigned R) {
   Val &Entry = Each.Cells[R].Entry;
-  if (Entry || R == Left)
-    return Entry ? Entry : Entry = Undefined;
+  if (Entry)
+    return Entry;
+  if (R == Left)
+    return Entry = Undefined;
   Cond Care = careOf(Each, R, regionsOf(Path, Entered));
   Val Read =
       S.Wave.Registers.read(Each.Where, Each.OnEntry, Each.Half ? Path : Care);
@@ -71,18 +75,20 @@ Val Induction::entryOf(Side &S, Carried &Each, unsigned R) {
 
 Val Induction::assumed(Side &S, Carried &Each, unsigned R) {
   const Cell &C = Each.Cells[R];
-  if (C.Is == Cell::Unchanged || C.Is == Cell::Guessed)
-    return C.Is == Cell::Guessed ? C.Guess : entryOf(S, Each, R);
+  if (C.Is == Cell::Unchanged)
+    return entryOf(S, Each, R);
+  if (C.Is == Cell::Guessed)
+    return C.Guess;
   if (C.Is == Cell::Unset)
     return G.Zero;
   Val &Symbol = Symbols[C.Class];
   if (Symbol)
     return Symbol;
-  Val New =
+  Val Own =
       G.newSymbol(Source::Other, C.Sort == Scalar, Each.Half ? 1 : UINT32_MAX);
   if (A.Deeper)
-    A.FirstValues[New] = entryOf(S, Each, R);
-  return Symbol = Each.Half ? G.truth(G.atom(New)) : New;
+    A.FirstValues[Own] = entryOf(S, Each, R);
+  return Symbol = Each.Half ? G.truth(G.atom(Own)) : Own;
 }
 
 void Induction::assume(Side &S, Carried &Each) {
@@ -161,17 +167,17 @@ bool Induction::findWrites(Side &S) {
 }
 
 bool Induction::confirmLanes(Cond &Back, Cond &Lanes) {
-  SymbolicWave &New = Sides[0].Wave, &Old = Sides[1].Wave;
-  Back = std::exchange(New.Reaches[Sides[0].Header], Never);
-  Cond OldBack = std::exchange(Old.Reaches[Sides[1].Header], Never);
+
+  Back = std::exchange(New.Wave.Reaches[New.Header], Never);
+  Cond OldBack = std::exchange(Old.Wave.Reaches[Old.Header], Never);
   if (!A.Equal.holds(OldBack, Back, Path, Path))
     fail("the loop may repeat under another condition", OldBack, Back);
-  Lanes = New.activeOn(Back);
-  if (Cond OldLanes = Old.activeOn(Back);
+  Lanes = New.Wave.activeOn(Back);
+  if (Cond OldLanes = Old.Wave.activeOn(Back);
       !A.Equal.holds(OldLanes, Lanes, Back, Back))
     fail("other lanes may repeat the loop", OldLanes, Lanes);
   if (!Conds.implies(Lanes, Entered))
-    A.fail({"lanes may join the loop", std::nullopt, firstEntryOf(Sides[0])});
+    A.fail({"lanes may join the loop", std::nullopt, firstEntryOf(New)});
   return Lanes == Conds.both(Back, Entered) || std::exchange(Shrinks, true);
 }
 
@@ -260,59 +266,73 @@ private:
   unsigned NumOfSecond = 0;
 };
 
+/// What one run of the loops' bodies has shown.
+struct Induction::Round {
+  /// The path back to the header.
+  Cond Back;
+  Regions OnEntry, OnWayBack;
+  Grouping Classes;
+  /// For each class that was assumed, the one that its first cell is in now.
+  DenseMap<unsigned, unsigned> NewClasses{};
+};
+
+/// Whether a cell that was assumed to have a fixed value has it again.
+bool Induction::keepsValue(Side &S, Carried &Each, unsigned R,
+                           const Round &Ran) {
+  const Cell &C = Each.Cells[R];
+  Cond Care = careOf(Each, R, Ran.OnWayBack);
+  Val Entry = entryOf(S, Each, R);
+  A.Equal.fixChoices();
+  return C.Is != Cell::Varies &&
+         (Care == Never || (C.Is != Cell::Unset &&
+                            A.Equal.holdsPlainly(C.Next, assumed(S, Each, R),
+                                                 Care, Ran.Back))) &&
+         (C.Is != Cell::Guessed || Entry == Undefined);
+}
+
+/// Gives any other cell a class, or a guess at its value. Returns whether that
+/// is what was assumed.
+bool Induction::classify(Side &S, Carried &Each, unsigned R, Round &Ran) {
+  Cell &C = Each.Cells[R];
+  bool IsOld = S.Wave.IsFirstVersion, Varied = C.Is == Cell::Varies;
+  Group Own{Each.kindOf(R), C.Entry, C.Next, Each.kindOf(R) == Vector};
+  if (Own.IsActive && G[C.Entry].IsUniform && G[C.Next].IsUniform &&
+      (!Varied || C.Sort == Scalar))
+    Own.Sort = Scalar;
+  std::optional<unsigned> Likely, Class;
+  if (Varied && Ran.NewClasses.contains(C.Class))
+    Likely = Ran.NewClasses[C.Class];
+  bool MayGuess = !Varied && C.Entry == Undefined && C.GuessesLeft;
+  if (IsOld || !MayGuess)
+    Class = Ran.Classes.find(Own, IsOld, Likely, careOf(Each, R, Ran.OnEntry),
+                             careOf(Each, R, Ran.OnWayBack));
+  if (!Class && MayGuess) {
+    C.GuessesLeft = C.Is == Cell::Guessed || R == Left ? 0 : C.GuessesLeft - 1;
+    C.Is = Cell::Guessed;
+    C.Guess = C.Next;
+    return false;
+  }
+  unsigned Number = Class ? *Class : Ran.Classes.add(Own, IsOld);
+  bool IsAsAssumed =
+      Varied && C.Sort == Ran.Classes.kindOf(Number) &&
+      Ran.NewClasses.try_emplace(C.Class, Number).first->second == Number;
+  C.Sort = Ran.Classes.kindOf(Number);
+  C.Is = Cell::Varies;
+  C.Class = Number;
+  return IsAsAssumed;
+}
+
 bool Induction::confirm() {
   Cond Back, Lanes;
   bool Holds = confirmLanes(Back, Lanes);
-  const Regions First = regionsOf(Path, Entered), Next = regionsOf(Back, Lanes);
-  Grouping Classes(A, Path, Back);
-  DenseMap<unsigned, unsigned> NewClasses;
+  Round Ran{
+      Back, regionsOf(Path, Entered), regionsOf(Back, Lanes), {A, Path, Back}};
   for (Side &S : Sides) {
-    bool IsOld = S.Wave.IsFirstVersion;
     Holds &= findWrites(S);
     for (Carried &Each : S.Slots) {
-      Holds &= findNext(S, Each, Back, Next);
-      for (unsigned R = 0; R < Each.numCells() && !A.hasFailed(); ++R) {
-        Cell &C = Each.Cells[R];
-        Cond OnEntry = careOf(Each, R, First), Care = careOf(Each, R, Next);
-        Val Entry = entryOf(S, Each, R);
-        A.Equal.fixChoices();
-        if (C.Is != Cell::Varies &&
-            (Care == Never ||
-             (C.Is != Cell::Unset &&
-              A.Equal.holdsPlainly(C.Next, assumed(S, Each, R), Care, Back))) &&
-            (C.Is != Cell::Guessed || Entry == Undefined))
-          continue;
-
-        Group Own{Each.kindOf(R), Entry, C.Next, Each.kindOf(R) == Vector};
-        bool Varied = C.Is == Cell::Varies;
-        if (Own.IsActive && G[Entry].IsUniform && G[C.Next].IsUniform &&
-            (!Varied || C.Sort == Scalar))
-          Own.Sort = Scalar;
-        auto Known = Varied ? NewClasses.find(C.Class) : NewClasses.end();
-        std::optional<unsigned> Likely = Known == NewClasses.end()
-                                             ? std::nullopt
-                                             : std::optional(Known->second);
-        bool MayGuess = !Varied && Entry == Undefined && C.GuessesLeft;
-        std::optional<unsigned> Class =
-            MayGuess && !IsOld
-                ? std::nullopt
-                : Classes.find(Own, IsOld, Likely, OnEntry, Care);
-        if (!Class && MayGuess) {
-          C.GuessesLeft =
-              C.Is == Cell::Guessed || R == Left ? 0 : C.GuessesLeft - 1;
-          C.Is = Cell::Guessed;
-          C.Guess = C.Next;
-          Holds = false;
-          continue;
-        }
-        unsigned Number = Class ? *Class : Classes.add(Own, IsOld);
-        Holds &=
-            Varied && C.Sort == Classes.kindOf(Number) &&
-            NewClasses.try_emplace(C.Class, Number).first->second == Number;
-        C.Sort = Classes.kindOf(Number);
-        C.Is = Cell::Varies;
-        C.Class = Number;
-      }
+      Holds &= findNext(S, Each, Back, Ran.OnWayBack);
+      for (unsigned R = 0; R < Each.numCells() && !A.hasFailed(); ++R)
+        Holds &= keepsValue(S, Each, R, Ran) || classify(S, Each, R, Ran);
     }
   }
   return Holds;

@@ -34,6 +34,9 @@ public:
   Induction(Attempt &A, LoopSide First, LoopSide Second)
       : A(A), G(A.G), Conds(G.Conds), Sides{Second, First} {}
 
+  Induction(const Induction &) = delete;
+  Induction &operator=(const Induction &) = delete;
+
   /// Both waves have come to the header. When an outer loop comes here again,
   /// what was given up before stays so.
   void enter();
@@ -89,6 +92,7 @@ private:
   };
   struct Group;
   class Grouping;
+  struct Round;
 
   Regions regionsOf(Cond OnPath, Cond Lanes) const;
   Cond careOf(const Carried &Each, unsigned R, const Regions &In) const;
@@ -99,13 +103,16 @@ private:
   bool findWrites(Side &S);
   bool findNext(Side &S, Carried &Each, Cond Back, const Regions &Next);
   bool confirmLanes(Cond &Back, Cond &Lanes);
-  void fail(StringRef What, Cond Old, Cond New);
+  bool keepsValue(Side &S, Carried &Each, unsigned R, const Round &Ran);
+  bool classify(Side &S, Carried &Each, unsigned R, Round &Ran);
+  void fail(StringRef What, Cond Was, Cond Is);
 
   Attempt &A;
   Graph &G;
   Conditions &Conds;
   /// The second version comes first.
   std::array<Side, 2> Sides;
+  const LoopSide &New = Sides[0], &Old = Sides[1];
   /// The path to the header, and the active lanes there.
   Cond Path = Never, Entered = Never;
   /// Whether lanes leave the loop one by one.

@@ -139,7 +139,7 @@ Val Normaliser::product(Val A, Val B) {
 
 Val Normaliser::shift(Primitive Op, Val A, Val B) {
   const Expr E = G[A];
-  unsigned Last = E.IsWide ? 63 : 31;
+  unsigned Last = E.width() - 1;
   if (G[B].IsWide)
     return apply(Op, A, apply(Low, B));
   if (!E.Possible || !(G[B].Possible & Last))

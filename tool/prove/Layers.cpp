@@ -18,10 +18,9 @@ Val Layers::initial(Slot S) {
   Val &Holds = Initial[indexOf(S)];
   if (Holds)
     return Holds;
-  if (S.Index >= (S.IsVector ? slot::NumFixedVectors : word::Vgpr0))
+  if (!isPhysical(S))
     return Holds = undefined(!S.IsVector);
-  return Holds = G.symbol(Source::Register,
-                          S.Index + (S.IsVector ? word::Vgpr0 : 0), !S.IsVector,
+  return Holds = G.symbol(Source::Register, wordOf(S), !S.IsVector,
                           S == slot::Scc ? 1 : UINT32_MAX);
 }
 

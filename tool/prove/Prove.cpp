@@ -104,11 +104,10 @@ void Lockstep::runLoops(unsigned OldHeader, unsigned NewHeader) {
 /// A register on entry is one symbol for both, so it must mean the same.
 bool haveSameInputs(const Program &Old, const Program &New) {
   auto Describe = [](const Program &P) {
-    std::vector<std::tuple<AbiValue, unsigned, unsigned, unsigned>> All;
+    std::vector<std::tuple<AbiValue, unsigned, unsigned>> All;
     for (const Preload &Each : P.fixedPreloads())
       for (Slot Word : Each.Words)
-        All.emplace_back(Each.Holds, Each.Shift, unsigned(Word.Index),
-                         unsigned(Word.IsVector));
+        All.emplace_back(Each.Holds, Each.Shift, wordOf(Word));
     return All;
   };
   const StackFrame &Frame = Old.function().Frame;

@@ -82,11 +82,11 @@ std::string smtDefinition(const Graph &G, Val V) {
   const Expr &E = G[V];
   assert(hasSmtDefinition(E));
   if (E.Is == Form::Constant)
-    return smtConstant(E.Number, E.IsWide ? 64 : 32);
+    return smtConstant(E.Number, E.width());
   std::string A = smtName(E.Arguments[0]), B = smtName(E.Arguments[1]);
   if (E.isChoice())
     return formatv("(ite {0} {1} {2})", smtName(E.Where), A, B);
-  unsigned Width = G[E.Arguments[0]].IsWide ? 64 : 32;
+  unsigned Width = G[E.Arguments[0]].width();
   auto Call = [&](StringRef Name) {
     return formatv("({0} {1} {2})", Name, A, B).str();
   };
@@ -134,8 +134,7 @@ void SmtWriter::declare(Val V) {
       formatv("(declare-const {0}{1} {2})", IsFree ? 'v' : 'u', V, smtSort(E));
   if (!IsFree)
     define(smtName(V), smtSort(E),
-           formatv("(bvand u{0} {1})", V,
-                   smtConstant(E.Possible, E.IsWide ? 64 : 32)));
+           formatv("(bvand u{0} {1})", V, smtConstant(E.Possible, E.width())));
 }
 
 void SmtWriter::define(Val V, const std::string &As) {

@@ -30,7 +30,7 @@ private:
   const Inputs &Base;
   const Rehearsal Start;
   /// The registers that the calling convention fills.
-  WordSet Fixed;
+  const WordSet Fixed;
   std::set<Val> Cone;
   SmtWriter Out;
   std::set<std::string> Functions;
@@ -39,17 +39,8 @@ private:
 };
 
 SuspectFinder::SuspectFinder(Attempt &A, const Inputs &Base)
-    : A(A), G(A.G), Base(Base), Start(A.Before, A.After.P, Base), Out(G) {
-  auto Fix = [&](ArrayRef<Slot> Words) {
-    for (Slot Word : Words)
-      Fixed.set(Word.Index + (Word.IsVector ? word::Vgpr0 : 0));
-  };
-  for (const Program *P : {&A.Before.P, &A.After.P})
-    for (const Preload &Each : P->fixedPreloads())
-      Fix(Each.Words);
-  Fix(A.Before.P.PreloadedArguments);
-  Fixed[word::StackPointer] = !A.Before.Frame.IsBottom;
-}
+    : A(A), G(A.G), Base(Base), Start(A.Before, A.After.P, Base),
+      Fixed(A.Before.P.preloadedWords() | A.After.P.preloadedWords()), Out(G) {}
 
 /// Returns whether it is small enough.
 bool SuspectFinder::gather(Cond Witness) {
@@ -114,8 +105,7 @@ std::string SuspectFinder::someFunction(Val V) {
     std::swap(Arguments[0], Arguments[1]);
     Out.require("(= " + Result + " " + Call() + ")");
   }
-  return formatv("(bvand {0} {1})", Result,
-                 smtConstant(E.Possible, E.IsWide ? 64 : 32));
+  return formatv("(bvand {0} {1})", Result, smtConstant(E.Possible, E.width()));
 }
 
 /// Nothing if it may be any value.
@@ -208,8 +198,8 @@ std::vector<Inputs> findSuspects(Attempt &A, ArrayRef<Cond> Witnesses) {
     if (Witness == Never || is_contained(Witnesses.take_front(I), Witness))
       continue;
     for (uint64_t Seed : chooseSeeds(A.Before.P)) {
-      Inputs Base{.Seed = Seed,
-                  .Given = {{word::ExecLo, {1}}, {word::ExecHi, {0}}}};
+      Inputs Base{.Seed = Seed};
+      Base.setExec(1);
       if (SuspectFinder(A, Base).find(Witness, Found) !=
           Solver::Answer::Impossible)
         break;

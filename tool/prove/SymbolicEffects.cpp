@@ -51,8 +51,7 @@ bool SymbolicWave::canSkip(const Action &Made) const {
 void SymbolicWave::perform(const step::Access &Access) {
   Action Made = actionFor(Access);
   Cond Care = Made.Lanes;
-  bool IsSeen =
-      Access.IsStore || Made.Rules->IsVolatile || Made.Rules->isAtomic();
+  bool IsSeen = Access.IsStore || Made.Rules->isOrdered();
   if (canSkip(Made))
     return;
   if (!Access.IsPerLane &&
@@ -92,7 +91,8 @@ void SymbolicWave::perform(const step::Atomic &Atomic) {
        enumerate(std::array{Atomic.Data.Lo, Atomic.Data.Hi, Atomic.Expected.Lo,
                             Atomic.Expected.Hi}))
     Made.Words.push_back(
-        {F->Inputs >> (I + 2) & 1 ? read(Word, Care) : G.Zero, Care});
+        {F->reads(input::sourceWord(1, false) + I) ? read(Word, Care) : G.Zero,
+         Care});
   Made.Words.push_back({read(slot::Mode, Path), Care});
   Val Effect = Outside.perform(std::move(Made), IsFirstVersion);
   write(Atomic.Old.Lo, resultOf(Effect, 0, false, UINT32_MAX), Care);
@@ -108,20 +108,34 @@ void SymbolicWave::addCallersRegisters(Action &Leaves) {
   if (A.After.CountsAsRestoring || A.After.Frame.IsBottom)
     return;
   const Program &Old = A.Before.P, &New = A.After.P;
-  WordSet Used = Old.Mentioned | New.Mentioned,
-          Kept = Old.function().CalleeSaved | New.function().CalleeSaved;
-  Kept.set(word::StackPointer).set(word::FramePointer);
+  WordSet Used = Old.Mentioned | New.Mentioned;
   Cond Inactive =
       Conds.both(Conds.both(Path, ~Leaves.Lanes), ~A.Lanes.activeOnEntry());
   for (unsigned Word = 0; Word < word::End; ++Word) {
-    if (!Used[Word] || (!Kept[Word] && Word < word::Vgpr0))
+    bool IsKept = Old.function().keeps(Word) || New.function().keeps(Word);
+    if (!Used[Word] || (!IsKept && Word < word::Vgpr0))
       continue;
-    Cond Care = Kept[Word] ? Path : Inactive;
+    Cond Care = IsKept ? Path : Inactive;
     Leaves.Words.push_back({IsFirstVersion && A.Before.CountsAsRestoring
                                 ? Registers.initial(physicalSlot(Word))
                                 : read(physicalSlot(Word), Care),
                             Care});
   }
+}
+
+/// Returns the lanes that die.
+Cond SymbolicWave::kill(ArrayRef<Slot> Mask) {
+  std::array<Val, 2> Dying;
+  for (auto [I, Word] : enumerate(slot::Live.words())) {
+    Val Alive = use(Word, Path);
+    Dying[I] = A.Lanes.applyToScalars(Primitive::And, use(Mask[I], Path), Alive,
+                                      NoValue, Path);
+    write(
+        Word,
+        A.Lanes.applyToScalars(Primitive::Xor, Alive, Dying[I], NoValue, Path),
+        Path);
+  }
+  return Conds.both(Path, A.Lanes.ownBit(Dying[0], Dying[1]));
 }
 
 void SymbolicWave::perform(const Event &Event) {
@@ -132,17 +146,7 @@ void SymbolicWave::perform(const Event &Event) {
               .Path = Path,
               .Lanes = active()};
   if (Event.Is == Event::Kill) {
-    const Slots &Mask = Event.Operands[0].Value;
-    std::array<Val, 2> Dying, Staying;
-    for (auto [I, Word] : enumerate(std::array{slot::LiveLo, slot::LiveHi})) {
-      Val Alive = use(Word, Path);
-      Dying[I] = A.Lanes.applyToScalars(Primitive::And, use(Mask[I], Path),
-                                        Alive, NoValue, Path);
-      Staying[I] = A.Lanes.applyToScalars(Primitive::Xor, Alive, Dying[I],
-                                          NoValue, Path);
-      write(Word, Staying[I], Path);
-    }
-    Made.Lanes = Conds.both(Path, A.Lanes.ownBit(Dying[0], Dying[1]));
+    Made.Lanes = kill(Event.Operands[0].Value);
   } else {
     for (const Event::Operand &Operand : Event.Operands)
       for (Slot Word : Operand.Value) {
@@ -176,11 +180,11 @@ void SymbolicWave::perform(const step::Receive &Receive) {
 }
 
 void SymbolicWave::perform(const step::EndIfZero &End) {
-  static const Event Ends{.Is = Event::End, .Publishes = true};
+
   Cond Zero = isZero(End.Condition), GoesOn = Conds.both(Path, ~Zero);
   setPath(Conds.both(Path, Zero));
   if (Path != Never)
-    perform(Ends);
+    perform(step::EndIfZero::event());
   setPath(GoesOn);
 }
 

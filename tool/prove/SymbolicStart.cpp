@@ -23,8 +23,7 @@ static SymbolicWave::SpillWords findSpillWords(const ProofSide &Side) {
 }
 
 SymbolicWave::SymbolicWave(Attempt &A, Effects &Outside, bool IsFirstVersion)
-    : P((IsFirstVersion ? A.Before : A.After).P),
-      IsFirstVersion(IsFirstVersion),
+    : P(A.side(IsFirstVersion).P), IsFirstVersion(IsFirstVersion),
       Spills(IsFirstVersion || A.Before.Frame.IsLaidOut
                  ? SpillWords()
                  : findSpillWords(A.After)),
@@ -48,13 +47,8 @@ void SymbolicWave::setConstants() {
     Set(Where.Lo, Lo_32(AsWritten ? Written : Encoded));
     Set(Where.Hi, Hi_32(AsWritten ? Written : Encoded));
   }
-  const StackFrame &Frame = (IsFirstVersion ? A.Before : A.After).Frame;
-  if (ArrayRef<Slot> Layout = P.function().LayoutSlots; !Layout.empty()) {
-    Set(Layout[0], Frame.growth());
-    Set(Layout[1], -Frame.Alignment);
-    for (auto [Where, Object] : zip_equal(Layout.drop_front(2), Frame.Objects))
-      Set(Where, Object.Offset);
-  }
+  if (const std::optional<LayoutSlots> &Layout = P.function().Layout)
+    Layout->set(A.side(IsFirstVersion).Frame, Set);
   Set(slot::Zero, 0);
   Set(slot::Mode, P.Mode);
 
@@ -95,13 +89,12 @@ void SymbolicWave::setInputs() {
   // Registers have their symbols, and are preloaded alike in both versions.
   for (const Preload &Each : P.Preloads)
     for (auto [I, Word] : enumerate(Each.Words))
-      if (Word.Index >= (Word.IsVector ? slot::NumFixedVectors : word::Vgpr0) &&
-          !is_contained(make_second_range(Special), Word))
+      if (!isPhysical(Word) && !is_contained(make_second_range(Special), Word))
         Registers.setInitial(Word, G.symbol(Source::Preload,
                                             2 * unsigned(Each.Holds) + I,
                                             !Word.IsVector));
 
-  const StackFrame &Frame = (IsFirstVersion ? A.Before : A.After).Frame;
+  const StackFrame &Frame = A.side(IsFirstVersion).Frame;
   if (Frame.IsBottom)
     limitItemIds();
   FrameBase = G.Zero;

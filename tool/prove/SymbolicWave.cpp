@@ -175,6 +175,30 @@ Val SymbolicWave::shared(Val Result, Cond Care) {
   return Result;
 }
 
+PerInput<Val> SymbolicWave::inputsOf(const step::Compute &Compute,
+                                     const Formula &F, Cond Care) {
+  PerInput<Val> Words = {};
+  uint64_t Key = uint64_t(Compute.Does->semantics().Op);
+  F.forEachWordInput([&](unsigned I) {
+    Words[I] = Compute.IsPerLane && Compute.Inputs[I] == slot::Undefined
+                   ? Registers.undefined(false)
+                   : read(Compute.Inputs[I], Care);
+    if (!A.Picks.mayBeUndefined(Words[I]))
+      Key += mix(1, Words[I]);
+  });
+  F.forEachWordInput([&](unsigned I) {
+    Words[I] = defined(Words[I], Compute.Inputs[I], Care, Key + I % 2);
+  });
+  if (F.reads(input::Flag)) {
+    Val Low = use(Compute.FlagIn.Lo, Care, Key);
+    Cond Flag = Compute.IsPerLane
+                    ? A.Lanes.ownBit(Low, use(Compute.FlagIn.Hi, Care, Key + 1))
+                    : A.Rules.isNonZero(A.Rules.masked(Low, 1));
+    Words[input::Flag] = G.truth(Conds.simplify(Flag, Care));
+  }
+  return Words;
+}
+
 void SymbolicWave::perform(const step::Compute &Compute) {
   const Formula *F = formulaOf(*Compute.Does);
   if (!F)
@@ -182,31 +206,7 @@ void SymbolicWave::perform(const step::Compute &Compute) {
   Cond Care = Compute.IsPerLane ? lanes() : Path;
   if (Care == Never)
     return writeMask(Compute.FlagOut, Never);
-  PerInput<Val> Words = {};
-  auto ForEachWord = [&](auto Visit) {
-    for (unsigned Rest = F->Inputs & ~(1 << input::Flag); Rest;
-         Rest &= Rest - 1)
-      Visit(countr_zero(Rest));
-  };
-  uint64_t Key = uint64_t(Compute.Does->semantics().Op);
-  ForEachWord([&](unsigned I) {
-    Words[I] = Compute.IsPerLane && Compute.Inputs[I] == slot::Undefined
-                   ? Registers.undefined(false)
-                   : read(Compute.Inputs[I], Care);
-    if (!A.Picks.mayBeUndefined(Words[I]))
-      Key += mix(1, Words[I]);
-  });
-  ForEachWord([&](unsigned I) {
-    Words[I] = defined(Words[I], Compute.Inputs[I], Care, Key + I % 2);
-  });
-  if (F->Inputs >> input::Flag & 1) {
-    Val Low = use(Compute.FlagIn.Lo, Care, Key);
-    Cond Flag = Compute.IsPerLane
-                    ? A.Lanes.ownBit(Low, use(Compute.FlagIn.Hi, Care, Key + 1))
-                    : A.Rules.isNonZero(A.Rules.masked(Low, 1));
-    Words[input::Flag] = G.truth(Conds.simplify(Flag, Care));
-  }
-
+  PerInput<Val> Words = inputsOf(Compute, *F, Care);
   NodeDomain Domain{A, Words,
                     Compute.IsPerLane ? std::nullopt : std::optional(Path)};
   auto [Low, High, Flag] = evaluateOver(Domain, *F);

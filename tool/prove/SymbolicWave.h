@@ -52,6 +52,8 @@ private:
   void writeMask(SlotPair To, Cond Lanes);
   Cond isZero(SlotPair Condition);
   const Formula *formulaOf(const Computation &Does);
+  PerInput<Val> inputsOf(const step::Compute &Compute, const Formula &F,
+                         Cond Care);
   Val shared(Val Result, Cond Care);
   Val inFirstLane(Slot From, Cond Lanes);
   void refuse(StringRef What);
@@ -74,6 +76,7 @@ private:
   std::optional<Slot> spillWordOf(const Action &Made);
   bool canSkip(const Action &Made) const;
   void addCallersRegisters(Action &Leaves);
+  Cond kill(ArrayRef<Slot> Mask);
   Val resultOf(Val Effect, uint64_t Key, bool IsUniform, uint32_t Possible);
   void perform(const step::Access &Access);
   void perform(const step::Atomic &Atomic);

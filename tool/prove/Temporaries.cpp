@@ -70,7 +70,7 @@ struct Scan {
   }
   void operator()(const step::Compute &Does) {
     read(Does.Inputs);
-    read({Does.FlagIn.Lo, Does.FlagIn.Hi});
+    read(Does.FlagIn.words());
     write({Does.Result.Lo, Does.Result.Hi, Does.FlagOut.Lo, Does.FlagOut.Hi});
   }
   void operator()(const step::Uninterpreted &Unknown) {
@@ -94,7 +94,7 @@ struct Scan {
     read({Move.Index, Move.Value});
   }
   void operator()(const step::Access &Access) {
-    read({Access.Address.Lo, Access.Address.Hi});
+    read(Access.Address.words());
     if (Access.IsStore)
       read(Access.Data);
     else
@@ -104,7 +104,7 @@ struct Scan {
     (*this)(Atomic.Where);
     read({Atomic.Data.Lo, Atomic.Data.Hi, Atomic.Expected.Lo,
           Atomic.Expected.Hi});
-    write({Atomic.Old.Lo, Atomic.Old.Hi});
+    write(Atomic.Old.words());
   }
   void operator()(const step::Event &Event) {
     for (const step::Event::Operand &Each : Event.Operands)
@@ -112,12 +112,10 @@ struct Scan {
   }
   void operator()(const step::Receive &Receive) { write(Receive.To); }
   void operator()(const step::Branch &Branch) {
-    read({Branch.Condition.Lo, Branch.Condition.Hi});
+    read(Branch.Condition.words());
     ++Stretch;
   }
-  void operator()(const step::EndIfZero &End) {
-    read({End.Condition.Lo, End.Condition.Hi});
-  }
+  void operator()(const step::EndIfZero &End) { read(End.Condition.words()); }
   void operator()(const auto &) {}
 };
 

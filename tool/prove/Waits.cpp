@@ -24,14 +24,15 @@ void propagate(const Program &P, State OnEntry, Budget &Work, auto Visit,
       Waiting.insert(Target);
     };
     bool GoesOn = true;
-    const ProgramBlock &Block = P.Blocks[Index];
-    for (unsigned I = Block.Begin; I < Block.Exit && GoesOn; ++I) {
+    for (const Step &Next : P.stepsBeforeExit(P.Blocks[Index])) {
       if (!Work.spend())
         return;
-      Visit(Now, P.Steps[I]);
-      if (const auto *Branch = std::get_if<step::Branch>(&P.Steps[I].Does))
+      Visit(Now, Next);
+      if (const auto *Branch = std::get_if<step::Branch>(&Next.Does))
         GoTo(Branch->Target);
-      GoesOn = P.Steps[I].mayFallThrough();
+      GoesOn = Next.mayFallThrough();
+      if (!GoesOn)
+        break;
     }
     if (GoesOn)
       GoTo(Index + 1);
@@ -168,16 +169,13 @@ std::vector<uint8_t> findOrderedStores(const Program &P, Budget &Work) {
     if (Next.IsFirst && !P.Timings.empty())
       Now |= P.Timings[Next.Origin].Orders;
     const auto *Event = std::get_if<step::Event>(&Next.Does);
-    const auto *Atomic = std::get_if<step::Atomic>(&Next.Does);
-    const step::Access *Access =
-        Atomic ? &Atomic->Where : std::get_if<step::Access>(&Next.Does);
+    const step::Access *Access = Next.access();
     if (Event && Event->Is == step::Event::Fence)
       Now |= P.storesOrderedBy(*Event);
     if (Access && !Access->IsContinuation)
       Now |= P.storesOrderedBy(P.Accesses[Access->Rules].Atomic);
     if ((Event && Event->Is == step::Event::Barrier) ||
-        (Access && (Atomic || Access->IsStore) &&
-         Access->Space != AddressSpace::Private))
+        (Access && Access->IsStore && Access->Space != AddressSpace::Private))
       Ordered[Next.Origin] |= std::exchange(Now, 0);
   };
   propagate(P, uint8_t(0), Work, Visit, [](uint8_t &Into, uint8_t More) {

@@ -48,7 +48,7 @@ void Assumptions::visit(uint64_t Word, Visit New) {
   ArrayRef<AccessRules> All = Running.program().Accesses;
   const AccessRules &Own = All[New.Rules];
   auto MayRace = [](const AccessRules &Rules) {
-    return Rules.IsDescribed && !Rules.IsVolatile && !Rules.isAtomic();
+    return Rules.IsDescribed && !Rules.isOrdered();
   };
   SmallVector<Visit, 2> &Earlier = Visits[Word];
   Visit *Same = nullptr;
@@ -85,9 +85,7 @@ void Assumptions::beforeStep(const Executor &, const Step &Next) {
       Running.program().Listing[Next.Origin].CopiesVectorToScalar)
     checkUniform(Copy->From);
 
-  const auto *Atomic = std::get_if<step::Atomic>(&Next.Does);
-  const auto *Access =
-      Atomic ? &Atomic->Where : std::get_if<step::Access>(&Next.Does);
+  const step::Access *Access = Next.access();
   if (!Access)
     return;
   const AccessRules &Rules = Running.program().Accesses[Access->Rules];

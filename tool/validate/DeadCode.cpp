@@ -56,8 +56,7 @@ void EdgeRecorder::run(uint64_t Seed) {
 /// The entry of the block's first trap, after which no lane goes on.
 static std::optional<unsigned> trapIn(const Program &P,
                                       const ProgramBlock &Block) {
-  for (const Step &Each :
-       ArrayRef(P.Steps).slice(Block.Begin, Block.Exit - Block.Begin))
+  for (const Step &Each : P.stepsBeforeExit(Block))
     if (const auto *Event = std::get_if<step::Event>(&Each.Does);
         Event && Event->Is == step::Event::End && Event->NeedsLanes)
       return Each.Origin;

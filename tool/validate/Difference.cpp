@@ -192,11 +192,10 @@ Comparison::compareStrength(const Synchronization &Was,
 }
 
 Comparison::Result Comparison::compareFinishedStores() const {
-  bool Releases =
-      Old->Is == Event::Barrier
-          ? Old.V.P.function().Signature.MaxGroupSize > Runs.waveSize()
-          : Old->Is == Event::Atomic && Old->Access->IsStore &&
-                !Old->Access->IsContinuation;
+  bool Releases = Old->Is == Event::Barrier
+                      ? Old.V.P.mayShareGroup()
+                      : Old->Is == Event::Atomic && Old->Access->IsStore &&
+                            !Old->Access->IsContinuation;
   uint8_t Late = Old->Ordered & ~Old->Unfinished & New->Unfinished;
   if (!Releases || !Late || !New.V.HasWaits)
     return std::nullopt;

@@ -140,10 +140,8 @@ std::optional<Outcome> Experiment::excludeUndefinedBehaviour(Inputs &Given) {
     if (!Left)
       break;
     Invariant = std::move(Read);
-    if (Broken) {
-      Given.Given[word::ExecLo] = {Lo_32(Left)};
-      Given.Given[word::ExecHi] = {Hi_32(Left)};
-    }
+    if (Broken)
+      Given.setExec(Left);
   }
   return Outcome{Outcome::Undefined};
 }
@@ -280,8 +278,7 @@ std::optional<Outcome> Experiment::tryLanesAlone(Inputs &Given) {
   for (uint64_t Rest = Before.execOnEntry(); Rest && LoneRunsLeft;
        Rest &= Rest - 1, --LoneRunsLeft) {
     Inputs Fewer = Given;
-    Fewer.Given[word::ExecLo] = {Lo_32(Rest & -Rest)};
-    Fewer.Given[word::ExecHi] = {Hi_32(Rest & -Rest)};
+    Fewer.setExec(Rest & -Rest);
     if (Outcome Shown = run(Fewer, nullptr, Length::Usual);
         Shown.Is == Outcome::Differs) {
       Given = std::move(Fewer);
@@ -292,6 +289,8 @@ std::optional<Outcome> Experiment::tryLanesAlone(Inputs &Given) {
 }
 
 Outcome Experiment::run(Inputs &Given, Observer *Watcher, Length Allowed) {
+  // Hand-written tests often have such literals, and mean them as written.
+  Given.KeepsWideLiterals = !Before.program().WideLiterals.empty();
   Source.emplace(Given, Before.program().WaveSize);
   StepLimit = limitOf(Allowed);
   Before.reset();

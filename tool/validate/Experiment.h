@@ -44,8 +44,9 @@ public:
 
   explicit Experiment(const Pairing &Versions);
 
-  /// It may take lanes out of Given. The watcher sees the first run of the
-  /// first version. A brief experiment soon gives up on one that does not end.
+  /// It leaves in Given what repeats the run, which may have fewer lanes. The
+  /// watcher sees the first run of the first version. A brief experiment soon
+  /// gives up on one that does not end.
   Outcome run(Inputs &Given, Observer *Watcher, Length Allowed);
 
   /// The last runs.

@@ -184,10 +184,7 @@ void Freedom::perform(const step::Compute &Does, unsigned Index,
   std::array<std::array<WideBits, 3>, MaxLanes> Sources;
   forEachLane(Over, [&](unsigned Lane) {
     for (unsigned I = 0; I < S.NumSources; ++I)
-      Sources[Lane][I] =
-          Registers.lane({Does.Inputs[input::sourceWord(I, false)],
-                          Does.Inputs[input::sourceWord(I, true)]},
-                         Lane);
+      Sources[Lane][I] = Registers.lane(Does.source(I), Lane);
   });
   compute(Does, Registers, Lanes);
 

@@ -15,11 +15,9 @@ BitVector findBlocksThatMayEnd(const Program &P) {
       Predecessors[Successor].push_back(Index);
     // The last block has an end to fall off, whether or not it can.
     if (Block.Successors.empty() ||
-        any_of(ArrayRef(P.Steps).slice(Block.Begin, Block.Exit - Block.Begin),
-               [&](const Step &Each) {
-                 return Ends(Each) &&
-                        P.Listing[Each.Origin].Is != ListingEntry::Label;
-               }))
+        any_of(P.stepsBeforeExit(Block), [&](const Step &Each) {
+          return Ends(Each) && P.Listing[Each.Origin].Is != ListingEntry::Label;
+        }))
       Work.push_back(Index);
   }
   BitVector Found(P.Blocks.size());

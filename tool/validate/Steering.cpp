@@ -22,14 +22,9 @@ Steering::Steering(const Program &Before, const Program &After,
   sortUnique(ChangedConstants);
   // The calling convention has a say in these.
   WordSet Fixed;
-  Fixed[word::StackPointer] = !Before.function().Frame.IsBottom;
   for (const Program *P : {&Before, &After}) {
+    Fixed |= P->preloadedWords();
     const Interface &Signature = P->function().Signature;
-    for (const Preload &Input : P->fixedPreloads())
-      for (Slot Word : Input.Words)
-        Fixed.set(Word.Index + (Word.IsVector ? word::Vgpr0 : 0));
-    for (Slot Word : P->PreloadedArguments)
-      Fixed.set(Word.Index);
     for (const auto &[Word, Part] : Signature.Promises)
       if (!Signature.IsKernel && Part.promisesAnything())
         Fixed.set(Word);
@@ -164,9 +159,7 @@ void Steering::beforeStep(const Executor &Running, const Step &Next) {
     return noteLoad(Running, *Access);
   unsigned Lane = countr_zero(Running.exec());
   auto ValueOf = [&](unsigned Source) {
-    SlotPair From{Compute->Inputs[input::sourceWord(Source, false)],
-                  Compute->Inputs[input::sourceWord(Source, true)]};
-    return Running.registers().lane(From, Lane).ones();
+    return Running.registers().lane(Compute->source(Source), Lane).ones();
   };
   Compares.push_back({ValueOf(0), ValueOf(1), Lane, Loads.size()});
 }

@@ -1,6 +1,7 @@
 #include "tool/validate/Trial.h"
 
 #include "passes/isa/Traits.h"
+#include "tool/support/Diagnostic.h"
 #include "tool/validate/Coverage.h"
 #include "tool/validate/Experiment.h"
 #include "tool/validate/Steering.h"
@@ -27,11 +28,11 @@ constexpr uint64_t CheapWhenSmall = 1'000'000;
 
 class Trial {
 public:
-  Trial(const Program &Old, const Program &New, const ChangedEntries &Changed,
-        const ValidateOptions &With)
-      : Versions(Old, New, Changed, With), With(With), Runs(Versions),
-        Steer(Old, New, Changed, With.Seed), OldCoverage(Old, Changed.Before),
-        NewCoverage(New, Changed.After) {}
+  Trial(const Pairing &Versions, const ValidateOptions &With)
+      : Versions(Versions), With(With), Runs(Versions),
+        Steer(Versions.Before.P, Versions.After.P, Versions.Changed, With.Seed),
+        OldCoverage(Versions.Before.P, Versions.Changed.Before),
+        NewCoverage(Versions.After.P, Versions.Changed.After) {}
 
   Verdict run();
   std::optional<Verdict> runOnce(Inputs Given);
@@ -53,7 +54,7 @@ private:
   Verdict describeCoverage();
   Verdict conclude();
 
-  const Pairing Versions;
+  const Pairing &Versions;
   const ValidateOptions &With;
   Experiment Runs;
   Steering Steer;
@@ -229,11 +230,10 @@ std::optional<Verdict> Trial::findRemovedDelay() const {
 Verdict Trial::describeCoverage() {
   unsigned Percent = percentReached();
   bool IsEnough = Percent >= RequiredPercent;
-  Verdict Result{
-      IsEnough ? Verdict::Agrees : Verdict::Unknown,
-      formatv("{0} run{1} reached {2}{3}% of the changed instructions",
-              NumAgreed, NumAgreed == 1 ? "" : "s", IsEnough ? "" : "only ",
-              Percent)};
+  Verdict Result{IsEnough ? Verdict::Agrees : Verdict::Unknown,
+                 formatv("{0} reached {1}{2}% of the changed instructions",
+                         counted(NumAgreed, "run"), IsEnough ? "" : "only ",
+                         Percent)};
   if (IsEnough)
     return Result;
   bool IsNew = NewCoverage.numMissed() &&
@@ -275,8 +275,7 @@ Verdict Trial::run() {
     Inputs Given = NumRuns >= MinRuns && NumRuns % (HasMissed ? 2 : 4) == 1
                        ? Steer.steered()
                        : Steer.fresh(wantsSmallInputs());
-    // Hand-written tests often have such literals, and mean them as written.
-    Given.KeepsWideLiterals = !Versions.Before.P.WideLiterals.empty();
+
     Outcome Shown = Runs.run(Given, &Steer, lengthFor(Given));
     const Trace &Old = Runs.before().trace();
     // A run that goes on for ever can be steered to its end.
@@ -308,7 +307,7 @@ Verdict Trial::run() {
 }
 
 std::optional<Verdict> Trial::runOnce(Inputs Given) {
-  Given.KeepsWideLiterals = !Versions.Before.P.WideLiterals.empty();
+
   Outcome Shown = Runs.run(Given, nullptr, Experiment::Length::Usual);
   if (Shown.Is != Outcome::Differs)
     return std::nullopt;
@@ -318,16 +317,14 @@ std::optional<Verdict> Trial::runOnce(Inputs Given) {
 
 } // namespace
 
-std::optional<Verdict> runOnce(const Program &Before, const Program &After,
-                               const ChangedEntries &Changed,
+std::optional<Verdict> runOnce(const Pairing &Versions,
                                const ValidateOptions &With,
                                const Inputs &Given) {
-  return Trial(Before, After, Changed, With).runOnce(Given);
+  return Trial(Versions, With).runOnce(Given);
 }
 
-Verdict runTrial(const Program &Before, const Program &After,
-                 const ChangedEntries &Changed, const ValidateOptions &With) {
-  return Trial(Before, After, Changed, With).run();
+Verdict runTrial(const Pairing &Versions, const ValidateOptions &With) {
+  return Trial(Versions, With).run();
 }
 
 } // namespace mirfix

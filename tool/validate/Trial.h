@@ -4,18 +4,16 @@
 #define MIRFIX_TOOL_VALIDATE_TRIAL_H
 
 #include "tool/interpreter/Inputs.h"
-#include "tool/validate/Changes.h"
+#include "tool/validate/Pairing.h"
 #include "tool/validate/Validate.h"
 
 namespace mirfix {
 
 /// Both programs must be supported, and have the same wave size.
-Verdict runTrial(const Program &Before, const Program &After,
-                 const ChangedEntries &Changed, const ValidateOptions &With);
+Verdict runTrial(const Pairing &Versions, const ValidateOptions &With);
 
 /// The difference that these inputs show, if any.
-std::optional<Verdict> runOnce(const Program &Before, const Program &After,
-                               const ChangedEntries &Changed,
+std::optional<Verdict> runOnce(const Pairing &Versions,
                                const ValidateOptions &With,
                                const Inputs &Given);
 

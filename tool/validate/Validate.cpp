@@ -63,12 +63,10 @@ static bool isTooFarForSolver(const Pairing &Versions) {
 
 /// The cheapest way comes first: a proof without the solver, then the runs,
 /// which find most faults at once, and then the solver.
-static Verdict judge(const Program &Before, const Program &After,
-                     const ChangedEntries &Changed,
-                     const ValidateOptions &With) {
+static Verdict judge(const Pairing &Versions, const ValidateOptions &With) {
   if (With.Method == ValidateMethod::Runs)
-    return runTrial(Before, After, Changed, With);
-  Pairing Versions(Before, After, Changed, With);
+    return runTrial(Versions, With);
+
   auto Prove = [&](ProofEffort Effort) {
     auto SideOf = [&](const Version &V) {
       return ProofSide{V.P, V.Frame, V.CountsAsRestoring,
@@ -84,7 +82,7 @@ static Verdict judge(const Program &Before, const Program &After,
     return {Verdict::Proved};
   std::optional<Verdict> Tested;
   if (With.Method != ValidateMethod::Proof)
-    Tested = runTrial(Before, After, Changed, With);
+    Tested = runTrial(Versions, With);
   if (Tested && Tested->Is == Verdict::Differs)
     return *Tested;
   if (Tried.MayNeedSolver && With.UsesSolver &&
@@ -93,8 +91,7 @@ static Verdict judge(const Program &Before, const Program &After,
   if (Tried.IsProved)
     return {Verdict::Proved};
   for (const Inputs &Suspect : Tried.Suspects)
-    if (std::optional<Verdict> Shown =
-            runOnce(Before, After, Changed, With, Suspect)) {
+    if (std::optional<Verdict> Shown = runOnce(Versions, With, Suspect)) {
       Shown->IsFromSolver = true;
       return *Shown;
     }
@@ -121,7 +118,7 @@ Verdict validate(const Snapshot &Before, const Snapshot &After,
     return {Verdict::Agrees, "the first version uses LDS that no kernel "
                              "allocates, so it may become a trap"};
 
-  Verdict Result = judge(*Before, *After, Changed, With);
+  Verdict Result = judge(Pairing(*Before, *After, Changed, With), With);
   return IsSame && Result.Is != Verdict::Differs ? Verdict() : Result;
 }
 

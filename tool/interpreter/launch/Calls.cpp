@@ -27,8 +27,7 @@ void KernelWave::enter(unsigned Function, Position Return,
       any_of(Frames, [&](const Frame &F) { return F.Function == Function; });
   Frames.push_back({Function, Return, ReturnAddress});
   for (unsigned Word = 0; !Callee.Frame.IsLaidOut && Word < word::End; ++Word) {
-    bool IsKept = Callee.CalleeSaved[Word] || Word == word::StackPointer ||
-                  Word == word::FramePointer;
+    bool IsKept = Callee.keeps(Word);
     if (Callee.Mentioned[Word] && (IsKept || Word >= word::Vgpr0))
       save(physicalSlot(Word), IsKept ? AllLanes : AllLanes & ~exec());
   }

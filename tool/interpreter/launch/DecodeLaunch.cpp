@@ -24,15 +24,22 @@ bool changesNothing(const MachineInstr &MI) {
                                      intrinsicOf(MI));
 }
 
+void decodeUnknownEffect(StepBuilder &B, const MachineInstr &MI) {
+  step::Uninterpreted Step{.MayStore = MI.mayStore(MachineInstr::IgnoreBundle),
+                           .NeedsLanes = !hasFormat(MI.getDesc(), SALU | SMEM)};
+  for (const MachineOperand *Def : realDefinitions(MI))
+    if (!Def->isImplicit() || Def->getReg() != specialRegisters().Exec)
+      append_range(Step.Results, B.written(*Def));
+  B.emit(std::move(Step));
+}
+
 void followCall(StepBuilder &B, const MachineInstr &MI) {
   bool NamesResult = MI.getNumExplicitDefs() != 0;
   SlotPair Target = pairOf(B.read(MI.getOperand(NamesResult)));
   SlotPair Address = pairOf(B.slotsOf(
       NamesResult ? MI.getOperand(0).getReg()
                   : Register(physicalRegister({word::ReturnAddress, 2}))));
-  B.emit(step::Call{{B.asScalar(Target.Lo), B.asScalar(Target.Hi)},
-                    Address,
-                    MI.getDesc().isReturn()});
+  B.emit(step::Call{B.asScalar(Target), Address, MI.getDesc().isReturn()});
 }
 
 void followReturn(StepBuilder &B, const MachineInstr &MI) {
@@ -45,7 +52,7 @@ void followReturn(StepBuilder &B, const MachineInstr &MI) {
 
 } // namespace
 
-bool decodeLaunchEffect(StepBuilder &B, const MachineInstr &MI) {
+void decodeLaunchEffect(StepBuilder &B, const MachineInstr &MI) {
   Role Is = roleOf(MI.getOpcode());
   if (Is == Role::End) {
     B.emit(step::Event{step::Event::End});
@@ -60,19 +67,9 @@ bool decodeLaunchEffect(StepBuilder &B, const MachineInstr &MI) {
     followCall(B, MI);
   } else if (MI.getDesc().isReturn()) {
     followReturn(B, MI);
-  } else {
-    return changesNothing(MI);
+  } else if (!changesNothing(MI)) {
+    decodeUnknownEffect(B, MI);
   }
-  return true;
-}
-
-void decodeUnknownEffect(StepBuilder &B, const MachineInstr &MI) {
-  step::Uninterpreted Step{.MayStore = MI.mayStore(MachineInstr::IgnoreBundle),
-                           .NeedsLanes = !hasFormat(MI.getDesc(), SALU | SMEM)};
-  for (const MachineOperand *Def : realDefinitions(MI))
-    if (!Def->isImplicit() || Def->getReg() != specialRegisters().Exec)
-      append_range(Step.Results, B.written(*Def));
-  B.emit(std::move(Step));
 }
 
 Program decodeKernel(const ParsedFile &File, const ParsedFunction &Kernel,

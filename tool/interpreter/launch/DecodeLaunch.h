@@ -15,12 +15,9 @@ namespace mirfix {
 Program decodeKernel(const ParsedFile &File, const ParsedFunction &Kernel,
                      AddressMap &Addresses);
 
-// The parts of the decoder that only a launch uses.
-
-/// Calls, returns, barriers, and what only the outside would notice.
-bool decodeLaunchEffect(StepBuilder &B, const MachineInstr &MI);
-/// Any instruction that no other part takes.
-void decodeUnknownEffect(StepBuilder &B, const MachineInstr &MI);
+/// The part of the decoder that only a launch uses. It takes calls, returns,
+/// barriers, and whatever no other part does.
+void decodeLaunchEffect(StepBuilder &B, const MachineInstr &MI);
 
 } // namespace mirfix
 

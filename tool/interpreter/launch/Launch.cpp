@@ -103,17 +103,11 @@ std::vector<Remark> remarksOn(const Program &P, const Device &Shared,
 
 } // namespace
 
-bool isKernel(const ParsedFunction &Function) {
-  CallingConv::ID Convention = Function.MF.getFunction().getCallingConv();
-  return Convention == CallingConv::AMDGPU_KERNEL ||
-         Convention == CallingConv::SPIR_KERNEL;
-}
-
 Expected<LaunchResult> launch(const ParsedFile &File,
                               const ParsedFunction &Kernel,
                               const LaunchRequest &Request) {
-  assert(isKernel(Kernel));
   const Function &Entry = Kernel.MF.getFunction();
+  assert(isKernel(Entry));
   AddressMap Addresses(Entry.getDataLayout(),
                        FunctionInfo(Kernel.MF).staticLdsSize(),
                        AddressMap::Launch);

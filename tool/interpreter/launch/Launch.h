@@ -51,8 +51,6 @@ struct LaunchResult {
   std::vector<Remark> Remarks;
 };
 
-bool isKernel(const ParsedFunction &Function);
-
 /// An error says why the request does not suit the kernel.
 Expected<LaunchResult> launch(const ParsedFile &File,
                               const ParsedFunction &Kernel,
