@@ -51,8 +51,9 @@ Expected<std::vector<T>> mapParts(const MirFile &File, const GpuTarget &Target,
   if (!Packed)
     return Packed.takeError();
   std::vector<T> Results;
-  for (const std::string &Bytes : *Packed) {
-    Expected<T> Result = wire::unpack<T>(Bytes);
+  for (std::string &Bytes : *Packed) {
+    // The next part can reuse the memory of these bytes.
+    Expected<T> Result = wire::unpack<T>(std::string(std::move(Bytes)));
     if (!Result)
       return inFile(File.path(), Result.takeError());
     Results.push_back(std::move(*Result));

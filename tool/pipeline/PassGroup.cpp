@@ -23,7 +23,7 @@ std::string GroupInput::printChanged(StringRef Pass,
 
 template <typename T>
 static void moveAppend(std::vector<T> &To, std::vector<T> More) {
-  if (To.empty())
+  if (To.capacity() == 0)
     To = std::move(More);
   else
     To.insert(To.end(), std::move_iterator(More.begin()),
@@ -78,7 +78,16 @@ Expected<PipelineResult> forEachPart(
                });
   if (!Parts)
     return Parts.takeError();
+  // These lists can be larger than the file, so they should not grow by
+  // copying.
+  size_t NumEdits = 0, NumRewrites = 0;
+  for (const PipelineResult &Part : *Parts) {
+    NumEdits += Part.Edits.size();
+    NumRewrites += Part.Rewrites.size();
+  }
   PipelineResult Result;
+  Result.Edits.reserve(NumEdits);
+  Result.Rewrites.reserve(NumRewrites);
   for (PipelineResult &Part : *Parts)
     append(Result, std::move(Part));
   return Result;

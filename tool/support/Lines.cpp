@@ -7,15 +7,18 @@ namespace mirfix {
 size_t findText(StringRef Text, StringRef Needle, size_t From) {
   assert(!Needle.empty() && "there is nothing to find");
   // Most searches find nothing. The compiler makes vector code of this loop,
-  // which rules out a block by the needle's first and last bytes.
+  // which rules out a block by two of the needle's bytes. They are the
+  // outermost that are no spaces, since spaces are everywhere.
   constexpr size_t Block = 128;
   const size_t Last = Needle.size() - 1;
+  const size_t Left = std::min(Needle.find_first_not_of(' '), Last),
+               Right = std::min(Needle.find_last_not_of(' '), Last);
   for (; From + Block + Last <= Text.size(); From += Block) {
     const char *Start = Text.data() + From;
     uint8_t MayMatch = 0;
     for (size_t I = 0; I < Block; ++I)
-      MayMatch |=
-          !((Start[I] ^ Needle.front()) | (Start[I + Last] ^ Needle.back()));
+      MayMatch |= !((Start[I + Left] ^ Needle[Left]) |
+                    (Start[I + Right] ^ Needle[Right]));
     if (MayMatch)
       if (const void *Found =
               memmem(Start, Block + Last, Needle.data(), Needle.size()))
