@@ -8,6 +8,7 @@
 #include "tool/syntax/RunLines.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace mirfix {
 namespace {
@@ -36,7 +37,8 @@ class FileComparison {
 public:
   FileComparison(const MirFile &Before, const MirFile &After,
                  const ComparisonOptions &With)
-      : Before(Before), After(After), With(With) {
+      : Before(Before), After(After), With(With),
+        Unprovable(from_range, With.Unprovable) {
     this->With.Validator.FusesAny |=
         any_of(llcCalls(Before.text()), [](const LlcCall &Call) {
           return Call.value("fp-contract") == "fast";
@@ -61,6 +63,7 @@ private:
 
   const MirFile &Before, &After;
   ComparisonOptions With;
+  StringSet<> Unprovable;
   bool HasManyTargets = false;
   StringMap<unsigned> IndexInAfter;
   StringMap<Judged> Verdicts;
@@ -106,7 +109,11 @@ Judged FileComparison::judge(const ParsedFunction &Old,
     return {missing(Old.Text.Name, After)};
   const TargetSubtargetInfo &First = Old.MF.getSubtarget(),
                             &Second = New->MF.getSubtarget();
-  return {{Old.Text.Name, validate(Before, Old, After, *New, With.Validator)},
+  ValidateOptions Own = With.Validator;
+  if (Own.Method == ValidateMethod::ProofThenRuns &&
+      Unprovable.contains(Old.Text.Name))
+    Own.Method = ValidateMethod::Runs;
+  return {{Old.Text.Name, validate(Before, Old, After, *New, Own)},
           First.getCPU() != Second.getCPU() ||
               Gpu(First).waveSize() != Gpu(Second).waveSize()};
 }

@@ -28,6 +28,9 @@ struct ComparisonOptions {
   /// Whether a function that can't be read is unknown, and not an error. Wanted
   /// then also applies to those that only the second file has.
   bool AllowsUnreadable = false;
+  /// Functions whose proof has failed already. Where runs are allowed, it is
+  /// not tried again.
+  ArrayRef<std::string> Unprovable;
 };
 
 /// Pairs functions by name, and gives each the worst of its verdicts under the

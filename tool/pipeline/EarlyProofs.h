@@ -5,6 +5,7 @@
 #ifndef MIRFIX_TOOL_PIPELINE_EARLYPROOFS_H
 #define MIRFIX_TOOL_PIPELINE_EARLYPROOFS_H
 
+#include "tool/pipeline/Pipeline.h"
 #include "tool/validate/Validate.h"
 
 namespace mirfix {
@@ -15,12 +16,11 @@ struct EditedFunction {
   Snapshot Before;
 };
 
-/// The names of the functions whose edited text is proved without the solver.
-/// They come in the file's order, and the edits are theirs.
-std::vector<std::string> proveEdits(const MirFile &File,
-                                    const GpuTarget &Target,
-                                    ArrayRef<EditedFunction> Functions,
-                                    ArrayRef<TextEdit> Edits);
+/// Tries to prove each edited function without the solver, and fills in Proved
+/// and Unprovable. The functions come in the file's order, and the result's
+/// edits are theirs.
+void proveEdits(const MirFile &File, const GpuTarget &Target,
+                ArrayRef<EditedFunction> Functions, PipelineResult &Result);
 
 } // namespace mirfix
 

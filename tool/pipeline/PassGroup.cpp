@@ -35,6 +35,7 @@ void append(PipelineResult &To, PipelineResult More) {
   moveAppend(To.Rewrites, std::move(More.Rewrites));
   moveAppend(To.Notes, std::move(More.Notes));
   moveAppend(To.Proved, std::move(More.Proved));
+  moveAppend(To.Unprovable, std::move(More.Unprovable));
   To.Log += More.Log;
   if (To.Unsupported.empty()) {
     To.Unsupported = std::move(More.Unsupported);

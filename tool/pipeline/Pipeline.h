@@ -91,11 +91,13 @@ struct PipelineResult {
   std::string Unsupported;
   /// A value of -mcpu under which they would run, if the file names one.
   std::string OtherGpu;
-  /// Some of the functions whose edits are right, by EarlyProofs.h.
-  std::vector<std::string> Proved;
+  /// By EarlyProofs.h, some of the functions whose edits are right, and some
+  /// for which there will be no proof.
+  std::vector<std::string> Proved, Unprovable;
 
   auto fields() {
-    return std::tie(Edits, Rewrites, Notes, Log, Unsupported, OtherGpu, Proved);
+    return std::tie(Edits, Rewrites, Notes, Log, Unsupported, OtherGpu, Proved,
+                    Unprovable);
   }
 };
 

@@ -252,8 +252,7 @@ static Expected<PipelineResult> rewritePart(const GroupInput &In,
       confirmChanges(In, Plan, Target, Changes);
   for (ChangedFunction &C : Changes)
     append(Result, std::move(C.Result));
-  Result.Proved =
-      proveEdits(In.File, In.Targets.front(), ToProve, Result.Edits);
+  proveEdits(In.File, In.Targets.front(), ToProve, Result);
   return Result;
 }
 

@@ -10,7 +10,7 @@ namespace mirfix {
 Expected<std::vector<FunctionVerdict>>
 judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
              const PipelineOptions &Options, const ValidateOptions &With,
-             FunctionFilter Only) {
+             FunctionFilter Only, ArrayRef<std::string> Unprovable) {
   std::string Text = applyEdits(File.text(), Edits);
   MirFile After(File.path(), Text);
   assert(After.functions().size() == File.functions().size() &&
@@ -25,7 +25,12 @@ judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
            (ChangesIR || Edited.contains(Function.Name));
   };
   Expected<std::vector<FunctionVerdict>> All =
-      compareFiles(File, After, {Options.Target, Options.Jobs, With, IsWanted});
+      compareFiles(File, After,
+                   {.Target = Options.Target,
+                    .Jobs = Options.Jobs,
+                    .Validator = With,
+                    .Wanted = IsWanted,
+                    .Unprovable = Unprovable});
   if (All)
     erase_if(*All, [&](const FunctionVerdict &Each) {
       return Each.Result.Is == Verdict::Identical &&
@@ -88,8 +93,8 @@ Expected<Validation> validateChanges(const MirFile &File,
       }))
     return Checked;
 
-  Expected<std::vector<FunctionVerdict>> All =
-      judgeChanges(File, Result.Edits, Options, With, IsOpen);
+  Expected<std::vector<FunctionVerdict>> All = judgeChanges(
+      File, Result.Edits, Options, With, IsOpen, Result.Unprovable);
   if (!All)
     return All.takeError();
   StringSet<> Rejected;

@@ -31,7 +31,8 @@ struct Validation {
 Expected<std::vector<FunctionVerdict>>
 judgeChanges(const MirFile &File, ArrayRef<TextEdit> Edits,
              const PipelineOptions &Options, const ValidateOptions &With,
-             FunctionFilter Only = nullptr);
+             FunctionFilter Only = nullptr,
+             ArrayRef<std::string> Unprovable = {});
 
 /// Result is what the pipeline made of the file with these options.
 Expected<Validation> validateChanges(const MirFile &File,

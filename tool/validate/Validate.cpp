@@ -39,6 +39,7 @@ static Verdict withoutProof(const Pairing &Versions,
                             const ProofResult &Failed) {
   const Version &Before = Versions.Before, &After = Versions.After;
   Verdict Result{Verdict::Unknown, "no proof"};
+  Result.IsUnprovable = !Failed.MayNeedSolver;
   if (Failed.BeforeEntry || Failed.AfterEntry)
     Result.Summary +=
         " for " + (Failed.BeforeEntry ? Before.describe(*Failed.BeforeEntry)

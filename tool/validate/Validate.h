@@ -52,6 +52,8 @@ struct Verdict {
   std::vector<Replay> Replays;
   /// For Differs, whether it took the solver to find the input.
   bool IsFromSolver = false;
+  /// For Unknown, whether a proof failed for a reason that no solver removes.
+  bool IsUnprovable = false;
 
   bool passes() const { return Is <= Agrees; }
   /// "identical", "proved", "agrees", "differs" or "unknown".
@@ -62,7 +64,7 @@ struct Verdict {
 
   auto fields() {
     return std::tie(Is, Summary, Details, BeforeLine, AfterLine, Replays,
-                    IsFromSolver);
+                    IsFromSolver, IsUnprovable);
   }
 };
 
