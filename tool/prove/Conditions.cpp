@@ -5,6 +5,10 @@
 
 namespace mirfix::proof {
 
+/// So many fit into the processor's cache. Beyond that, a lookup costs more
+/// than it saves.
+constexpr size_t MostAnswers = 1 << 16;
+
 static size_t hashOfThree(uint64_t A, uint64_t B, uint64_t C) {
   return (A * 0x9e3779b97f4a7c15 + B * 0xc2b2ae3d27d4eb4f +
           C * 0x165667b19e3779f9) >>
@@ -56,7 +60,7 @@ Cond Conditions::decide(unsigned Variable, Cond IfSet, Cond IfClear) {
   Decisions.push_back(New);
   if (2 * Decisions.size() > Table.size()) {
     Table.assign(4 * Table.size(), 0);
-    Answers.assign(Table.size(), {});
+    Answers.assign(std::min(Table.size(), MostAnswers), {});
     for (unsigned I = 1; I < Decisions.size(); ++I)
       placeOf(Decisions[I]) = I;
   }
