@@ -7,6 +7,14 @@ namespace mirfix::proof {
 /// DenseMap reserves the greatest keys.
 static uint64_t keyOf(const Choices::Use &Made) { return Made.Key >> 1; }
 
+bool Choices::hasUndefinedArm(Val V, Cond Care) {
+  Arms Parts;
+  if (mayBeUndefined(V))
+    G.split(V, Care, Parts);
+  return any_of(Parts,
+                [&](const Arm &Part) { return G.isUndefined(Part.Holds); });
+}
+
 void Choices::note(const Use &Made) {
   Arms Parts;
   G.split(Made.Holds, Made.Care, Parts);

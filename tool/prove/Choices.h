@@ -30,9 +30,10 @@ public:
 
   /// Whether uses of the value are of interest here.
   bool mayBeUndefined(Val V) const {
-    return V == Undefined || G[V].Is == Form::Merge ||
-           G[V].isFrom(Source::Junk);
+    return G.isUndefined(V) || G[V].Is == Form::Merge;
   }
+  /// In either version.
+  bool hasUndefinedArm(Val V, Cond Care);
   /// For the second version.
   void note(const Use &Made);
   /// For the first. The result is defined everywhere.

@@ -7,7 +7,7 @@ namespace mirfix::proof {
 
 /// So many fit into the processor's cache. Beyond that, a lookup costs more
 /// than it saves.
-constexpr size_t MostAnswers = 1 << 16;
+constexpr size_t MostAnswers = 1 << 18;
 
 static size_t hashOfThree(uint64_t A, uint64_t B, uint64_t C) {
   return (A * 0x9e3779b97f4a7c15 + B * 0xc2b2ae3d27d4eb4f +
@@ -16,7 +16,7 @@ static size_t hashOfThree(uint64_t A, uint64_t B, uint64_t C) {
 }
 
 Conditions::Conditions(Budget &Work)
-    : Work(Work), UsualSize(std::max<int64_t>(1 << 15, Work.left() / 128)),
+    : Work(Work), MostCredit(std::max<int64_t>(1 << 20, Work.left() / 8)),
       Decisions{{0, Always, Always, true}}, UniformVariables{true}, Table(256),
       Answers(256) {}
 
@@ -25,10 +25,17 @@ Cond Conditions::newVariable(bool IsUniform) {
   return variable(UniformVariables.size() - 1);
 }
 
-/// A table that has outgrown the processor's cache is slow. If it has also
-/// outgrown the function, the proof is unlikely to end.
-int64_t Conditions::costOfLookup() const {
-  return Decisions.size() < UsualSize ? 1 : 32;
+void Conditions::noteStep() {
+  constexpr int64_t PerStep = 400;
+  Credit = std::min(Credit + PerStep, MostCredit);
+}
+
+/// A long proof spends evenly. Diagrams that grow exponentially take all within
+/// a few steps, and then it is best to give up early.
+bool Conditions::spend(int64_t Units) {
+  if ((Credit -= Units) < 0)
+    Work.spendAll();
+  return Work.spend(Units);
 }
 
 uint32_t &Conditions::placeOf(const Decision &D) {
@@ -55,7 +62,7 @@ Cond Conditions::decide(unsigned Variable, Cond IfSet, Cond IfClear) {
   if (Number)
     return {2 * Number};
   // A decision takes memory too.
-  Work.spend(8 * costOfLookup());
+  spend(16);
   Number = Decisions.size();
   Decisions.push_back(New);
   if (2 * Decisions.size() > Table.size()) {
@@ -84,7 +91,7 @@ Cond Conditions::remembered(Task Asked, uint32_t A, uint32_t B, Body Compute) {
   Descent Level(Depth);
   if (Level.isTooDeep())
     Work.spendAll();
-  if (!Work.spend(costOfLookup()))
+  if (!spend(1))
     return Never;
   Cond Result = Compute();
   Answers[Hash & (Answers.size() - 1)] = {Asked, A, B, Result};
@@ -103,6 +110,18 @@ Cond Conditions::conjoin(Cond A, Cond B) {
   });
 }
 
+bool Conditions::findOverlap(Cond A, Cond B) {
+  if (A.Edge > B.Edge)
+    std::swap(A, B);
+  return Always == remembered(Overlap, A.Edge, B.Edge, [&] {
+           unsigned Variable = std::max(firstVariable(A), firstVariable(B));
+           auto [SetA, ClearA] = branches(A, Variable);
+           auto [SetB, ClearB] = branches(B, Variable);
+           return overlap(SetA, SetB) || overlap(ClearA, ClearB) ? Always
+                                                                 : Never;
+         });
+}
+
 /// Does without each variable if it can, starting from the newest.
 Cond Conditions::between(Cond On, Cond Off) {
   if (On == Never || On == ~Off)
@@ -113,7 +132,7 @@ Cond Conditions::between(Cond On, Cond Off) {
     unsigned Variable = std::max(firstVariable(On), firstVariable(Off));
     auto [OnSet, OnClear] = branches(On, Variable);
     auto [OffSet, OffClear] = branches(Off, Variable);
-    if (both(OnSet, OffClear) == Never && both(OnClear, OffSet) == Never) {
+    if (!overlap(OnSet, OffClear) && !overlap(OnClear, OffSet)) {
       Cond AnyOn = either(OnSet, OnClear);
       return between(AnyOn, either(OffSet, OffClear));
     }

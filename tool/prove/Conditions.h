@@ -41,6 +41,9 @@ public:
 
   explicit Conditions(Budget &Work);
 
+  /// Each step of a program earns credit for more work.
+  void noteStep();
+
   Cond newVariable(bool IsUniform);
   Cond variable(unsigned Number) { return decide(Number, Always, Never); }
 
@@ -56,7 +59,12 @@ public:
                             : either(both(Test, IfSet), both(~Test, IfClear));
   }
   Cond differ(Cond A, Cond B) { return choose(A, ~B, B); }
-  bool implies(Cond A, Cond B) { return both(A, ~B) == Never; }
+  /// These two make no new condition, and stop at the first case that tells.
+  bool overlap(Cond A, Cond B) {
+    return A != Never && B != Never && A != ~B &&
+           (A == Always || B == Always || A == B || findOverlap(A, B));
+  }
+  bool implies(Cond A, Cond B) { return !overlap(A, ~B); }
 
   /// A condition of few variables that holds in On and not in Off, which
   /// exclude each other.
@@ -79,7 +87,14 @@ public:
   unsigned size() const { return Decisions.size(); }
 
 private:
-  enum Task : uint32_t { NoTask, Conjoin, Between, Assign, UniformPart };
+  enum Task : uint32_t {
+    NoTask,
+    Conjoin,
+    Overlap,
+    Between,
+    Assign,
+    UniformPart
+  };
   struct Answer {
     Task Asked = NoTask;
     uint32_t A, B;
@@ -87,19 +102,21 @@ private:
   };
 
   Cond conjoin(Cond A, Cond B);
+  bool findOverlap(Cond A, Cond B);
   Cond decide(unsigned Variable, Cond IfSet, Cond IfClear);
   unsigned firstVariable(Cond C) const {
     return Decisions[C.decision()].Variable;
   }
   std::pair<Cond, Cond> branches(Cond C, unsigned Variable) const;
-  int64_t costOfLookup() const;
+  bool spend(int64_t Units);
   uint32_t &placeOf(const Decision &D);
   template <typename Body>
   Cond remembered(Task Asked, uint32_t A, uint32_t B, Body Compute);
 
   Budget &Work;
-  /// The budget stands for the size of the function.
-  const size_t UsualSize;
+  /// How much of the budget may go at once.
+  const int64_t MostCredit;
+  int64_t Credit = MostCredit;
   std::vector<Decision> Decisions;
   std::vector<bool> UniformVariables;
   /// Open addressing, over the numbers of the decisions.

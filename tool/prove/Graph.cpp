@@ -189,16 +189,14 @@ void Graph::split(Val V, Cond Care, Arms &Into) {
   for (Arms Waiting = {{V, Care}}; !Waiting.empty() && Work.spend();) {
     Arm Next = Waiting.pop_back_val();
     const Expr &E = Nodes[Next.Holds];
-    if (!E.isChoice()) {
+    if (!E.isChoice() ||
+        (E.Is == Form::Select && Conds.overlap(Next.Where, E.Where) &&
+         Conds.overlap(Next.Where, ~E.Where))) {
       Into.push_back(Next);
       continue;
     }
     Cond Set = Conds.both(Next.Where, E.Where),
          Clear = Conds.both(Next.Where, ~E.Where);
-    if (E.Is == Form::Select && Set != Never && Clear != Never) {
-      Into.push_back(Next);
-      continue;
-    }
     if (Set != Never)
       Waiting.push_back({E.Arguments[0], Set});
     if (Clear != Never)
@@ -211,29 +209,35 @@ void Graph::split(Val V, Cond Care, Arms &Into) {
 /// stays whole. Arms that are undefined must remain in sight, though.
 Form Graph::formOfMerge(ArrayRef<Arm> Parts) const {
   constexpr size_t MostArms = 8;
-  auto IsUndefined = [&](const Arm &Part) {
-    return Part.Holds == Undefined || Nodes[Part.Holds].isFrom(Source::Junk);
-  };
+  auto IsUndefined = [&](const Arm &Part) { return isUndefined(Part.Holds); };
   return Parts.size() <= MostArms || any_of(Parts, IsUndefined) ? Form::Merge
                                                                 : Form::Select;
 }
 
-Val Graph::merge(Arms &Parts) {
+void Graph::uniteEqualArms(Arms &Parts) {
   if (Parts.size() < 2)
-    return Parts.empty() ? Zero : Parts[0].Holds;
+    return;
   std::ranges::stable_sort(Parts, {}, &Arm::Holds);
-  Arms Distinct;
-  for (const Arm &Next : Parts)
-    if (Distinct.empty() || Distinct.back().Holds != Next.Holds)
-      Distinct.push_back(Next);
+  Arm *Last = Parts.begin();
+  for (const Arm &Next : drop_begin(Parts))
+    if (Last->Holds != Next.Holds)
+      *++Last = Next;
     else
-      Distinct.back().Where = Conds.either(Distinct.back().Where, Next.Where);
-  Form As = formOfMerge(Distinct);
-  Arm Sum = Distinct.front();
-  for (const Arm &Next : drop_begin(Distinct)) {
+      Last->Where = Conds.either(Last->Where, Next.Where);
+  Parts.erase(Last + 1, Parts.end());
+}
+
+Val Graph::merge(Arms &Parts) {
+  if (all_equal(map_range(Parts, std::mem_fn(&Arm::Holds))))
+    return Parts.empty() ? Zero : Parts[0].Holds;
+  uniteEqualArms(Parts);
+  Form As = formOfMerge(Parts);
+  Arm Sum = Parts.front();
+  for (const Arm &Next : drop_begin(Parts)) {
     Sum.Holds =
         select(Conds.between(Next.Where, Sum.Where), Next.Holds, Sum.Holds, As);
-    Sum.Where = Conds.either(Sum.Where, Next.Where);
+    if (&Next != &Parts.back())
+      Sum.Where = Conds.either(Sum.Where, Next.Where);
   }
   return Sum.Holds;
 }

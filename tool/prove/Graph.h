@@ -129,6 +129,10 @@ public:
     return Nodes[V].Is == Form::Constant ? std::optional(Nodes[V].Number)
                                          : std::nullopt;
   }
+  /// In either version.
+  bool isUndefined(Val V) const {
+    return V == Undefined || Nodes[V].isFrom(Source::Junk);
+  }
   Val symbol(Source From, uint32_t Index, bool IsUniform,
              uint32_t Possible = UINT32_MAX);
   Val newSymbol(Source From, bool IsUniform, uint32_t Possible = UINT32_MAX) {
@@ -146,6 +150,8 @@ public:
   void split(Val V, Cond Care, Arms &Into);
   /// The opposite. The arms exclude each other, and their order does not count.
   Val merge(Arms &Parts);
+  /// Leaves one arm for each value, in the order of the values.
+  void uniteEqualArms(Arms &Parts);
   /// V, without the arms that lie outside Care.
   Val within(Val V, Cond Care);
 

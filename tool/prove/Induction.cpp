@@ -28,7 +28,6 @@ Cond Induction::careOf(const Carried &Each, unsigned R,
 }
 
 void Induction::enter() {
-
   Path = New.Wave.Reaches[New.Header];
   Cond OldPath = Old.Wave.Reaches[Old.Header];
   if (!A.Equal.holds(OldPath, Path, Always, Always))
@@ -167,7 +166,6 @@ bool Induction::findWrites(Side &S) {
 }
 
 bool Induction::confirmLanes(Cond &Back, Cond &Lanes) {
-
   Back = std::exchange(New.Wave.Reaches[New.Header], Never);
   Cond OldBack = std::exchange(Old.Wave.Reaches[Old.Header], Never);
   if (!A.Equal.holds(OldBack, Back, Path, Path))
@@ -257,6 +255,7 @@ public:
   }
 
   Kind kindOf(unsigned Class) const { return Groups[Class].Sort; }
+  Val nextOf(unsigned Class) const { return Groups[Class].Next; }
 
 private:
   Attempt &A;
@@ -276,9 +275,24 @@ struct Induction::Round {
   DenseMap<unsigned, unsigned> NewClasses{};
 };
 
+/// A cell of the first version that enters with a value and comes back
+/// undefined on some path could be said to keep the value. But if the second
+/// version has junk there, the cell must vary with it.
+bool Induction::variesWithJunk(Carried &Each, unsigned R, Round &Ran) {
+  const Cell &C = Each.Cells[R];
+  Cond Care = careOf(Each, R, Ran.OnWayBack);
+  if (C.Is != Cell::Unchanged || C.Entry == Undefined ||
+      !A.Picks.hasUndefinedArm(C.Next, Care))
+    return false;
+  std::optional<unsigned> Class = Ran.Classes.find(
+      {Each.kindOf(R), C.Entry, C.Next, Each.kindOf(R) == Vector},
+      /*IsFirstVersion=*/true, std::nullopt, careOf(Each, R, Ran.OnEntry),
+      Care);
+  return Class && A.Picks.hasUndefinedArm(Ran.Classes.nextOf(*Class), Care);
+}
+
 /// Whether a cell that was assumed to have a fixed value has it again.
-bool Induction::keepsValue(Side &S, Carried &Each, unsigned R,
-                           const Round &Ran) {
+bool Induction::keepsValue(Side &S, Carried &Each, unsigned R, Round &Ran) {
   const Cell &C = Each.Cells[R];
   Cond Care = careOf(Each, R, Ran.OnWayBack);
   Val Entry = entryOf(S, Each, R);
@@ -287,7 +301,8 @@ bool Induction::keepsValue(Side &S, Carried &Each, unsigned R,
          (Care == Never || (C.Is != Cell::Unset &&
                             A.Equal.holdsPlainly(C.Next, assumed(S, Each, R),
                                                  Care, Ran.Back))) &&
-         (C.Is != Cell::Guessed || Entry == Undefined);
+         (C.Is != Cell::Guessed || Entry == Undefined) &&
+         !(S.Wave.IsFirstVersion && variesWithJunk(Each, R, Ran));
 }
 
 /// Gives any other cell a class, or a guess at its value. Returns whether that

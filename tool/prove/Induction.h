@@ -103,7 +103,8 @@ private:
   bool findWrites(Side &S);
   bool findNext(Side &S, Carried &Each, Cond Back, const Regions &Next);
   bool confirmLanes(Cond &Back, Cond &Lanes);
-  bool keepsValue(Side &S, Carried &Each, unsigned R, const Round &Ran);
+  bool variesWithJunk(Carried &Each, unsigned R, Round &Ran);
+  bool keepsValue(Side &S, Carried &Each, unsigned R, Round &Ran);
   bool classify(Side &S, Carried &Each, unsigned R, Round &Ran);
   void fail(StringRef What, Cond Was, Cond Is);
 

@@ -33,6 +33,7 @@ public:
   Val read(Slot S, State Then, Cond Care);
   /// After a write of NoValue, nothing is known of the slot.
   void write(Slot S, Val Holds, Cond Where);
+  void copy(Slot To, Slot From, Cond Care);
 
   State stateOf(Slot S) const { return Tops[indexOf(S)]; }
   /// The writes so far, to be undone when a loop is tried again.
@@ -50,6 +51,9 @@ private:
     Cond Where;
     State Below;
   };
+
+  Arms findVisible(Slot S, State Then, Cond Care);
+  Val trim(ArrayRef<Arm> Visible);
 
   Graph &G;
   const unsigned NumScalars;

@@ -180,7 +180,6 @@ void SymbolicWave::perform(const step::Receive &Receive) {
 }
 
 void SymbolicWave::perform(const step::EndIfZero &End) {
-
   Cond Zero = isZero(End.Condition), GoesOn = Conds.both(Path, ~Zero);
   setPath(Conds.both(Path, Zero));
   if (Path != Never)

@@ -43,6 +43,7 @@ void SymbolicWave::runSteps(unsigned Begin, unsigned End) {
   for (unsigned I = Begin; I < End && Path != Never && !A.hasFailed(); ++I) {
     Current = &P.Steps[I];
     G.Work.spend();
+    Conds.noteStep();
     if (Current->Lanes == Reach::WholeQuads)
       return refuse("it runs in whole quads");
     std::visit([this](const auto &Does) { this->perform(Does); },
@@ -100,9 +101,13 @@ Val SymbolicWave::defined(Val Read, Slot From, Cond Care, uint64_t Key) {
   return Read;
 }
 
-void SymbolicWave::write(Slot S, Val Holds, Cond Where) {
+void SymbolicWave::noteWrite(Slot S) {
   if (S == slot::Exec.Lo || S == slot::Exec.Hi)
     Active.reset();
+}
+
+void SymbolicWave::write(Slot S, Val Holds, Cond Where) {
+  noteWrite(S);
   Registers.write(S, Holds, Where);
 }
 
@@ -134,8 +139,10 @@ void SymbolicWave::perform(const step::Copy &Copy) {
   Cond Care = careFor(Copy.To);
   if (Copy.From == slot::Undefined)
     return write(Copy.To, Registers.undefined(!Copy.To.IsVector), Care);
-  if (Copy.To.IsVector || !Copy.From.IsVector)
-    return write(Copy.To, read(Copy.From, Care), Care);
+  if (Copy.To.IsVector || !Copy.From.IsVector) {
+    noteWrite(Copy.To);
+    return Registers.copy(Copy.To, Copy.From, Care);
+  }
   // It is undefined unless there are lanes, and they agree.
   Cond Lanes = lanes();
   if (Val Each = read(Copy.From, Lanes); Each != Undefined) {

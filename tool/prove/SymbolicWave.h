@@ -48,6 +48,7 @@ private:
   Val use(Slot S, Cond Care, uint64_t Key = 0) {
     return defined(read(S, Care), S, Care, Key);
   }
+  void noteWrite(Slot S);
   void write(Slot S, Val Holds, Cond Where);
   void writeMask(SlotPair To, Cond Lanes);
   Cond isZero(SlotPair Condition);

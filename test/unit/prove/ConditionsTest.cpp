@@ -44,7 +44,9 @@ TEST(Conditions, AreTheirTruthTables) {
     ASSERT_EQ(tableOf(Conds, Chosen), (X & Y) | (~X & Z));
     ASSERT_EQ(ByTable.try_emplace(tableOf(Conds, Chosen), Chosen).first->second,
               Chosen);
+    unsigned Size = Conds.size();
     ASSERT_EQ(Conds.implies(A, B), !(X & ~Y));
+    ASSERT_EQ(Conds.size(), Size);
     ASSERT_EQ(tableOf(Conds, Conds.simplify(A, B)) & Y, X & Y);
     ASSERT_EQ(Conds.simplify(Chosen, A), Conds.simplify(B, A));
     unsigned I = Random() % std::size(Columns);
@@ -53,6 +55,21 @@ TEST(Conditions, AreTheirTruthTables) {
     if (!Chosen.isConstant())
       Made.push_back(Chosen);
   }
+}
+
+TEST(Conditions, MaySpendMoreOverManySteps) {
+  auto Fits = [](bool TakesSteps) {
+    Budget Work(4'000'000);
+    Conditions Conds(Work);
+    for (unsigned I = 0; I < 100'000; ++I) {
+      if (TakesSteps)
+        Conds.noteStep();
+      Conds.newVariable(false);
+    }
+    return !Work.isSpent();
+  };
+  EXPECT_TRUE(Fits(true));
+  EXPECT_FALSE(Fits(false));
 }
 
 TEST(Conditions, StopWhenTheBudgetIsSpent) {

@@ -374,6 +374,41 @@ TEST(Proof, PhiInALoopKeepsTheValuesOfLanesThatHaveLeft) {
   EXPECT_REFUTED(with(Text, "{{%k|4}}"));
 }
 
+// A search with a uniform index, as llc structurizes it. The index is undefined
+// if all lanes have found what they look for, and then the loop ends.
+TEST(Proof, ACounterMayComeBackUndefined) {
+  constexpr StringLiteral Text = R"(
+    %zero:sreg_32 = S_MOV_B32 0
+    %none:sreg_64 = S_MOV_B64 0
+    %k:sreg_32 = S_MOV_B32 3
+  bb.1:
+    %i:sreg_32 = PHI %zero, %bb.0, %next, %bb.3
+    %carries:sreg_32 = PHI %zero, %bb.0, %nextCarries, %bb.3
+    %left:sreg_64 = PHI %none, %bb.0, %done, %bb.3
+    %word:vgpr_32 = V_XOR_B32_e32 %i, %b, ^
+    %sum:vgpr_32 = V_ADD_U32_e32 %carries, %word, ^
+    %goesOn:sreg_64 = V_CMP_GT_U32_e64 %sum, %a, ^
+    %found:sreg_64 = S_XOR_B64 %goesOn, $exec, implicit-def $scc
+    %junk:sreg_32 = IMPLICIT_DEF
+    %r:sreg_64 = SI_IF %goesOn, %bb.3, implicit-def $exec, implicit-def $scc, ^
+  bb.2:
+    %more:sreg_32 = S_ADD_U32 %i, @, implicit-def $scc
+    %moreCarries:sreg_32 = S_ADDC_U32 %carries, 0, implicit-def $scc, implicit $scc
+  bb.3:
+    %next:sreg_32 = PHI %junk, %bb.1, %more, %bb.2
+    %nextCarries:sreg_32 = PHI %junk, %bb.1, %moreCarries, %bb.2
+    SI_END_CF %r, implicit-def $exec, implicit-def $scc, ^
+    %over:sreg_64 = V_CMP_GE_U32_e64 %i, %p.sub0, ^
+    %leaves:sreg_64 = S_OR_B64 %found, %over, implicit-def $scc
+    %done:sreg_64 = SI_IF_BREAK %leaves, %left, implicit-def $scc
+    SI_LOOP %done, %bb.1, implicit-def $exec, implicit-def $scc, ^
+  bb.4:
+    SI_END_CF %done, implicit-def $exec, implicit-def $scc, ^
+    S_ENDPGM 0, implicit %sum)";
+  EXPECT_PROVED(with(Text, "{{%k|3}}"));
+  EXPECT_REFUTED(with(Text, "{{%k|4}}"));
+}
+
 TEST(Proof, LoopsMayBeNestedUpToALimit) {
   auto Nest = [](unsigned Depth) {
     std::string Text = "\n    %one:sreg_32 = S_MOV_B32 1"
