@@ -60,7 +60,6 @@ private:
 };
 
 bool ControlDecoder::branch(SlotPair Condition, bool IfZero) {
-
   B.branch(MI.getOperand(0), Condition, IfZero);
   return true;
 }

@@ -106,7 +106,7 @@ uint32_t InputSource::draw(uint64_t Key, unsigned Lane) const {
 
 /// Between 1/4 and 4, and mostly positive.
 static double modest(uint64_t Random) {
-  return std::ldexp(1 + Hi_32(Random) / 0x1p32, int(Random % 4) - 2) *
+  return (1 + Hi_32(Random) / 0x1p32) * (1 << Random % 4) / 4 *
          (Random / 4 % 8 ? 1 : -1);
 }
 

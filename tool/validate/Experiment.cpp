@@ -28,6 +28,13 @@ Experiment::Experiment(const Pairing &Versions)
     : Versions(Versions), Before(Versions, Versions.Before),
       After(Versions, Versions.After) {}
 
+/// A run keeps what it stores, so the bound is one on memory too.
+uint64_t Experiment::limitOf(Length Allowed) const {
+  constexpr uint64_t MostBeyondBrief = 2'000'000;
+  uint64_t Brief = defaultStepLimit(Before.program()) / 8;
+  return std::min(Brief * unsigned(Allowed), Brief + MostBeyondBrief);
+}
+
 void Experiment::runBefore() {
   Before.Settings.MaxSteps = StepLimit;
   NumSteps += Before.run(*Source, Before.Settings).NumSteps;

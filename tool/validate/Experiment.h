@@ -52,9 +52,7 @@ public:
   /// The last runs.
   const Wave &before() const { return Before; }
   const Wave &after() const { return After; }
-  uint64_t limitOf(Length Allowed) const {
-    return defaultStepLimit(Before.program()) / 8 * unsigned(Allowed);
-  }
+  uint64_t limitOf(Length Allowed) const;
   uint64_t numSteps() const { return NumSteps; }
 
 private:

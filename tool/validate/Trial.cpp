@@ -25,6 +25,9 @@ constexpr uint64_t CheapWhenAll = 4'000, CheapWhenEnough = 100'000,
 /// A small change has few ways to show, and may need rare inputs for them.
 constexpr unsigned SmallChange = 64;
 constexpr uint64_t CheapWhenSmall = 1'000'000;
+/// Once runs that did not end have taken so many steps, runs are brief unless
+/// length has proved to help.
+constexpr uint64_t MostWasted = 4'000'000;
 
 class Trial {
 public:
@@ -61,6 +64,7 @@ private:
   Coverage OldCoverage, NewCoverage;
   unsigned NumRuns = 0, NumAgreed = 0, NumLong = 0, NumVeryLong = 0,
            NumUndefined = 0, NumEndless = 0;
+  uint64_t NumWasted = 0;
   BitVector EverReached;
   std::optional<Verdict> FirstUnknown;
   /// Where the first version was when it last ran out of steps or made a
@@ -139,10 +143,10 @@ Experiment::Length Trial::lengthFor(const Inputs &Given) const {
   using enum Experiment::Length;
   if (NumRuns % 16 == 11 && NumRuns < MinRuns && NumVeryLong == NumAgreed)
     return Long;
-  bool IsUsual = InputSource::isOrdinary(Given.Seed) ||
-                 NumRuns % (NumAgreed || NumRuns < MinRuns ? 16 : 4) == 3 ||
-                 (NumLong - NumVeryLong) * 2 > NumAgreed;
-  return IsUsual ? Usual : Brief;
+  bool IsWorthATry = InputSource::isOrdinary(Given.Seed) ||
+                     NumRuns % (NumAgreed || NumRuns < MinRuns ? 16 : 4) == 3;
+  bool HasHelped = (NumLong - NumVeryLong) * 2 > NumAgreed;
+  return HasHelped || (IsWorthATry && NumWasted < MostWasted) ? Usual : Brief;
 }
 
 Replay Trial::replayOf(const Program &P, const Inputs &Given,
@@ -276,6 +280,7 @@ Verdict Trial::run() {
                        ? Steer.steered()
                        : Steer.fresh(wantsSmallInputs());
 
+    uint64_t StepsSoFar = Runs.numSteps();
     Outcome Shown = Runs.run(Given, &Steer, lengthFor(Given));
     const Trace &Old = Runs.before().trace();
     // A run that goes on for ever can be steered to its end.
@@ -294,6 +299,7 @@ Verdict Trial::run() {
                                     : Old.Choices[0].Origin;
     } else if (Shown.Is == Outcome::NoEnd) {
       ++NumEndless;
+      NumWasted += Runs.numSteps() - StepsSoFar;
       StuckAt = NumUndefined ? StuckAt : Runs.before().lastInstruction();
     } else if (Verdict Result = verdictFor(Shown, Given);
                Result.Is == Verdict::Differs) {
@@ -307,7 +313,6 @@ Verdict Trial::run() {
 }
 
 std::optional<Verdict> Trial::runOnce(Inputs Given) {
-
   Outcome Shown = Runs.run(Given, nullptr, Experiment::Length::Usual);
   if (Shown.Is != Outcome::Differs)
     return std::nullopt;
