@@ -2,7 +2,8 @@
 // word, virtual or physical, so the passes see all three forms of MIR alike.
 //
 // Only writes are stored. A rewrite that changes what an instruction reads, or
-// takes a write away, therefore leaves the answers right.
+// takes a write away, therefore leaves the answers right. For what other
+// analyses conclude from them, see mayBeStale().
 
 #ifndef MIRFIX_PASSES_ANALYSIS_DEFINITIONS_H
 #define MIRFIX_PASSES_ANALYSIS_DEFINITIONS_H
@@ -110,9 +111,18 @@ public:
   bool isJoin(DefId D) const;
   SmallVector<Input, 4> inputsOf(DefId Join) const;
 
-  void noteErased(DefId D) {
+  /// WasRepeated says that the word held the same value before.
+  void noteErased(DefId D, bool WasRepeated) {
     Defs[D].Erased = true;
     Latest[Defs[D].Word] = {};
+    Words[Defs[D].Word].HasLostValue |= !WasRepeated;
+  }
+  /// Whether what was worked out for the word at P may be out of date. An
+  /// unread write can go, and that changes the merges that it fed. They are
+  /// unread too, so it does no harm unless a rewrite reads one.
+  bool mayBeStale(unsigned Word, Point P) const {
+    return Words[Word].HasLostValue &&
+           Defs[reaching(Word, P)].Kind != Def::Result;
   }
 
 private:
@@ -122,6 +132,7 @@ private:
     Register Reg; ///< Only for a virtual register.
     unsigned FirstDef = 0, NumDefs = 0;
     unsigned FirstTransition = 0, NumTransitions = 0;
+    bool HasLostValue = false;
   };
   /// From this point on, in the order of the points, a word holds this write.
   struct Transition {

@@ -14,10 +14,13 @@ static bool hasLike(ArrayRef<MachineOperand> Operands,
 }
 
 bool Change::extendTo(Register Reg, unsigned SubReg, Point P) {
-  if (!R.Known->Ranges.extendTo(Reg, SubReg, P, Fixes))
+  WordRange Words = R.defs().wordsOf(Reg, SubReg);
+  auto MayBeStale = [&](unsigned Word) { return R.defs().mayBeStale(Word, P); };
+  if (any_of(Words.words(), MayBeStale) ||
+      !R.Known->Ranges.extendTo(Reg, SubReg, P, Fixes))
     return false;
   if (R.Known->Live && !R.defs().isAssignedOnce(Reg))
-    R.Known->Live->addRead(R.defs().wordsOf(Reg, SubReg), P);
+    R.Known->Live->addRead(Words, P);
   return true;
 }
 
@@ -193,14 +196,17 @@ void Change::apply(const Plan::Replacement &Step) {
       return R.defs().wordsOf(MO.getReg()).contains(R.defs()[D].Word);
     };
     if (traitsOf(MI).Move && none_of(MI.all_defs(), Writes))
-      R.defs().noteErased(D);
+      R.defs().noteErased(D, /*WasRepeated=*/false);
   }
 }
 
 void Change::forget(Point P) {
   assert(R.order().at(P) && "erased twice");
   for (DefId D : R.defs().madeAt(P))
-    R.defs().noteErased(D);
+    R.defs().noteErased(D, any_of(Surviving, [&](Register Reg) {
+                          return R.defs().wordsOf(Reg).contains(
+                              R.defs()[D].Word);
+                        }));
   R.order().noteErased(P);
 }
 

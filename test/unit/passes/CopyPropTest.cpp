@@ -233,3 +233,28 @@ TEST(CopyProp, KeepsTheWriteThatADeletedOneNowReliesOn) {
   bb.2:
     S_ENDPGM 0)"));
 }
+
+// At first %x holds 2 after the loop. That ends when cse deletes the unread
+// moves.
+TEST(CopyProp, DoesNotRelyOnUnreadWritesThatHaveGone) {
+  EXPECT_TRUE(PassCheck{"cleanup"}(R"(
+  bb.0:
+    %x:sreg_32 = S_NOT_B32 %s, implicit-def $scc
+    %two:sreg_32 = S_MOV_B32 2
+    S_CBRANCH_SCC1 %bb.6, implicit $scc
+  bb.1:
+    S_CMP_EQ_U32 %s, %t, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.3, implicit $scc
+  bb.2:
+  - %x:sreg_32 = S_MOV_B32 2
+    S_BRANCH %bb.4
+  bb.3:
+  - %x:sreg_32 = S_MOV_B32 2
+  bb.4:
+    %t:sreg_32 = S_LSHR_B32 %t, 1, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.1, implicit $scc
+  bb.5:
+    %x:sreg_32 = S_MOV_B32 2
+  bb.6:
+    S_ENDPGM 0, implicit %x, implicit %two)"));
+}
