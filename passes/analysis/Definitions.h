@@ -122,7 +122,7 @@ public:
   /// unread too, so it does no harm unless a rewrite reads one.
   bool mayBeStale(unsigned Word, Point P) const {
     return Words[Word].HasLostValue &&
-           Defs[reaching(Word, P)].Kind != Def::Result;
+           is_contained({Def::Merge, Def::Alias}, Defs[reaching(Word, P)].Kind);
   }
 
 private:

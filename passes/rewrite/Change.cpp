@@ -33,11 +33,13 @@ bool Change::extendNewUses(Point P, const Draft &D) {
     if (Old.isPHI() ? isSameRegister(Old.getOperand(Index), MO)
                     : hasLike(operandsOf(Old), MO))
       continue;
+    // EXEC and $mode are always there, but a short encoding's VCC is not.
+    if (MO.isImplicit() && R.isReserved(MO.getReg()))
+      continue;
     if (Old.isPHI())
       R.Known->Ranges.extendEverywhere(MO.getReg(), Fixes);
-    else if (!MO.isImplicit() || MO.getReg().isVirtual())
-      if (!extendTo(MO.getReg(), MO.getSubReg(), P))
-        return false;
+    else if (!extendTo(MO.getReg(), MO.getSubReg(), P))
+      return false;
   }
   return true;
 }

@@ -258,3 +258,15 @@ TEST(CopyProp, DoesNotRelyOnUnreadWritesThatHaveGone) {
   bb.6:
     S_ENDPGM 0, implicit %x, implicit %two)"));
 }
+
+TEST(CopyProp, NeedsVccToBeLiveForAShortEncodingToo) {
+  std::string Text = R"(
+    $vcc = V_CMP_EQ_U32_e64 $vgpr0, $vgpr1, ^
+    $sgpr8_sgpr9 = COPY killed $vcc)";
+  // That is too far to look for kill flags.
+  for (unsigned I = 0; I < 600; ++I)
+    Text += "\n    S_SLEEP 1";
+  EXPECT_TRUE(Check.early()(Text + R"(
+    $vgpr2 = V_CNDMASK_B32_e64 0, 1, 0, $vgpr1, $sgpr8_sgpr9, ^
+    S_ENDPGM 0, implicit $vgpr2)"));
+}
