@@ -33,7 +33,8 @@ void Conditions::noteStep() {
 /// A long proof spends evenly. Diagrams that grow exponentially take all within
 /// a few steps, and then it is best to give up early.
 bool Conditions::spend(int64_t Units) {
-  if ((Credit -= Units) < 0)
+  Credit -= Units;
+  if (Credit < 0)
     Work.spendAll();
   return Work.spend(Units);
 }
