@@ -18,8 +18,6 @@ measure() {
   cpu=$(awk '{ print ($2 + $3) * 1000 }' "$work/times" | median)
 }
 
-median() { sort -n | awk '{ values[NR] = $1 } END { print values[int((NR + 1) / 2)] }'; }
-
 # scenario TITLE FILE 'LLC-FLAGS' [OPTION...]
 scenario() {
   local title=$1 file=$2 flags llc_wall llc_cpu

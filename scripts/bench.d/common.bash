@@ -67,25 +67,41 @@ kernel_ir() {
 # shape NAME SIZE: prints MIR of one of the shapes in shapes.awk.
 shape() { awk -v shape="$1" -v n="$2" -f "$root/scripts/bench.d/shapes.awk"; }
 
-# milliseconds [HYPERFINE-OPTION...] -- COMMAND...: prints the median wall time.
-# Exit codes above $status_limit, or else 1, count as failure, except for the
-# validator's 4. Set $runs for fewer than 7 runs of a slow command.
-milliseconds() {
-  local options=() status=0
-  while [[ $1 != -- ]]; do
-    options+=("$1")
-    shift
-  done
-  shift
+# add_command COMMAND...: tries a command, and lists it for time_commands. Exit
+# codes above $status_limit, or else 1, count as failure, except for the
+# validator's 4.
+commands=()
+add_command() {
+  local status=0
   "$@" >/dev/null 2>"$work/stderr" || status=$?
   if ((status > ${status_limit:-1} && status != 4)); then
     cat "$work/stderr" >&2
     echo "bench: exit code $status from: $*" >&2
     return 1
   fi
-  hyperfine --shell=none --ignore-failure --min-runs "${runs:-7}" --max-runs "${runs:-100}" --style none \
-    --export-csv "$work/times.csv" --command-name run "${options[@]}" "${*@Q}" 2>/dev/null
-  awk -F, 'NR == 2 { printf "%.1f\n", $4 * 1000 }' "$work/times.csv"
+  commands+=("${*@Q}")
+}
+
+# time_commands wall|processor ROUNDS [HYPERFINE-OPTION...]: sets `times` to the
+# median milliseconds of each listed command, and empties the list. The commands
+# take turns, so that a machine whose speed drifts slows all of them alike.
+time_commands() {
+  local clock=$1 rounds=$2 turns=() i
+  shift 2
+  for ((i = 0; i < rounds; ++i)); do
+    turns+=("${commands[@]}")
+  done
+  hyperfine --shell=none --ignore-failure --runs 1 --style none \
+    --export-csv "$work/times.csv" "$@" "${turns[@]}" >/dev/null 2>&1
+  times=()
+  for i in "${!commands[@]}"; do
+    # A command may have commas, so the columns are counted from the end.
+    times+=("$(awk -F, -v clock="$clock" -v turn="$i" -v count=${#commands[@]} \
+      'NR > 1 && (NR - 2) % count == turn {
+        printf "%.1f\n", 1000 * (clock == "wall" ? $NF : $(NF - 3) + $(NF - 2))
+      }' "$work/times.csv" | median)")
+  done
+  commands=()
 }
 
 # peak_megabytes COMMAND...: prints the peak memory of its largest process.
@@ -93,6 +109,9 @@ peak_megabytes() {
   /usr/bin/time --quiet -f %M -o "$work/memory" "$@" >/dev/null 2>&1 || true
   echo $(($(<"$work/memory") / 1024))
 }
+
+# median: prints that of the numbers on standard input.
+median() { sort -n | awk '{ values[NR] = $1 } END { print values[int((NR + 1) / 2)] }'; }
 
 # ratio A B: prints A / B.
 ratio() { awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f\n", a / b }'; }
@@ -102,6 +121,9 @@ row() {
   printf '| %s ' "$@"
   echo '|'
 }
+
+# ratio_row INPUT MODE OUR-TIME LLC-TIME
+ratio_row() { row "$1" "\`${2//$work\//}\`" "$3" "$4" "$(ratio "$4" "$3")"; }
 
 # table TITLE COLUMN...: starts one.
 table() {

@@ -7,15 +7,16 @@ modes=(--diff "--check -passes=tidy" "--check -passes=llvm:dead-mi-elimination" 
 
 # compare_growth WHAT SMALL LARGE
 compare_growth() {
-  local mode input command cells=() times sizes
+  local mode input command cells=() sizes
   for mode in "${modes[@]}"; do
-    times=() sizes=()
+    sizes=()
     for input in "$2" "$3"; do
       read -ra command <<<"$mode"
       command=("$mirfix" "${command[@]}" "$input")
-      times+=("$(runs=3 milliseconds -- "${command[@]}")")
+      add_command "${command[@]}"
       sizes+=("$(peak_megabytes "${command[@]}")")
     done
+    time_commands wall 5
     cells+=("$(printf '%.1f, %.1f' "$(ratio "${times[1]}" "${times[0]}")" "$(ratio "${sizes[1]}" "${sizes[0]}")")")
   done
   row "$1" "${cells[@]}"

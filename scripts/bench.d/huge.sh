@@ -24,20 +24,17 @@ hashcat_mir() {
   echo "$file"
 }
 
-# processor_time COMMAND...: prints the mean, in milliseconds.
-processor_time() {
-  runs=3 milliseconds -- "$@" >/dev/null
-  awk -F, 'NR == 2 { printf "%.0f\n", ($5 + $6) * 1000 }' "$work/times.csv"
-}
-
 # compare FILE MODE...
 compare() {
-  local file=$1 mode peer time
+  local file=$1 mode turn=0
   shift
-  peer=$(processor_time llc -run-pass=none "$file" -o "$work/llc.out")
+  add_command llc -run-pass=none "$file" -o "$work/llc.out"
   for mode; do
-    time=$(processor_time "$mirfix" "$mode" "$file" -o "$work/out.mir")
-    row "$(basename "$file" .mir), $(wc -l <"$file") lines" "\`$mode\`" "$time" "$peer" "$(ratio "$peer" "$time")"
+    add_command "$mirfix" "$mode" "$file" -o "$work/out.mir"
+  done
+  time_commands processor 5
+  for mode; do
+    ratio_row "$(basename "$file" .mir), $(wc -l <"$file") lines" "$mode" "${times[++turn]}" "${times[0]}"
   done
 }
 

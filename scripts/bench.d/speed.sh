@@ -51,57 +51,57 @@ llc_arguments() {
   done
 }
 
-# compare_modes WHAT INPUT LLC-TIME FLAG...: one row for each mode. INPUT is a copy.
+# compare_modes WHAT INPUT ROUNDS MODE...: one row for each mode, beside the
+# first of the commands that are listed already. INPUT is a copy, and `target`
+# has its flags.
 compare_modes() {
-  local what=$1 input=$2 peer=$3 mode plain time
+  local what=$1 input=$2 rounds=$3 mode words turn=${#commands[@]}
   shift 3
   cp -r "$input" "$work/original"
-  local restore=(--prepare "cp -rT $work/original $input")
-  plain=(-o "$work/out.mir")
-  [[ -d $input ]] && plain=(--check)
-  for mode in "${plain[*]}" --diff "-i --rewrite-tests -passes=cleanup" "${plain[*]} -passes=tidy"; do
-    # shellcheck disable=SC2086 # A mode is several words.
-    time=$(milliseconds "${restore[@]}" -- "$mirfix" "$@" $mode "$input")
-    cp -rT "$work/original" "$input"
-    row "$what" "\`${mode//$work\//}\`" "$time" "$peer" "$(ratio "$peer" "$time")"
+  for mode; do
+    read -ra words <<<"$mode"
+    add_command "$mirfix" "${target[@]}" "${words[@]}" "$input"
   done
+  # Without a warm-up, the command after llc would find its files out of cache.
+  time_commands wall "$rounds" --warmup 1 --prepare "cp -rT $work/original $input"
+  for mode; do
+    ratio_row "$what" "$mode" "${times[turn++]}" "${times[0]}"
+  done
+  cp -rT "$work/original" "$input"
   rm -r "$work/original"
 }
 
-# compare_file WHAT FILE FLAG...
+in_place="-i --rewrite-tests -passes=cleanup"
+
+# compare_file WHAT FILE ROUNDS FLAG...
 compare_file() {
-  local what=$1 input=$work/input.mir arguments peer time
-  "$mirfix" -passes=repair "${@:3}" "$2" -o "$input"
-  shift 2
-  read -ra arguments < <(llc_arguments "$input" "$@")
-  peer=$(milliseconds -- llc "${arguments[@]}")
+  local what=$1 rounds=$3 target=("${@:4}") input=$work/input.mir out="-o $work/out.mir" arguments
+  "$mirfix" -passes=repair "${target[@]}" "$2" -o "$input"
+  read -ra arguments < <(llc_arguments "$input" "${target[@]}")
   what+=", $(wc -l <"$input") lines"
-  compare_modes "$what" "$input" "$peer" "$@"
-  time=$(milliseconds -- "$mirfix" "$@" --validate "$input" -o "$work/out.mir")
-  row "$what" "\`--validate\`" "$time" "$peer" "$(ratio "$peer" "$time")"
+  add_command llc "${arguments[@]}"
+  compare_modes "$what" "$input" "$rounds" "$out" --check --diff "$in_place" "$out -passes=tidy" "$out --validate"
   if grep -q '^isSSA: *true' "$input"; then
-    peer=$(milliseconds -- llc "$@" -run-pass=machine-cse "$input" -o "$work/llc.out")
-    time=$(milliseconds -- "$mirfix" "$@" -passes=llvm:machine-cse "$input" -o "$work/out.mir")
-    row "$what" "\`-passes=llvm:machine-cse\`" "$time" "$peer" "$(ratio "$peer" "$time")"
+    add_command llc "${target[@]}" -run-pass=machine-cse "$input" -o "$work/llc.out"
+    compare_modes "$what" "$input" "$rounds" "$out -passes=llvm:machine-cse"
   fi
-  row "$what" "$(peak_megabytes "$mirfix" "$@" "$input")" \
+  row "$what" "$(peak_megabytes "$mirfix" "${target[@]}" "$input")" \
     "$(peak_megabytes llc "${arguments[@]}")" >>"$work/memory-rows"
 }
 
 compare_directory() {
-  local file peer time
+  local file target=()
   for file in "$work"/tests/*.mir; do
     llc_arguments "$file"
   done >"$work/llc-calls"
-  peer=$(runs=3 milliseconds -- xargs -a "$work/llc-calls" -P "$(nproc)" -L 1 llc)
-  compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" "$peer"
-
+  add_command xargs -a "$work/llc-calls" -P "$(nproc)" -L 1 llc
   # The worst place for a mistake is the last instruction.
-  for file in "$work"/tests/*.mir; do
-    sed -zi -E 's/(.*\n +[^;#\n]*[A-Z]_[A-Z])/\1_TYPO_/' "$file"
-  done
-  time=$(status_limit=2 milliseconds -- "$mirfix" --check "$work/tests")
-  row "The same, each with a typing error" "\`--check\`" "$time" "" ""
+  cp -r "$work/tests" "$work/mistyped"
+  sed -zi -E 's/(.*\n +[^;#\n]*[A-Z]_[A-Z])/\1_TYPO_/' "$work"/mistyped/*.mir
+  status_limit=2 add_command "$mirfix" --check "$work/mistyped"
+  compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" 5 \
+    --check --diff "$in_place" "--check -passes=tidy"
+  row "The same, each with a typing error" "\`--check\`" "${times[1]}" "" ""
 }
 
 collect_tests
@@ -110,10 +110,10 @@ table "Time" Input Mode "gcn-mirfix (ms)" "llc (ms)" "Times faster"
   echo '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s'
   shape blocks 9
 } >"$work/test.mir"
-compare_file "Small test" "$work/test.mir"
+compare_file "Small test" "$work/test.mir" 101
 large='sinh|cosh|tanh|asinh|acosh|atanh|erf|sinpi|asin|acos|atan|expm1|cospi|tanpi|log2|log10|powr'
-compare_file "Large, SSA" "$(libclc_mir "$large" gfx900 ssa)" -mcpu=gfx900
-compare_file "Large, allocated" "$(libclc_mir "$large|sin|cos|tan|pow|tgamma" gfx1030 allocated)" -mcpu=gfx1030
+compare_file "Large, SSA" "$(libclc_mir "$large" gfx900 ssa)" 15 -mcpu=gfx900
+compare_file "Large, allocated" "$(libclc_mir "$large|sin|cos|tan|pow|tgamma" gfx1030 allocated)" 15 -mcpu=gfx1030
 compare_directory
 
 table "Peak memory of one process" Input "gcn-mirfix (MB)" "llc (MB)"
