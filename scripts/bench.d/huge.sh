@@ -47,4 +47,5 @@ compare "$(hashcat_mir m06100_a3-optimized 'm06100_*')" --validate
 compare "$(hashcat_mir m00000_a0-optimized 'm00000_*')" --validate
 compare "$(hashcat_mir m13100_a1-pure 'm13100_*')" --validate
 compare "$(hashcat_mir m17200_a1-pure 'm17200_*')" --validate
-compare "$(hashcat_mir m01400_a3-optimized 'm01400_*' -g)" -passes=cleanup -passes=tidy
+compare "$(hashcat_mir m01700_a3-optimized 'm01700_[ms]0*' -g)" -passes=cleanup -passes=tidy
+compare "$(hashcat_mir m17400_a3-optimized 'm17400_[ms]0*' -g)" -passes=cleanup -passes=tidy
