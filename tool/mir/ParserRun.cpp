@@ -156,7 +156,7 @@ Expected<ParserRun::Pointer> ParserRun::run(const MirFile &File,
                          : Plain = applyEdits(File.text(), Input.Edits);
   std::optional<Failure> Failed =
       runRecoverably([&] { Run->parse(Target, File.path(), Text); });
-  bool HooksRan = !Hooks || Hooks->end();
+  bool HooksSucceeded = !Hooks || Hooks->end();
   if (Reached && (Failed || !Run->Cause.empty()))
     *Reached = Run->lastCreated(File, Input);
   if (!Run->Cause.empty())
@@ -165,9 +165,9 @@ Expected<ParserRun::Pointer> ParserRun::run(const MirFile &File,
     return Run->failureIn(File, Input, *Failed);
   if (Error E = Run->checkOutline(File, Input))
     return E;
-  // The abridged text is right only if the hooks ran.
-  if (Taken == All && !HooksRan)
-    return errorIn(File.path(), "a hook in LLVM's parser did not run");
+  // Only with the hooks does the abridged text stand for the whole.
+  if (Taken == All && !HooksSucceeded)
+    return errorIn(File.path(), "a hook in LLVM's parser failed");
   Run->Succeeded = true;
   return Run;
 }

@@ -20,7 +20,8 @@ public:
   virtual StringRef begin(const MirFile &File, ArrayRef<unsigned> Only,
                           EditList Edits, bool KeepMessages) = 0;
 
-  /// Turns them off. Returns whether each ran once for each function.
+  /// Turns them off. Returns whether each ran once for each function, and found
+  /// no fault in what it hid from the parser.
   virtual bool end() = 0;
 };
 

@@ -17,9 +17,10 @@ struct Session {
   bool KeepsMessages;
   size_t Functions;
   std::string Text;
-  /// For each function whose `registers:` were shortened, all their ids.
-  StringMap<std::vector<unsigned>> RegisterIds;
+  /// For each function whose `registers:` were shortened, the whole list.
+  StringMap<std::vector<ListedRegister>> Registers;
   size_t FunctionsStarted = 0, BodiesSeen = 0;
+  bool ListsAreValid = true;
 };
 
 std::optional<Session> Current;
@@ -52,7 +53,7 @@ StringRef Hooks::begin(const MirFile &File, ArrayRef<unsigned> Only,
             shortenRegisterList(File, Function);
         Short && IsFree(Short->Edit)) {
       Shortenings.push_back(std::move(Short->Edit));
-      Current->RegisterIds[Function.Name] = std::move(Short->Ids);
+      Current->Registers[Function.Name] = std::move(Short->Registers);
     }
   }
   llvm::move(Shortenings, std::back_inserter(Edits));
@@ -62,10 +63,11 @@ StringRef Hooks::begin(const MirFile &File, ArrayRef<unsigned> Only,
 
 bool Hooks::end() {
   assert(Current);
-  bool AllRan = Current->FunctionsStarted == Current->Functions &&
-                Current->BodiesSeen == Current->Functions;
+  bool Succeeded = Current->FunctionsStarted == Current->Functions &&
+                   Current->BodiesSeen == Current->Functions &&
+                   Current->ListsAreValid;
   Current.reset();
-  return AllRan;
+  return Succeeded;
 }
 
 ParserShortcuts &parserHooks() {
@@ -97,13 +99,9 @@ void startWithShortcuts(PerFunctionMIParsingState *State, MachineFunction &MF,
   if (IsFirst)
     learnRegisters(Shared, Current->Text);
   startFunction(State, MF, Sources, Slots, Shared);
-  // Registers get the numbers that the whole list would have given them.
-  if (auto Ids = Current->RegisterIds.find(MF.getName());
-      Ids != Current->RegisterIds.end()) {
-    State->VRegInfos.reserve(Ids->second.size());
-    for (unsigned Id : Ids->second)
-      State->getVRegInfo(Id);
-  }
+  if (auto List = Current->Registers.find(MF.getName());
+      List != Current->Registers.end())
+    Current->ListsAreValid &= declareRegisters(List->second, *State);
 }
 
 using ParseBlocks = bool(PerFunctionMIParsingState &, StringRef,
