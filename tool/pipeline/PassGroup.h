@@ -7,6 +7,7 @@
 #include "tool/mir/ParsedFile.h"
 #include "tool/pipeline/Pipeline.h"
 #include "tool/syntax/OffRegions.h"
+#include "tool/tidy/ir/MemoryFacts.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -60,9 +61,15 @@ Expected<PipelineResult> runLLVMPasses(const GroupInput &In,
 Expected<PipelineResult> runExternalPasses(const GroupInput &In,
                                            ArrayRef<std::string> Passes);
 
-/// Sets WasParsed if the pass had LLVM read the whole text.
+/// What LLVM's parser has told the passes so far.
+struct Reading {
+  bool InputWasRead = false;
+  /// See TextRewriter::markInputRead.
+  std::vector<MemoryFacts> Memory;
+};
+
 Expected<PipelineResult> runTextPass(const GroupInput &In, const TextPass &Pass,
-                                     bool &WasParsed);
+                                     Reading &Read);
 
 } // namespace mirfix
 

@@ -44,7 +44,7 @@ private:
   PipelineResult Result;
   /// The input with Result's edits, if that has been needed.
   std::shared_ptr<EditedText> Edited;
-  bool InputWasRead = false;
+  Reading Read;
   /// The passes whose result LLVM has not read yet, and the text before them.
   std::vector<std::string> Unchecked;
   std::shared_ptr<EditedText> Checked;
@@ -86,7 +86,7 @@ Error PipelineRun::runGroup(const PassGroup &Group) {
   const auto *Text = std::get_if<const TextPass *>(&Group);
   const auto *Ours = std::get_if<RewritePassList>(&Group);
   const auto *LLVMs = std::get_if<LLVMPassList>(&Group);
-  Expected<PipelineResult> Own = Text   ? runTextPass(In, **Text, InputWasRead)
+  Expected<PipelineResult> Own = Text   ? runTextPass(In, **Text, Read)
                                  : Ours ? runRewritePasses(In, *Ours)
                                  : Options.Compiler
                                      ? runExternalPasses(In, *LLVMs)
@@ -94,7 +94,8 @@ Error PipelineRun::runGroup(const PassGroup &Group) {
   if (!Own)
     return Own.takeError();
   // A file for an unsupported GPU passes through unread.
-  InputWasRead |= !Text;
+  if (!Text)
+    Read = {.InputWasRead = true};
 
   // Our rewriting passes verify their result without reading it again.
   if (!Own->Edits.empty() && (!Ours || Options.VerifyEach)) {
@@ -113,10 +114,10 @@ Error PipelineRun::runGroup(const PassGroup &Group) {
 }
 
 Error PipelineRun::checkOutput(bool ForAllTargets) {
-  if (!InputWasRead)
+  if (!Read.InputWasRead)
     if (Error E = readInput())
       return E;
-  InputWasRead = true;
+  Read.InputWasRead = true;
   if (Unchecked.empty())
     return Error::success();
   std::string Passes = join(std::exchange(Unchecked, {}), ", ");

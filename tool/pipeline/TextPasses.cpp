@@ -9,7 +9,9 @@ namespace {
 
 class TextRun : public TextRewriter {
 public:
-  TextRun(const GroupInput &In, StringRef Pass) : In(In), Pass(Pass) {}
+  TextRun(const GroupInput &In, StringRef Pass, Reading &Read)
+      : In(In), Pass(Pass), Read(Read), Memory(std::exchange(Read.Memory, {})) {
+  }
 
   const MirFile &file() const override { return In.File; }
   const GpuTarget &target() const override { return In.Targets.front(); }
@@ -20,7 +22,10 @@ public:
     return In.isSelected(Function);
   }
 
-  void markInputRead() override { WasParsed = true; }
+  void markInputRead(std::vector<MemoryFacts> &&Facts) override {
+    Read = {true, std::move(Facts)};
+  }
+  ArrayRef<MemoryFacts> memoryFacts() const override { return Memory; }
 
   bool rewrite(StringRef Where, const Twine &What, EditList Edits) override {
     if (Edits.empty() || In.Off.touches(Edits) ||
@@ -39,7 +44,6 @@ public:
   }
 
   PipelineResult Result;
-  bool WasParsed = false;
 
 private:
   Rewrite describe(StringRef Where, const Twine &What) const {
@@ -50,20 +54,21 @@ private:
 
   const GroupInput &In;
   StringRef Pass;
+  Reading &Read;
+  std::vector<MemoryFacts> Memory;
 };
 
 } // namespace
 
 Expected<PipelineResult> runTextPass(const GroupInput &In, const TextPass &Pass,
-                                     bool &WasParsed) {
+                                     Reading &Read) {
   auto IsSelected = [&](const FunctionText &F) { return In.isSelected(F); };
   if (In.Options.Selects && none_of(In.File.functions(), IsSelected))
     return PipelineResult();
   setActivity("running " + Pass.Help.Name);
-  TextRun Run(In, Pass.Help.Name);
+  TextRun Run(In, Pass.Help.Name, Read);
   if (Error E = Pass.Run(Run))
     return E;
-  WasParsed |= Run.WasParsed;
   // A rewrite may remove a whole, such as the IR section, after others have
   // edited its parts.
   dropCoveredEdits(Run.Result.Edits);

@@ -17,21 +17,29 @@ static Error dropDefaults(TextRewriter &R) {
 
   auto SearchFunction = [&](const ParsedFunction &Function) {
     DefaultsSearch Search{File, Function, Keep, HasOtherTargets};
+    MemoryFacts Memory;
     if (R.isSelected(Function.Text)) {
       findDefaultFields(Search);
       findDefaultRegisters(Search);
       findDefaultSuccessors(Search);
+      Memory = findMemoryFacts(File, Function);
     }
-    return std::move(Search.Found);
+    return std::pair(std::move(Search.Found), std::move(Memory));
   };
   auto Results = mapFunctions(File, R.target(), R.jobs(), SearchFunction);
   if (!Results)
     return Results.takeError();
-  R.markInputRead();
-  for (std::vector<Removal> &Result : *Results)
-    for (Removal &Found : Result)
+  std::vector<MemoryFacts> Facts;
+  for (auto &[Removals, Memory] : *Results) {
+    for (Removal &Found : Removals)
       R.rewrite(File.text().substr(Found.Offset, 1), Found.What,
                 std::move(Found.Edits));
+    Facts.push_back(std::move(Memory));
+  }
+  // Functions of another version may have been passed over.
+  if (Facts.size() != File.functions().size())
+    Facts.clear();
+  R.markInputRead(std::move(Facts));
   return Error::success();
 }
 

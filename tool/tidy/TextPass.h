@@ -5,6 +5,7 @@
 
 #include "passes/support/PassHelp.h"
 #include "tool/mir/Parts.h"
+#include "tool/tidy/ir/MemoryFacts.h"
 
 namespace mirfix {
 
@@ -24,8 +25,13 @@ public:
   /// All the targets that the file is for. The first is target().
   virtual ArrayRef<GpuTarget> targets() const { return target(); }
 
-  /// Says that LLVM has read every function, so that the driver need not.
-  virtual void markInputRead() {}
+  /// Says that LLVM has read every function, so that the driver need not. Nor
+  /// need the next pass: it gets these facts, one for each function, which must
+  /// still hold after this pass's rewrites.
+  virtual void markInputRead(std::vector<MemoryFacts> && /*Facts*/) {}
+
+  /// Those that the last pass left, if any.
+  virtual ArrayRef<MemoryFacts> memoryFacts() const { return {}; }
 
   /// Whether --test will judge the result.
   virtual bool isTested() const = 0;

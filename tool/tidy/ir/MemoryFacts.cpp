@@ -1,8 +1,8 @@
 #include "tool/tidy/ir/MemoryFacts.h"
 
-#include "tool/mir/Parts.h"
-#include "tool/mir/SourceMap.h"
 #include "tool/tidy/ir/MemoryNeeds.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
 
 namespace mirfix {
 
@@ -26,39 +26,32 @@ bool needsMemoryFacts(ArrayRef<Statement> Statements) {
   return NamesIR && StoresFromVirtual && Accesses >= 3;
 }
 
-static std::vector<MemoryFacts> memoryFactsOf(const MirFile &File,
-                                              const ParsedFunction &Function) {
-  std::vector<MemoryFacts> Facts;
-  // Earlier versions take an address without a value to be uniform.
-  bool NeedsValues = needsMemoryValues(Function.MF) ||
-                     (File.version().Last < LinkedVersion &&
-                      findText(Function.Text.Body, "= G_") != StringRef::npos);
-  SourceMap Map(File, Function);
-  for (auto [MI, Text] : Map.instrs())
-    if (!MI->memoperands_empty())
-      for (auto [Operand, Access] :
-           zip(splitList(splitInstruction(Text).Memory), MI->memoperands()))
-        Facts.push_back({File.offsetOf(Operand), Access->getAddrSpace(),
-                         isUniformByValue(*MI, *Access), NeedsValues});
-  return Facts;
+static size_t countMemoryOperands(ArrayRef<Statement> Statements) {
+  size_t Count = 0;
+  for (const Statement &S : make_filter_range(Statements, mayHaveMemory))
+    Count += splitList(splitInstruction(S.Text).Memory).size();
+  return Count;
 }
 
-Expected<MemoryFactMap>
-findMemoryFacts(const TextRewriter &R,
-                const DenseSet<const FunctionText *> &Wanted) {
-  MemoryFactMap Facts;
-  if (Wanted.empty())
-    return Facts;
-  InvalidFunctions Unread;
-  auto Lists = mapFunctions(
-      R.file(), R.target(), R.jobs(),
-      [&](const ParsedFunction &F) { return memoryFactsOf(R.file(), F); },
-      [&](const FunctionText &F) { return Wanted.contains(&F); }, &Unread);
-  if (!Lists)
-    return Lists.takeError();
-  for (const std::vector<MemoryFacts> &List : *Lists)
-    for (const MemoryFacts &Found : List)
-      Facts[Found.Offset] = Found;
+MemoryFacts findMemoryFacts(const MirFile &File,
+                            const ParsedFunction &Function) {
+  std::vector<Statement> Statements = splitStatements(Function.Text.Body);
+  if (!needsMemoryFacts(Statements))
+    return {};
+  // Earlier versions take an address without a value to be uniform.
+  if (needsMemoryValues(Function.MF) ||
+      (File.version().Last < LinkedVersion &&
+       findText(Function.Text.Body, "= G_") != StringRef::npos))
+    return {.NeedsValues = true};
+  MemoryFacts Facts;
+  for (const MachineBasicBlock &MBB : Function.MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      for (const MachineMemOperand *Access : MI.memoperands())
+        Facts.Accesses.push_back(
+            {Access->getAddrSpace(), isUniformByValue(MI, *Access)});
+  // If the two cannot be paired, nothing is known to be safe.
+  if (Facts.Accesses.size() != countMemoryOperands(Statements))
+    return {.NeedsValues = true};
   return Facts;
 }
 

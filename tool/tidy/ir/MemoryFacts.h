@@ -3,24 +3,25 @@
 #ifndef MIRFIX_TOOL_TIDY_IR_MEMORYFACTS_H
 #define MIRFIX_TOOL_TIDY_IR_MEMORYFACTS_H
 
+#include "tool/mir/ParsedFile.h"
 #include "tool/syntax/BodyText.h"
-#include "tool/tidy/TextPass.h"
-
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 
 namespace mirfix {
 
-/// What LLVM's parser tells about a memory operand.
-struct MemoryFacts {
-  /// In the file.
-  size_t Offset = 0;
+struct AccessFacts {
   unsigned AddressSpace = 0;
-  bool IsUniformByValue = false, NeedsValue = false;
+  bool IsUniformByValue = false;
 };
 
-/// By offset. An operand whose text says enough has no entry.
-using MemoryFactMap = DenseMap<size_t, MemoryFacts>;
+/// What LLVM's parser tells about the memory operands of a function.
+struct MemoryFacts {
+  /// Whether they must keep their IR values.
+  bool NeedsValues = false;
+  /// In the order of the text. Empty if they must, or if the text says enough.
+  std::vector<AccessFacts> Accesses;
+
+  auto fields() { return std::tie(NeedsValues, Accesses); }
+};
 
 inline bool needsAddressSpace(const MemoryText &Text) {
   return !Text.Value.empty() && Text.addressSpace().empty();
@@ -34,10 +35,8 @@ inline bool mayHaveMemory(const Statement &S) {
 /// operands. Most functions need not be parsed.
 bool needsMemoryFacts(ArrayRef<Statement> Statements);
 
-/// Asks LLVM's parser, which reads only the wanted functions.
-Expected<MemoryFactMap>
-findMemoryFacts(const TextRewriter &R,
-                const DenseSet<const FunctionText *> &Wanted);
+MemoryFacts findMemoryFacts(const MirFile &File,
+                            const ParsedFunction &Function);
 
 } // namespace mirfix
 

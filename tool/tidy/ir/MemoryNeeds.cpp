@@ -11,6 +11,8 @@
 
 #include "tool/tidy/ir/MemoryNeeds.h"
 
+#include "tool/tidy/defaults/Defaults.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -100,8 +102,7 @@ static bool decidesMerging(const MachineBasicBlock &MBB) {
 
 bool needsMemoryValues(const MachineFunction &MF) {
   // si-load-store-opt runs on SSA form.
-  bool MayBeMerged =
-      MF.getRegInfo().isSSA() && MF.getRegInfo().getNumVirtRegs() != 0;
+  bool MayBeMerged = MF.getRegInfo().isSSA() && usesVirtualRegisters(MF);
   return any_of(MF, [&](const MachineBasicBlock &MBB) {
     return any_of(MBB, decidesSelection) ||
            (MayBeMerged && decidesMerging(MBB));

@@ -20,26 +20,20 @@
 namespace mirfix {
 namespace {
 
-struct FunctionNeeds {
-  bool Blocks = false;
-  /// Whether the parser was asked about the memory operands.
-  bool WasAsked = false;
-};
-
 class NameDropper {
 public:
-  NameDropper(TextRewriter &R, const FunctionText &Function,
-              FunctionNeeds Needs)
-      : R(R), File(R.file()), Function(Function), Needs(Needs) {}
+  NameDropper(TextRewriter &R, const FunctionText &Function, bool NeedsBlocks)
+      : R(R), File(R.file()), Function(Function), NeedsBlocks(NeedsBlocks) {}
 
-  void dropNames(ArrayRef<Statement> Statements, const MemoryFactMap &Facts);
+  void dropNames(ArrayRef<Statement> Statements, const MemoryFacts &Facts);
   void addUses(IRUses &Uses);
 
 private:
   void findReferences();
   void dropBlockName(StringRef Label);
   void dropStackName(StringRef Entry);
-  void dropMemoryNames(StringRef Instruction, const MemoryFactMap &Facts);
+  /// Consumes the instruction's share of Accesses.
+  void dropMemoryNames(StringRef Instruction, ArrayRef<AccessFacts> &Accesses);
   void dropMetadataNodes();
   /// Returns false if there are edits and they were refused.
   bool offer(StringRef Where, StringRef What, EditList Edits);
@@ -48,7 +42,7 @@ private:
   TextRewriter &R;
   const MirFile &File;
   const FunctionText &Function;
-  FunctionNeeds Needs;
+  bool NeedsBlocks;
   /// To values, blocks, globals and metadata, in the order of the text.
   std::vector<Reference> IRReferences;
   /// The edits that take `.name` off references, by block or stack id.
@@ -127,16 +121,13 @@ static bool isInertAnnotation(StringRef Item, bool IsGeneric) {
 }
 
 void NameDropper::dropMemoryNames(StringRef Instruction,
-                                  const MemoryFactMap &Facts) {
+                                  ArrayRef<AccessFacts> &Accesses) {
   InstrText Parts = splitInstruction(Instruction);
   StringRef Memory = Parts.Memory;
   EditList Edits;
   for (StringRef Operand : splitList(Memory)) {
-    // If the parser was asked and gave no answer, nothing is known to be safe.
-    MemoryFacts Known = Facts.lookup_or(
-        File.offsetOf(Operand), MemoryFacts{.NeedsValue = Needs.WasAsked});
-    if (Known.NeedsValue)
-      continue;
+    AccessFacts Known =
+        Accesses.empty() ? AccessFacts() : Accesses.consume_front();
     MemoryText Text(Operand);
     auto IsInert = [&](size_t I) {
       return isInertAnnotation(Text.Items[I], Parts.Opcode.starts_with("G_"));
@@ -195,7 +186,7 @@ void NameDropper::dropMetadataNodes() {
 }
 
 void NameDropper::dropNames(ArrayRef<Statement> Statements,
-                            const MemoryFactMap &Facts) {
+                            const MemoryFacts &Facts) {
   findReferences();
   if (Statements.empty()) {
     KeepsName = true;
@@ -210,13 +201,15 @@ void NameDropper::dropNames(ArrayRef<Statement> Statements,
       else
         dropStackName(Entry);
     }
+  ArrayRef<AccessFacts> Accesses = Facts.Accesses;
   for (const Statement &S : Statements)
-    if (S.Kind == Statement::Label && Needs.Blocks)
+    if (S.Kind == Statement::Label && NeedsBlocks)
       KeepsName |= !splitLabel(S.Text).Name.empty();
     else if (S.Kind == Statement::Label)
       dropBlockName(S.Text);
-    else if (mayHaveMemory(S))
-      dropMemoryNames(S.Text, Facts);
+    else if (mayHaveMemory(S) && !Facts.NeedsValues)
+      dropMemoryNames(S.Text, Accesses);
+  assert(Accesses.empty() && "the facts are for another text");
   dropMetadataNodes();
 }
 
@@ -241,17 +234,43 @@ void NameDropper::addUses(IRUses &Uses) {
       Uses.Names.insert(("@" + entryValue(Entry, "callee")).str());
 }
 
+/// For each function. Asks LLVM's parser, if the last pass has not.
+static Expected<std::vector<MemoryFacts>>
+collectMemoryFacts(const TextRewriter &R,
+                   ArrayRef<std::vector<Statement>> Statements) {
+  const MirFile &File = R.file();
+  if (!R.memoryFacts().empty())
+    return R.memoryFacts().vec();
+  // A function that LLVM does not accept keeps its values.
+  std::vector<MemoryFacts> Facts;
+  for (ArrayRef<Statement> Own : Statements)
+    Facts.push_back({.NeedsValues = needsMemoryFacts(Own)});
+  if (none_of(Facts, std::mem_fn(&MemoryFacts::NeedsValues)))
+    return Facts;
+  InvalidFunctions Unread;
+  auto Found = mapFunctions(
+      File, R.target(), R.jobs(),
+      [&](const ParsedFunction &F) {
+        return std::pair(indexOf(File, F.Text), findMemoryFacts(File, F));
+      },
+      [&](const FunctionText &F) {
+        return Facts[indexOf(File, F)].NeedsValues;
+      },
+      &Unread);
+  if (!Found)
+    return Found.takeError();
+  for (auto &[Index, Own] : *Found)
+    Facts[Index] = std::move(Own);
+  return Facts;
+}
+
 Expected<IRUses> dropIRNames(TextRewriter &R) {
   ArrayRef<FunctionText> Functions = R.file().functions();
   std::vector<std::vector<Statement>> Statements(Functions.size());
-  DenseSet<const FunctionText *> Unstated;
-  for (auto [I, Function] : enumerate(Functions)) {
+  for (auto [I, Function] : enumerate(Functions))
     if (R.isSelected(Function))
       Statements[I] = splitStatements(Function.Body);
-    if (needsMemoryFacts(Statements[I]))
-      Unstated.insert(&Function);
-  }
-  Expected<MemoryFactMap> Facts = findMemoryFacts(R, Unstated);
+  Expected<std::vector<MemoryFacts>> Facts = collectMemoryFacts(R, Statements);
   if (!Facts)
     return Facts.takeError();
   // Block placement finds this metadata through a block's IR name.
@@ -262,9 +281,8 @@ Expected<IRUses> dropIRNames(TextRewriter &R) {
   IRUses Uses;
   for (auto [I, Function] : enumerate(Functions)) {
     NameDropper Dropper(R, Function,
-                        {HasLoopHints || needsIRBlocks(Function, Statements[I]),
-                         Unstated.contains(&Function)});
-    Dropper.dropNames(Statements[I], *Facts);
+                        HasLoopHints || needsIRBlocks(Function, Statements[I]));
+    Dropper.dropNames(Statements[I], (*Facts)[I]);
     Dropper.addUses(Uses);
   }
   return Uses;
