@@ -16,9 +16,9 @@ class LivenessCheck {
 public:
   explicit LivenessCheck(MachineFunction &MF)
       : MF(MF), MRI(MF.getRegInfo()), Latest(MRI.getNumVirtRegs()),
-        Marks(MF.getNumBlockIDs()) {}
+        Marks(MF.getNumBlockIDs()), Doubtful(MRI.getNumVirtRegs()) {}
 
-  bool passes();
+  BitVector findDoubtful();
 
   std::vector<MachineOperand *> Reads, Definitions;
 
@@ -38,7 +38,9 @@ private:
 
   Fact &addFact(Register Reg, const MachineBasicBlock *MBB);
   Fact &fact(Register Reg, const MachineBasicBlock *MBB);
+  /// These two return false if the function is malformed.
   bool scanBundle(MachineInstr &Head);
+  bool scanBlocks();
   void rankBlocks();
   unsigned rankOf(const MachineBasicBlock *MBB) const {
     return Ranks[MBB->getNumber()];
@@ -53,6 +55,7 @@ private:
   std::vector<Fact *> Latest;
   std::vector<std::pair<Register, const MachineBasicBlock *>> PhiInputs;
   std::vector<Mark> Marks;
+  BitVector Doubtful;
   /// By block number, its place in reverse post-order. That counts from 1, and
   /// is 0 if it can't be reached.
   std::vector<unsigned> Ranks;
@@ -91,10 +94,8 @@ bool LivenessCheck::scanBundle(MachineInstr &Head) {
       continue;
     Reads.push_back(&Op);
     Fact &Here = fact(Reg, MBB);
-    // A generic register may not be `undef`, so it cannot be hidden.
-    if (!MRI.getRegClassOrNull(Reg) || MRI.def_empty(Reg) ||
-        (Here.Kills && !Here.LeavesLive))
-      return false;
+    if (MRI.def_empty(Reg) || (Here.Kills && !Here.LeavesLive))
+      Doubtful.set(Reg.virtRegIndex());
     if (!Head.isPHI()) {
       Here.NeedsIn |= !Here.LeavesLive;
       continue;
@@ -183,7 +184,7 @@ bool LivenessCheck::follow(unsigned Index, unsigned SafeBelow) {
   return true;
 }
 
-bool LivenessCheck::passes() {
+bool LivenessCheck::scanBlocks() {
   auto IsOwn = [&](const MachineBasicBlock *MBB) {
     return MBB->getNumber() >= 0 &&
            MF.getBlockNumbered(MBB->getNumber()) == MBB;
@@ -200,14 +201,24 @@ bool LivenessCheck::passes() {
       return false;
     addFact(Reg, Predecessor).NeedsOut = true;
   }
+  return true;
+}
+
+BitVector LivenessCheck::findDoubtful() {
+  if (!scanBlocks())
+    return Doubtful.set();
   MachineDominatorTree Tree(MF);
   Tree.updateDFSNumbers();
   rankBlocks();
   for (auto [Index, Facts] : enumerate(Latest))
-    if (unsigned SafeBelow = findSafeRanks(Facts, Tree);
-        SafeBelow != ~0U && !follow(Index, SafeBelow))
-      return false;
-  return true;
+    if (!Doubtful[Index])
+      if (unsigned SafeBelow = findSafeRanks(Facts, Tree); SafeBelow != ~0U)
+        Doubtful[Index] = !follow(Index, SafeBelow);
+  return Doubtful;
+}
+
+BitVector findDoubtfulRegisters(MachineFunction &MF) {
+  return LivenessCheck(MF).findDoubtful();
 }
 
 HiddenVirtualLiveness::HiddenVirtualLiveness(MachineFunction &MF) {
@@ -217,7 +228,11 @@ HiddenVirtualLiveness::HiddenVirtualLiveness(MachineFunction &MF) {
       size_t(MF.getNumBlockIDs()) * MRI.getNumVirtRegs() < CheapEnough)
     return;
   LivenessCheck Check(MF);
-  if (!Check.passes())
+  // A generic register may not be `undef`, so it cannot be hidden.
+  auto IsGeneric = [&](const MachineOperand *Op) {
+    return !MRI.getRegClassOrNull(Op->getReg());
+  };
+  if (Check.findDoubtful().any() || any_of(Check.Reads, IsGeneric))
     return;
   Reads = std::move(Check.Reads);
   Definitions = std::move(Check.Definitions);

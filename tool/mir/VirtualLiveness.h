@@ -7,6 +7,8 @@
 
 #include "passes/support/LLVM.h"
 
+#include "llvm/ADT/BitVector.h"
+
 #include <vector>
 
 namespace llvm {
@@ -15,6 +17,10 @@ class MachineOperand;
 } // namespace llvm
 
 namespace mirfix {
+
+/// By index, the virtual registers that may lack a value where they are read.
+/// The verifier finds no fault in the liveness of the others.
+BitVector findDoubtfulRegisters(MachineFunction &MF);
 
 /// While it lives, virtual registers may look as if none were ever live: reads
 /// are `undef` and definitions `dead`. If their liveness is in any doubt, the

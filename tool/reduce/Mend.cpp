@@ -3,6 +3,7 @@
 
 #include "tool/reduce/Mend.h"
 
+#include "tool/mir/VirtualLiveness.h"
 #include "tool/reduce/reductions/Surgery.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -97,12 +98,14 @@ struct PhysicalRegisters {
 };
 
 struct VirtualRegisters {
+  /// Each one's bit. Those with no definition share bit 0, which is never set.
+  const DenseMap<Register, unsigned> *BitOf;
   BitVector Bits;
 
-  bool tracks(Register R) const { return R.isVirtual(); }
-  bool has(Register R) const { return Bits.test(R.virtRegIndex()); }
-  void add(Register R) { Bits.set(R.virtRegIndex()); }
-  void remove(Register R) { Bits.reset(R.virtRegIndex()); }
+  bool tracks(Register R) const { return BitOf->contains(R); }
+  bool has(Register R) const { return Bits.test(BitOf->at(R)); }
+  void add(Register R) { Bits.set(BitOf->at(R)); }
+  void remove(Register R) { Bits.reset(BitOf->at(R)); }
   void clobber(const uint32_t *) {}
 };
 
@@ -123,9 +126,19 @@ static void forEachUnreachedUse(MachineFunction &MF,
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   if (MRI.getNumVirtRegs() == 0 || MF.empty())
     return;
-  VirtualRegisters Defined{BitVector(MRI.getNumVirtRegs())};
-  for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index)
-    Defined.Bits[Index] = !MRI.def_empty(Register::index2VirtReg(Index));
+  // Each block has a bit for each register that is tracked, so these must be
+  // few.
+  DenseMap<Register, unsigned> BitOf;
+  VirtualRegisters Defined{&BitOf, BitVector(1)};
+  BitVector Doubtful = findDoubtfulRegisters(MF);
+  for (unsigned Index : Doubtful.set_bits()) {
+    Register Reg = Register::index2VirtReg(Index);
+    BitOf[Reg] = MRI.def_empty(Reg) ? 0 : Defined.Bits.size();
+    if (!MRI.def_empty(Reg))
+      Defined.Bits.push_back(true);
+  }
+  if (BitOf.empty())
+    return;
 
   std::vector<VirtualRegisters> LiveOut(MF.getNumBlockIDs(), Defined);
   auto Walk = [&](MachineBasicBlock &MBB,
@@ -154,7 +167,8 @@ static void forEachUnreachedUse(MachineFunction &MF,
     for (MachineInstr &Phi : MBB.phis()) {
       for (MachineOperand &MO : Phi.all_uses()) {
         int From = Phi.getOperand(MO.getOperandNo() + 1).getMBB()->getNumber();
-        if (MO.readsReg() && !LiveOut[From].has(MO.getReg()))
+        if (MO.readsReg() && Defined.tracks(MO.getReg()) &&
+            !LiveOut[From].has(MO.getReg()))
           Missing(MO);
       }
     }

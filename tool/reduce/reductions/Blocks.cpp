@@ -68,7 +68,7 @@ static bool doesNothing(MachineBasicBlock &MBB) {
 static void mergeIntoPredecessor(MachineBasicBlock &MBB) {
   MachineBasicBlock &Before = *MBB.getSinglePredecessor();
   for (MachineInstr &Phi : make_early_inc_range(MBB.phis())) {
-    insertBefore(MBB, MBB.getFirstNonPHI(), TargetOpcode::COPY)
+    insertBefore(MBB, Phi, TargetOpcode::COPY)
         .add(Phi.getOperand(0))
         .add(Phi.getOperand(1));
     discard(Phi);

@@ -122,13 +122,20 @@ void makeConstants(MachineFunction &MF, Oracle &O) {
     return !moveFor(MI->getOperand(0)) ||
            none_of(registerInputs(*MI), isLastUse);
   });
+  // The move for a PHI goes after all the PHIs, of which there may be many.
+  MachineInstr *LastForPhi = nullptr;
   for (MachineInstr *MI : O.choose(Candidates)) {
     MachineBasicBlock &MBB = *MI->getParent();
     const MachineOperand &Result = MI->getOperand(0);
+    MachineBasicBlock::iterator Where = MI;
+    if (MI->isPHI())
+      Where = LastForPhi && LastForPhi->getParent() == &MBB
+                  ? LastForPhi
+                  : MBB.getFirstNonPHI();
     MachineInstrBuilder Move =
-        insertBefore(MBB, MI->isPHI() ? MBB.getFirstNonPHI() : *MI,
-                     *moveFor(Result))
-            .addDef(Result.getReg());
+        insertBefore(MBB, Where, *moveFor(Result)).addDef(Result.getReg());
+    if (MI->isPHI())
+      LastForPhi = Move;
     if (Move->isPreISelOpcode())
       Move.addCImm(ConstantInt::get(MF.getFunction().getContext(),
                                     APInt::getZero(widthOf(Result))));
