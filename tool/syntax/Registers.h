@@ -40,6 +40,17 @@ void forEachListedMention(const FunctionText &Function, MentionVisitor Visit);
 /// The mentions that it reads next: in `liveins:`, the body and other fields.
 void forEachLaterMention(const FunctionText &Function, MentionVisitor Visit);
 
+/// A text mentions its numbers more or less in order. This keeps neighbours in
+/// one cache line, where the usual hash would scatter them.
+struct NumberInOrder : DenseMapInfo<uint64_t> {
+  static unsigned getHashValue(uint64_t Number) {
+    return DenseMapInfo::getHashValue(Number / 8) * 8 + Number % 8;
+  }
+};
+
+/// Its keys are wide so that no 32-bit number is one of DenseMap's own.
+using NumberMap = DenseMap<uint64_t, unsigned, NumberInOrder>;
+
 /// Gives each register the next index when it is first mentioned.
 class RegisterOrder {
 public:
@@ -53,7 +64,7 @@ public:
 
 private:
   std::vector<StringRef> Names;
-  DenseMap<uint64_t, unsigned> ByNumber;
+  NumberMap ByNumber;
   DenseMap<StringRef, unsigned> ByName;
   /// The decimal spellings of ids such as `0x10`.
   std::forward_list<std::string> Respelled;

@@ -8,8 +8,6 @@
 #include "tool/tidy/FileCheckRule.h"
 #include "tool/tidy/TidyPasses.h"
 
-#include "llvm/ADT/DenseMap.h"
-
 namespace mirfix {
 namespace {
 
@@ -37,7 +35,7 @@ public:
 
 private:
   const MirFile &File;
-  DenseMap<uint64_t, unsigned> NewNumbers;
+  NumberMap NewNumbers;
   EditList Edits;
 };
 
