@@ -1,6 +1,7 @@
 #include "tool/mir/ParsedFile.h"
 
 #include "passes/isa/Gpu.h"
+#include "tool/mir/IRVerifier.h"
 #include "tool/mir/ShortcutRun.h"
 #include "tool/mir/SourceMap.h"
 #include "tool/mir/Translation.h"
@@ -12,13 +13,11 @@
 #include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/ModuleSlotTracker.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace mirfix {
 
 struct ParsedFile::State {
-  Error verifyIR() const;
   Error verify(const ParsedFunction &Function) const;
   Error collectFunctions();
 
@@ -29,26 +28,6 @@ struct ParsedFile::State {
   StringMap<unsigned> IndexOfName;
   std::optional<DenseMap<unsigned, unsigned>> MetadataNumbers;
 };
-
-/// llc runs the IR verifier too.
-Error ParsedFile::State::verifyIR() const {
-  std::string Report;
-  raw_string_ostream OS(Report);
-  // Another version has other rules.
-  if (File.ir().empty() || Input.Version.isForeign() ||
-      !verifyModule(Run->module(), &OS))
-    return Error::success();
-  StringRef Place = File.ir().ltrim();
-  for (const IRItem &Item : splitItems(File.ir()))
-    if (Item.Kind == IRItem::Definition)
-      if (const Function *F = Run->module().getFunction(Item.Name.substr(1));
-          F && llvm::verifyFunction(*F)) {
-        Place = Item.Text;
-        break;
-      }
-  return File.errorAt(Place, "the IR fails LLVM's verifier: " +
-                                 StringRef(Report).split('\n').first);
-}
 
 Error ParsedFile::State::verify(const ParsedFunction &Function) const {
   if (!isVerificationDeferred(Function.Text))
@@ -132,8 +111,11 @@ Expected<ParsedFile> ParsedFile::read(const MirFile &File,
   if (!Run)
     return Run.takeError();
   std::unique_ptr<State> S(new State{File, Input, std::move(*Run)});
-  if (Error E = S->verifyIR())
-    return E;
+  // Another version has other rules for IR.
+  if (!File.ir().empty() && !Input.Version.isForeign() &&
+      !S->Run->hasVerifiedIR())
+    if (Error E = verifyIR(File, S->Run->module()))
+      return E;
   if (Error E = S->collectFunctions())
     return E;
   return ParsedFile(std::move(S));

@@ -1,5 +1,6 @@
 #include "tool/mir/ParserRun.h"
 
+#include "tool/mir/IRVerifier.h"
 #include "tool/mir/Shortcuts.h"
 #include "tool/mir/Verifier.h"
 #include "tool/support/Diagnostic.h"
@@ -7,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -59,6 +61,10 @@ void ParserRun::parse(const GpuTarget &Target, StringRef Path, StringRef Text) {
     return TM.createDataLayout().getStringRepresentation();
   });
   if (IR) {
+    // The IR parser runs the verifier to see if debug information is usable.
+    IRIsVerified =
+        IR->getTargetTriple() == TM.getTargetTriple() &&
+        getDebugMetadataVersionFromModule(*IR) == DEBUG_METADATA_VERSION;
     IR->setTargetTriple(TM.getTargetTriple());
     for (Function &F : *IR)
       addFeatures(F, Target.Features);
@@ -110,6 +116,9 @@ std::optional<unsigned> ParserRun::lastCreated(const MirFile &File,
 
 Error ParserRun::failureIn(const MirFile &File, const ParserInput &Input,
                            const Failure &Failed) {
+  if (!IR && StringRef(Failed.Cause).starts_with("Broken module"))
+    if (Error E = parseAndVerifyIR(File, Input.Edits))
+      return E;
   StringRef Complaint = firstComplaint(Failed.Printed);
   std::string Message = Complaint.empty() ? Failed.Cause : Complaint.str();
   std::optional<unsigned> Index = lastCreated(File, Input);

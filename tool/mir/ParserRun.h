@@ -38,6 +38,8 @@ public:
   MachineFunction *find(StringRef Name);
   /// The first error that LLVM has reported, or an empty string.
   StringRef reportedError() const { return Cause; }
+  /// Whether the module has passed LLVM's IR verifier already.
+  bool hasVerifiedIR() const { return IRIsVerified; }
 
 private:
   /// A pass manager deletes the passes that it is given. This one ignores that,
@@ -62,7 +64,7 @@ private:
   std::string Cause;
   /// The place of the error in the parser's input.
   Position Where;
-  bool Succeeded = false;
+  bool IRIsVerified = false, Succeeded = false;
 };
 
 } // namespace mirfix

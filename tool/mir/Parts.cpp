@@ -69,23 +69,22 @@ static std::vector<Part> splitIntoParts(const MirFile &File, unsigned Jobs,
   return Parts;
 }
 
-static PartResult runPart(const MirFile &File, const GpuTarget &Target,
-                          ArrayRef<unsigned> Functions, PartWork Work) {
-  setActivity("reading the file");
-  Expected<ParsedFile> Parsed = ParsedFile::parse(File, Target, Functions);
-  if (Parsed)
-    return {Work(*Parsed)};
-  Diagnostic Failure = toDiagnostic(Parsed.takeError());
-  Failure.IsInvalidInput = true;
-  return {"", std::move(Failure)};
-}
-
 static std::vector<PartResult> runParts(const MirFile &File,
                                         const GpuTarget &Target, unsigned Jobs,
                                         ArrayRef<Part> Parts, PartWork Work) {
   std::vector<PartResult> Results;
-  auto Run = [&](size_t I) {
-    return runPart(File, Target, Parts[I].Functions, Work);
+  // A part is freed when the next begins, so a worker never frees its last.
+  std::optional<ParsedFile> Parsed;
+  auto Run = [&](size_t I) -> PartResult {
+    Parsed.reset();
+    setActivity("reading the file");
+    Error E =
+        ParsedFile::parse(File, Target, Parts[I].Functions).moveInto(Parsed);
+    if (!E)
+      return {Work(*Parsed)};
+    Diagnostic Failure = toDiagnostic(std::move(E));
+    Failure.IsInvalidInput = true;
+    return {"", std::move(Failure)};
   };
   if (Jobs == 1 || Parts.size() == 1) {
     for (size_t I : seq(Parts.size()))
@@ -121,9 +120,11 @@ detail::mapPackedParts(const MirFile &File, const GpuTarget &Target,
   // A part may need another, for a block address say. Only the whole file can
   // show that the input is bad.
   if (Parts.front().Functions.size() < File.functions().size() &&
-      AnyIsInvalid())
-    Results = {runPart(
-        File, Target, to_vector(seq<unsigned>(File.functions().size())), Work)};
+      AnyIsInvalid()) {
+    Part Whole;
+    append_range(Whole.Functions, seq<unsigned>(File.functions().size()));
+    Results = runParts(File, Target, Jobs, Whole, Work);
+  }
 
   if (Invalid && AnyIsInvalid()) {
     std::vector<Part> Singles;
