@@ -42,6 +42,10 @@ mirfix_layer(reduce      tool/reduce      pipeline)
 mirfix_layer(blame       tool/blame       reduce)
 mirfix_layer(commands    tool/commands    blame)
 
+# The passes give their own functions the same names, so their files stay apart
+# in the unity build of scripts/build-checked.
+set_target_properties(mirfix-passes PROPERTIES UNITY_BUILD OFF)
+
 # LLVM's headers take most of each file's compile time.
 target_precompile_headers(mirfix-isa PRIVATE
   <llvm/CodeGen/MachineFunction.h>

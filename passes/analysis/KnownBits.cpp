@@ -6,7 +6,7 @@
 namespace mirfix {
 
 /// Results are remembered, and passes ask in program order.
-constexpr unsigned MaxDepth = 32;
+constexpr unsigned MaxBitsDepth = 32;
 
 static KnownValue lowBits(KnownValue A, unsigned Width) {
   return {A.Value & lowBitMask(Width), A.Unknown & lowBitMask(Width)};
@@ -75,7 +75,7 @@ KnownValue BitTracker::ofInstruction(Point P, unsigned Depth) {
   const MachineInstr &MI = *Order.at(P);
   const Semantics *S = foldableSemantics(MI);
   Results[P] = KnownValue();
-  if (!S || Depth == MaxDepth || !hasOnlyDeclaredOperands(MI))
+  if (!S || Depth == MaxBitsDepth || !hasOnlyDeclaredOperands(MI))
     return {};
   std::array<KnownValue, 3> Sources;
   for (unsigned I : seq<unsigned>(S->NumSources))

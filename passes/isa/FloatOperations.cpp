@@ -207,7 +207,7 @@ Term FloatOperation::value() const {
                           F.apply(Fn::Min, F.apply(Fn::Max, A, B), C)));
   case Ldexp:
     return F.apply(Fn::Ldexp, A, extendFrom(S.Sources[1].Type, B, false));
-  case Function:
+  case MathFunction:
     return F.Builder.apply(F.function(Fn::Kind(S.Parameter), S.Result), A, B);
   case Fract: {
     Term Rest = F.apply(Fn::Add, A, F.negated(F.integral(A, Rounding::Down)));
@@ -232,7 +232,7 @@ Term FloatOperation::value() const {
 
 Term FloatOperation::withoutInfinity(Term X) const {
   // The logarithm of infinity stays.
-  bool IsLogarithm = S.Op == Function && S.Parameter == Fn::Log2;
+  bool IsLogarithm = S.Op == MathFunction && S.Parameter == Fn::Log2;
   Term Goes = IsLogarithm ? equals(X, signBit(F.Type) | infinityBits(F.Type))
                           : F.isInfinite(X);
   return choose(Goes, S.has(InfinityIsZero) ? X & signBit(F.Type) : X - 1, X);
@@ -255,7 +255,8 @@ Term FloatOperation::isInfinityExact() const {
   }
   if (S.Op == Div || S.Op == DivFixup)
     return Exact | F.isZero(B);
-  return S.Op == Reciprocal || S.Op == Function ? Exact | F.isZero(A) : Exact;
+  return S.Op == Reciprocal || S.Op == MathFunction ? Exact | F.isZero(A)
+                                                    : Exact;
 }
 
 Term FloatOperation::withinRange(Term X, Term IsExact) const {

@@ -11,6 +11,8 @@
 #include "passes/isa/ValueType.h"
 #include "passes/support/LLVM.h"
 
+#include "llvm/ADT/bit.h"
+
 #include <array>
 #include <memory>
 #include <optional>

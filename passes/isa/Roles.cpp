@@ -132,16 +132,16 @@ std::array<unsigned, 2> dualHalves(unsigned Opcode) {
   return {opcodeNamed(("V_" + X).str()), opcodeNamed(("V_" + Y).str())};
 }
 
-std::optional<Reduction> reductionNamed(StringRef Name, unsigned Width) {
+std::optional<WaveReduction> reductionNamed(StringRef Name, unsigned Width) {
   using enum Operation;
   if (Width != 32 && Width != 64)
     return std::nullopt;
   ValueType U = integerType(Width), I = integerType(Width, true),
             F = Width == 32 ? ValueType::F32 : ValueType::F64;
   auto Of = [](Operation Op, ValueType Type, uint64_t Start) {
-    return Reduction{{Op, Type, {Type, Type}}, Start};
+    return WaveReduction{{Op, Type, {Type, Type}}, Start};
   };
-  return StringSwitch<std::optional<Reduction>>(Name)
+  return StringSwitch<std::optional<WaveReduction>>(Name)
       .Case("ADD", Of(Add, U, 0))
       .Case("SUB", Of(Sub, U, 0))
       .Case("AND", Of(And, U, bitMask(U)))
@@ -158,7 +158,7 @@ std::optional<Reduction> reductionNamed(StringRef Name, unsigned Width) {
       .Default(std::nullopt);
 }
 
-Reduction reductionOf(unsigned Opcode) {
+WaveReduction reductionOf(unsigned Opcode) {
   assert(roleOf(Opcode) == Role::Reduce);
   StringRef Name = opcodeTable().getName(Opcode);
   return *reductionNamed(

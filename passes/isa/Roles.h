@@ -108,14 +108,14 @@ SaveExecForm saveExecFormOf(unsigned Opcode);
 std::array<unsigned, 2> dualHalves(unsigned Opcode);
 
 /// An operation over all active lanes, from the lowest up.
-struct Reduction {
+struct WaveReduction {
   Signature Does;
   uint64_t Start;
 };
 
 /// For a name such as UMIN, and values of 32 or 64 bits.
-std::optional<Reduction> reductionNamed(StringRef Name, unsigned Width);
-Reduction reductionOf(unsigned Opcode);
+std::optional<WaveReduction> reductionNamed(StringRef Name, unsigned Width);
+WaveReduction reductionOf(unsigned Opcode);
 
 /// V_QSAD_* and V_MQSAD_*: four sums of this many bits.
 struct QuadSad {

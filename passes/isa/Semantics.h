@@ -115,7 +115,7 @@ enum class Operation : uint8_t {
   Class, ///< Only a flag: whether mask B holds the class of A.
   Fma,
   Ldexp,
-  Function, ///< The FloatFunction::Kind P.
+  MathFunction, ///< The FloatFunction::Kind P.
   Reciprocal,
   RoundToIntegral, ///< In the direction of the Rounding P.
   Fract,

@@ -4,6 +4,7 @@
 #include "llvm/CodeGen/LiveStacks.h"
 #include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 namespace mirfix {
 
@@ -23,7 +24,7 @@ static uint64_t summarise(const MachineOperand &MO,
   return Summary;
 }
 
-static hash_code hashOf(const MachineFunction &MF) {
+static hash_code hashForVerifier(const MachineFunction &MF) {
   SmallVector<uint64_t, 1024> Words;
   for (const MachineBasicBlock &MBB : MF) {
     Words.push_back(hash_combine(&MBB, hash_combine_range(MBB.successors())));
@@ -61,7 +62,7 @@ private:
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     size_t Now = hash_combine(
-        hashOf(MF), getAnalysisIfAvailable<LiveVariablesWrapperPass>(),
+        hashForVerifier(MF), getAnalysisIfAvailable<LiveVariablesWrapperPass>(),
         getAnalysisIfAvailable<LiveIntervalsWrapperPass>());
     if (std::exchange(Verified, Now) != Now &&
         !MF.getProperties().hasFailsVerification())

@@ -15,7 +15,7 @@ namespace mirfix {
 namespace {
 
 /// A verdict, and the stages that it compares.
-struct Evidence {
+struct StageComparison {
   size_t Before, After;
   Verdict Result;
 
@@ -28,21 +28,21 @@ public:
   StageSearch(Dumps &Stages, const std::string &Function, const Finding *Likely)
       : Stages(Stages), Function(Function), Likely(Likely) {}
 
-  Expected<std::vector<Finding>> run(Evidence Overall);
+  Expected<std::vector<Finding>> run(StageComparison Overall);
 
 private:
   std::vector<size_t> stagesToTry(size_t Low, size_t High) const;
-  Error compare(size_t Before, size_t After, Evidence &Into);
+  Error compare(size_t Before, size_t After, StageComparison &Into);
   Expected<std::optional<size_t>> findReadableStage(size_t Low, size_t High);
-  Error narrowDown(const Evidence &Whole, unsigned Forks);
-  Error bisect(Evidence Shown);
-  Error scan(Evidence &Shown, size_t &Good, size_t &Bad);
+  Error narrowDown(const StageComparison &Whole, unsigned Forks);
+  Error bisect(StageComparison Shown);
+  Error scan(StageComparison &Shown, size_t &Good, size_t &Bad);
 
   Dumps &Stages;
   const std::string &Function;
   const Finding *Likely;
   std::optional<Finding> Fault;
-  std::vector<Evidence> Gaps;
+  std::vector<StageComparison> Gaps;
 };
 
 } // namespace
@@ -59,7 +59,8 @@ static std::string describePasses(const LlcPipeline &Pipeline, size_t From,
 
 /// Says that the passes from stage Good to stage Bad have this verdict.
 static Finding makeFinding(const Dumps &Stages, const std::string &Function,
-                           size_t Good, size_t Bad, const Evidence &Shown) {
+                           size_t Good, size_t Bad,
+                           const StageComparison &Shown) {
   const LlcPipeline &Pipeline = Stages.pipeline();
   Finding Found = {.Function = Function,
                    .Pass = Pipeline.passBefore(Bad).spelling(),
@@ -98,7 +99,7 @@ std::vector<size_t> StageSearch::stagesToTry(size_t Low, size_t High) const {
   return Order;
 }
 
-Error StageSearch::compare(size_t Before, size_t After, Evidence &Into) {
+Error StageSearch::compare(size_t Before, size_t After, StageComparison &Into) {
   Into = {Before, After};
   return Stages.compareOne(Before, After, Function).moveInto(Into.Result);
 }
@@ -125,7 +126,7 @@ Expected<std::optional<size_t>> StageSearch::findReadableStage(size_t Low,
 /// Narrows an unknown verdict down to the passes that cause it. Forks is how
 /// often both halves may be unknown: a function that can never be judged should
 /// not cost a run for each pass.
-Error StageSearch::narrowDown(const Evidence &Whole, unsigned Forks) {
+Error StageSearch::narrowDown(const StageComparison &Whole, unsigned Forks) {
   if (Fault || Whole.Result.passes())
     return Error::success();
   if (Whole.differs())
@@ -134,7 +135,7 @@ Error StageSearch::narrowDown(const Evidence &Whole, unsigned Forks) {
   if (Error E = findReadableStage(Whole.Before, Whole.After).moveInto(Middle))
     return E;
   if (Middle) {
-    Evidence Early, Late;
+    StageComparison Early, Late;
     if (Error E = compare(Whole.Before, *Middle, Early))
       return E;
     if (Error E = compare(*Middle, Whole.After, Late))
@@ -151,9 +152,9 @@ Error StageSearch::narrowDown(const Evidence &Whole, unsigned Forks) {
 }
 
 /// Looks for two neighbours that differ, among the stages that Shown spans.
-Error StageSearch::scan(Evidence &Shown, size_t &Good, size_t &Bad) {
+Error StageSearch::scan(StageComparison &Shown, size_t &Good, size_t &Bad) {
   for (size_t Stage : seq(Shown.Before, Shown.After)) {
-    Evidence Step;
+    StageComparison Step;
     if (Error E = compare(Stage, Stage + 1, Step))
       return E;
     if (Step.differs()) {
@@ -164,7 +165,7 @@ Error StageSearch::scan(Evidence &Shown, size_t &Good, size_t &Bad) {
   return Error::success();
 }
 
-Error StageSearch::bisect(Evidence Shown) {
+Error StageSearch::bisect(StageComparison Shown) {
   size_t Good = Shown.Before, Bad = Shown.After;
   DenseSet<size_t> SteppedOver;
   while (true) {
@@ -173,7 +174,7 @@ Error StageSearch::bisect(Evidence Shown) {
     if (Open.empty())
       break;
     size_t Middle = Open.front();
-    Evidence Early, Late;
+    StageComparison Early, Late;
     if (Error E = compare(Shown.Before, Middle, Early))
       return E;
     if (Early.Result.passes()) {
@@ -192,7 +193,7 @@ Error StageSearch::bisect(Evidence Shown) {
   }
 
   if (Shown.Before != Good || Shown.After != Bad) {
-    Evidence Near;
+    StageComparison Near;
     if (Error E = compare(Good, Bad, Near))
       return E;
     if (Near.differs())
@@ -206,7 +207,7 @@ Error StageSearch::bisect(Evidence Shown) {
   return Error::success();
 }
 
-Expected<std::vector<Finding>> StageSearch::run(Evidence Overall) {
+Expected<std::vector<Finding>> StageSearch::run(StageComparison Overall) {
   std::string Remark;
   if (Overall.isUnknown() && Stages.hasReference()) {
     Expected<std::string> Obstacle = Stages.obstacle(Overall.Before, Function);
@@ -225,7 +226,7 @@ Expected<std::vector<Finding>> StageSearch::run(Evidence Overall) {
 
   std::vector<Finding> Findings;
   for (size_t Index = 0; Index < Gaps.size(); ++Index) {
-    Evidence Gap = Gaps[Index];
+    StageComparison Gap = Gaps[Index];
     while (Index + 1 < Gaps.size() && Gaps[Index + 1].Before == Gap.After)
       Gap.After = Gaps[++Index].After;
     Findings.push_back(
@@ -272,7 +273,7 @@ judgeEachPass(Dumps &Stages, size_t Last, ArrayRef<std::string> Functions) {
       if (!Verdicts)
         return Verdicts.takeError();
       for (auto [Index, Result] : zip_equal(Members, *Verdicts)) {
-        Evidence Step = {Before, Stage, std::move(Result)};
+        StageComparison Step = {Before, Stage, std::move(Result)};
         std::string Obstacle;
         if (Step.isUnknown())
           if (Error E =

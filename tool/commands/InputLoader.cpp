@@ -8,31 +8,30 @@
 
 namespace mirfix {
 
-namespace fs = sys::fs;
-
 /// Does not follow links to directories, which may form a loop.
 static void listDirectory(StringRef Directory, ArrayRef<StringRef> Extensions,
                           std::vector<std::string> &Paths,
                           function_ref<void(Error)> Failed) {
-  std::vector<fs::directory_entry> Entries;
+  std::vector<sys::fs::directory_entry> Entries;
   std::error_code Code;
-  for (fs::directory_iterator Entry(Directory, Code, /*follow_symlinks=*/false),
+  for (sys::fs::directory_iterator
+           Entry(Directory, Code, /*follow_symlinks=*/false),
        End;
        !Code && Entry != End; Entry.increment(Code))
     Entries.push_back(*Entry);
   if (Code)
     Failed(errorIn(Directory, "cannot read: " + Code.message()));
   sort(Entries, [](auto &A, auto &B) { return A.path() < B.path(); });
-  for (const fs::directory_entry &Entry : Entries)
-    if (Entry.type() == fs::file_type::directory_file)
+  for (const sys::fs::directory_entry &Entry : Entries)
+    if (Entry.type() == sys::fs::file_type::directory_file)
       listDirectory(Entry.path(), Extensions, Paths, Failed);
     else if (any_of(Extensions,
                     [&](StringRef End) {
                       return StringRef(Entry.path()).ends_with(End);
                     }) &&
-             (Entry.type() == fs::file_type::regular_file ||
-              (Entry.type() == fs::file_type::symlink_file &&
-               !fs::is_directory(Entry.path()))))
+             (Entry.type() == sys::fs::file_type::regular_file ||
+              (Entry.type() == sys::fs::file_type::symlink_file &&
+               !sys::fs::is_directory(Entry.path()))))
       Paths.push_back(Entry.path());
 }
 
@@ -47,7 +46,7 @@ Expected<ConfiguredInput> InputLoader::configure(StringRef Path) {
                            Project->Passes ? &*Project->Passes : nullptr};
   Input.RealPath = realPath(Name);
   if (Path != "-")
-    std::ignore = fs::file_size(Path, Input.Size);
+    std::ignore = sys::fs::file_size(Path, Input.Size);
 
   std::vector<std::filesystem::path> Names = followLinks(Name);
   // A link may itself be reached through a link to its directory.
@@ -76,7 +75,7 @@ InputLoader::findAll(ArrayRef<std::string> Arguments,
                      function_ref<void(Error)> Failed) {
   std::vector<std::string> Paths;
   for (const std::string &Argument : Arguments)
-    if (Argument != "-" && fs::is_directory(Argument))
+    if (Argument != "-" && sys::fs::is_directory(Argument))
       listDirectory(Argument, Extensions, Paths, Failed);
     else
       Paths.push_back(Argument);

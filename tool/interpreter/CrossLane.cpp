@@ -91,7 +91,7 @@ std::array<Slot, 2> swapLanes(StepBuilder &B, Slot First, Slot Second,
           B.selectLanes(Upper, Second, readPartner(B, First, Distance))};
 }
 
-SlotPair reduceLanes(StepBuilder &B, SlotPair From, const Reduction &How) {
+SlotPair reduceLanes(StepBuilder &B, SlotPair From, const WaveReduction &How) {
   using enum ValueType;
   SlotPair Total = B.constantPair(How.Start);
   for (unsigned Lane = 0; Lane < B.Target.waveSize(); ++Lane) {

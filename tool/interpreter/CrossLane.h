@@ -44,7 +44,7 @@ Slot readPartner(StepBuilder &B, Slot From, unsigned Distance,
 std::array<Slot, 2> swapLanes(StepBuilder &B, Slot First, Slot Second,
                               unsigned Distance);
 
-SlotPair reduceLanes(StepBuilder &B, SlotPair From, const Reduction &How);
+SlotPair reduceLanes(StepBuilder &B, SlotPair From, const WaveReduction &How);
 
 /// The move between lanes that comes before a DPP instruction's operation.
 class DppMove {

@@ -40,7 +40,7 @@ void CrossLaneDecoder::swap(unsigned Distance) {
 }
 
 void CrossLaneDecoder::reduce() {
-  Reduction How = reductionOf(MI.getOpcode());
+  WaveReduction How = reductionOf(MI.getOpcode());
   SlotPair Total = reduceLanes(B, pairOf(B.read(MI.getOperand(1))), How);
   B.write(MI.getOperand(0), Total.words());
   B.undefine(slot::Scc);

@@ -206,7 +206,7 @@ Slots WaveDecoder::reduce() {
   if (!Name.consume_front("V_WAVE_REDUCE_"))
     return {};
   LLT Type = B.typeOf(MI.getOperand(0));
-  std::optional<Reduction> How = reductionNamed(Name, Type.getSizeInBits());
+  std::optional<WaveReduction> How = reductionNamed(Name, Type.getSizeInBits());
   if (!How)
     return {};
   return reduceLanes(B, pairOf(value(0)), *How).words();

@@ -25,7 +25,7 @@ Describer::Describer(StepBuilder &B) : B(B) {
 /// on generic instructions and on the DAG make use of that.
 static bool mayBeRearranged(const Semantics &S, uint32_t Flags) {
   using enum Operation;
-  if (is_contained({Div, Remainder, Reciprocal, Function}, S.Op))
+  if (is_contained({Div, Remainder, Reciprocal, MathFunction}, S.Op))
     return Flags &
            (Flag::FmAfn | Flag::FmArcp | Flag::FmReassoc | Flag::FmContract);
   return is_contained({Add, Sub, Mul, Mad, Fma}, S.Op) &&
@@ -47,7 +47,7 @@ void Describer::describeArithmetic(const MachineInstr &MI,
   // The IR's elementary functions become sequences around the hardware's.
   if (isPreISelGenericOpcode(MI.getOpcode()) && !intrinsicOf(MI) && OnFloats &&
       (S.has(Approximate) || S.Op == Operation::Remainder ||
-       (S.Op == Operation::Function &&
+       (S.Op == Operation::MathFunction &&
         MI.getOpcode() != TargetOpcode::G_FSQRT)))
     Entry.InexactKey = mix(MI.getOpcode(), unsigned(S.Result));
   else if (S.has(Approximate) || (OnFloats && mayBeRearranged(S, Entry.Flags)))

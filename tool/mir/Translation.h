@@ -9,6 +9,8 @@
 #include "tool/syntax/BodyText.h"
 #include "tool/syntax/MirFile.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace llvm {
 class MachineFunction;
 } // namespace llvm

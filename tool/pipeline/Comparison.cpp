@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/CodeGen/MachineFunction.h"
 
 namespace mirfix {
 namespace {

@@ -43,10 +43,10 @@ private:
   std::function<void()> Reached;
 };
 
-class FunctionRun {
+class LLVMFunctionRun {
 public:
-  FunctionRun(const GroupInput &In, ParsedFile &Parsed,
-              const ParsedFunction &Function)
+  LLVMFunctionRun(const GroupInput &In, ParsedFile &Parsed,
+                  const ParsedFunction &Function)
       : In(In), Parsed(Parsed), Function(Function), MF(Function.MF) {}
 
   Expected<PipelineResult> run(ArrayRef<std::string> Passes, size_t Made);
@@ -70,7 +70,7 @@ private:
 
 } // namespace
 
-void FunctionRun::choosePasses(ArrayRef<std::string> Passes, size_t Made) {
+void LLVMFunctionRun::choosePasses(ArrayRef<std::string> Passes, size_t Made) {
   MachineFunctionProperties Form = MF.getProperties();
   StringRef Place = Function.Text.place();
   for (const std::string &Name : Passes) {
@@ -85,7 +85,7 @@ void FunctionRun::choosePasses(ArrayRef<std::string> Passes, size_t Made) {
 }
 
 /// With a single pass, the edits tell whether it changed anything.
-uint64_t FunctionRun::fingerprint() const {
+uint64_t LLVMFunctionRun::fingerprint() const {
   if (Chosen.size() == 1)
     return Finished;
   std::string Text;
@@ -94,7 +94,7 @@ uint64_t FunctionRun::fingerprint() const {
   return xxh3_64bits(Text);
 }
 
-void FunctionRun::afterPass() {
+void LLVMFunctionRun::afterPass() {
   assert(Finished < Chosen.size() && "each pass runs once");
   if (!Parsed.reportedError().empty())
     reportFatalUsageError(Parsed.reportedError());
@@ -107,7 +107,7 @@ void FunctionRun::afterPass() {
     Own.What = "rewrite function '" + Function.Text.Name + "'";
 }
 
-void FunctionRun::runChosen() {
+void LLVMFunctionRun::runChosen() {
   TargetMachine &TM = targetMachine(In.Targets.front());
   TM.getObjFileLowering()->Initialize(MF.getContext(), TM);
   legacy::FunctionPassManager Manager(&Parsed.module());
@@ -126,8 +126,8 @@ void FunctionRun::runChosen() {
   Manager.run(MF.getFunction());
 }
 
-Expected<PipelineResult> FunctionRun::run(ArrayRef<std::string> Passes,
-                                          size_t Made) {
+Expected<PipelineResult> LLVMFunctionRun::run(ArrayRef<std::string> Passes,
+                                              size_t Made) {
   choosePasses(Passes, Made);
   if (Chosen.empty())
     return PipelineResult();
@@ -169,7 +169,7 @@ runForFirstTarget(const GroupInput &In, ArrayRef<std::string> Passes) {
               In.Off.touches(Function.Text.Text) || Function.MF.empty())
             continue;
           Expected<PipelineResult> Own =
-              FunctionRun(In, Parsed, Function)
+              LLVMFunctionRun(In, Parsed, Function)
                   .run(Passes, Made + Result.Rewrites.size());
           if (!Own)
             return Own.takeError();
@@ -194,7 +194,7 @@ static Error undoUnportable(const GroupInput &In, ArrayRef<std::string> Passes,
     Expected<InvalidFunctions> Unportable = findUnportableFunctions(
         In.File, After, Target, In.Options.Jobs, IsChanged,
         [&](ParsedFile &Parsed, const ParsedFunction &Function) {
-          return FunctionRun(Other, Parsed, Function)
+          return LLVMFunctionRun(Other, Parsed, Function)
               .run(Passes, 0)
               .takeError();
         });

@@ -2,6 +2,7 @@
 
 #include "tool/support/Escape.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace mirfix {

@@ -165,9 +165,9 @@ void Pool::serve(Status &Own, int Pipe) {
     setTimeout(Timeout);
     std::string Output = Work(Own.Task);
     Header Head = {Own.Task, Output.size()};
-    if (!transferAll(write, Pipe, reinterpret_cast<char *>(&Head),
+    if (!transferAll(::write, Pipe, reinterpret_cast<char *>(&Head),
                      sizeof(Head)) ||
-        !transferAll(write, Pipe, Output.data(), Output.size()))
+        !transferAll(::write, Pipe, Output.data(), Output.size()))
       break;
   }
   _exit(0);
@@ -204,10 +204,11 @@ std::string Pool::reap(size_t Index) {
 void Pool::receive(size_t Index) {
   int Pipe = Workers[Index].Pipe;
   Header Head;
-  if (transferAll(read, Pipe, reinterpret_cast<char *>(&Head), sizeof(Head)) &&
+  if (transferAll(::read, Pipe, reinterpret_cast<char *>(&Head),
+                  sizeof(Head)) &&
       Head.Task < Results.size()) {
     std::string Output(Head.Size, '\0');
-    if (transferAll(read, Pipe, Output.data(), Head.Size))
+    if (transferAll(::read, Pipe, Output.data(), Head.Size))
       return finish(Head.Task, {std::move(Output)});
   }
   std::string Cause = reap(Index);

@@ -99,6 +99,11 @@ static void skipFlags(StringRef &Text) {
   }
 }
 
+bool isImplicitOperand(StringRef Operand) {
+  return Operand.take_while([](char C) { return isLower(C) || C == ' '; })
+      .contains("implicit");
+}
+
 InstrText splitInstruction(StringRef Text) {
   InstrText Parts;
   size_t Colons = findOutside(Text, "::");

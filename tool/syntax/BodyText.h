@@ -37,6 +37,9 @@ struct InstrText {
 
 InstrText splitInstruction(StringRef Text);
 
+/// Whether its flags include `implicit` or `implicit-def`.
+bool isImplicitOperand(StringRef Operand);
+
 /// Splits at the commas that are outside brackets and quotes, and trims.
 SmallVector<StringRef, 8> splitList(StringRef Text);
 

@@ -116,7 +116,7 @@ uint64_t Case::freeBitsOfFloat() const {
                                       : fcNone;
   if ((has(Flag::FmNoNans) && (In | Out) & fcNan) ||
       (has(Flag::FmNoInfs) && (In | Out) & fcInf) ||
-      (has(Flag::FmAfn) && S.Op == Function && (In | Out) & fcSubnormal) ||
+      (has(Flag::FmAfn) && S.Op == MathFunction && (In | Out) & fcSubnormal) ||
       (isOneOf({G_FPTOSI, G_FPTOUI}) && doesNotFit()) ||
       (isOneOf({G_FMAD}) && (In | Out | classOfProduct()) & fcSubnormal) ||
       (Entry.Intrinsic == Intrinsic::amdgcn_rsq_clamp && Out & fcNan))

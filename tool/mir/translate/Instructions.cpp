@@ -19,12 +19,8 @@ static const MCInstrDesc *findDescription(StringRef Opcode) {
   return Entry->second;
 }
 
-static bool isImplicit(StringRef Operand) {
-  return Operand.starts_with("implicit");
-}
-
 static size_t countExplicit(const InstrText &Parts) {
-  return count_if(Parts.Operands, std::not_fn(isImplicit));
+  return count_if(Parts.Operands, std::not_fn(isImplicitOperand));
 }
 
 void Translator::translateOperands(const InstrText &Parts, StringRef Opcode) {

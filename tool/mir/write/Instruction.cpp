@@ -40,11 +40,6 @@ private:
 
 } // namespace
 
-static bool isImplicit(StringRef Operand) {
-  return Operand.take_while([](char C) { return isLower(C) || C == ' '; })
-      .contains("implicit");
-}
-
 Respeller::Respeller(const WriteContext &C, const MachineInstr &MI,
                      std::optional<unsigned> Origin)
     : C(C), MI(MI) {
@@ -59,7 +54,7 @@ Respeller::Respeller(const WriteContext &C, const MachineInstr &MI,
     return;
   OldOperands = Old.Operands;
   // LLVM moves implicit operands to the end, except in inline assembly.
-  auto IsExplicit = std::not_fn(isImplicit);
+  auto IsExplicit = std::not_fn(isImplicitOperand);
   if (Then->Opcode != TargetOpcode::INLINEASM &&
       Then->Opcode != TargetOpcode::INLINEASM_BR &&
       !std::ranges::is_partitioned(OldOperands, IsExplicit))
