@@ -3,31 +3,16 @@
 # shellcheck source=scripts/bench.d/common.bash
 source "$(dirname "$0")/common.bash"
 
-# measure COMMAND...: sets $wall and $cpu to the medians of $runs runs, in ms.
-measure() {
-  local TIMEFORMAT='%R %U %S' status run
-  for ((run = 0; run < ${runs:-5}; ++run)); do
-    status=0
-    { time "$@" >"$work/output" 2>&1 || status=$?; } 2>&1
-    if ((status == 1 || status == 2)); then
-      cat "$work/output" >&2
-      return 1
-    fi
-  done >"$work/times"
-  wall=$(awk '{ print $1 * 1000 }' "$work/times" | median)
-  cpu=$(awk '{ print ($2 + $3) * 1000 }' "$work/times" | median)
-}
-
 # scenario TITLE FILE 'LLC-FLAGS' [OPTION...]
 scenario() {
-  local title=$1 file=$2 flags llc_wall llc_cpu
+  local title=$1 file=$2 flags
   read -r -a flags <<<"$3"
   shift 3
-  measure llc "${flags[@]}" "$file" -o /dev/null
-  llc_wall=$wall llc_cpu=$cpu
-  runs=3 measure "$mirfix" blame --llc=llc "$@" "$file" -- "${flags[@]}"
-  row "$title" "$(tail -n 1 "$work/output" | sed 's/.*: //')" "$llc_wall" "$wall" \
-    "$(ratio "$wall" "$llc_wall")" "$(ratio "$cpu" "$llc_cpu")"
+  exit_codes=0 add_command llc "${flags[@]}" "$file" -o /dev/null
+  exit_codes='0|3|4' add_command "$mirfix" blame --llc=llc "$@" "$file" -- "${flags[@]}"
+  time_commands 5
+  row "$title" "$(tail -n 1 "$work/output" | sed 's/.*: //')" "${times[@]}" \
+    "$(ratio "${times[1]}" "${times[0]}")" "$(ratio "${processor_times[1]}" "${processor_times[0]}")"
 }
 
 kernels=$root/scripts/bench.d/kernels

@@ -67,41 +67,56 @@ kernel_ir() {
 # shape NAME SIZE: prints MIR of one of the shapes in shapes.awk.
 shape() { awk -v shape="$1" -v n="$2" -f "$root/scripts/bench.d/shapes.awk"; }
 
-# add_command COMMAND...: tries a command, and lists it for time_commands. Exit
-# codes above $status_limit, or else 1, count as failure, except for the
-# validator's 4.
-commands=()
+# add_command COMMAND...: tries a command, which leaves what it prints in
+# $work/output, and lists it for time_commands. Each of its runs must end with one
+# of $exit_codes, or else with 0, 1 or the validator's 4.
+commands=() accepted=()
 add_command() {
   local status=0
-  "$@" >/dev/null 2>"$work/stderr" || status=$?
-  if ((status > ${status_limit:-1} && status != 4)); then
-    cat "$work/stderr" >&2
-    echo "bench: exit code $status from: $*" >&2
+  commands+=("${*@Q}") accepted+=("${exit_codes:-0|1|4}")
+  "$@" >"$work/output" 2>&1 || status=$?
+  require_exit_code $((${#commands[@]} - 1)) $status || {
+    tail "$work/output" >&2
     return 1
-  fi
-  commands+=("${*@Q}")
+  }
 }
 
-# time_commands wall|processor ROUNDS [HYPERFINE-OPTION...]: sets `times` to the
-# median milliseconds of each listed command, and empties the list. The commands
-# take turns, so that a machine whose speed drifts slows all of them alike.
+# require_exit_code INDEX STATUS
+require_exit_code() {
+  if [[ ! $2 =~ ^(${accepted[$1]})$ ]]; then
+    echo "bench: exit code $2 from: ${commands[$1]}" >&2
+    return 1
+  fi
+}
+
+# time_commands ROUNDS [HYPERFINE-OPTION...]: sets `times` and `processor_times`
+# to the median milliseconds of each listed command, and empties the list. The
+# commands take turns, so that a machine whose speed drifts slows all of them alike.
 time_commands() {
-  local clock=$1 rounds=$2 turns=() i
-  shift 2
+  local rounds=$1 count=${#commands[@]} turns=() i status
+  shift
   for ((i = 0; i < rounds; ++i)); do
     turns+=("${commands[@]}")
   done
   hyperfine --shell=none --ignore-failure --runs 1 --style none \
-    --export-csv "$work/times.csv" "$@" "${turns[@]}" >/dev/null 2>&1
-  times=()
+    --export-json "$work/times.json" "$@" "${turns[@]}" >/dev/null 2>&1
+  # One line for each run: its command's index, its exit code and its two times.
+  awk -F '[:,]' -v count="$count" '
+    $1 ~ /^ *"mean"$/ { wall = $2 }
+    $1 ~ /^ *"(user|system)"$/ { processor += $2 }
+    $1 ~ /^ *"exit_codes"$/ && getline {
+      printf "%d %s %.1f %.1f\n", run++ % count, $1, 1000 * wall, 1000 * processor
+      processor = 0
+    }' "$work/times.json" >"$work/times"
+  while read -r i status _; do
+    require_exit_code "$i" "$status"
+  done <"$work/times"
+  times=() processor_times=()
   for i in "${!commands[@]}"; do
-    # A command may have commas, so the columns are counted from the end.
-    times+=("$(awk -F, -v clock="$clock" -v turn="$i" -v count=${#commands[@]} \
-      'NR > 1 && (NR - 2) % count == turn {
-        printf "%.1f\n", 1000 * (clock == "wall" ? $NF : $(NF - 3) + $(NF - 2))
-      }' "$work/times.csv" | median)")
+    times+=("$(awk -v i="$i" '$1 == i { print $3 }' "$work/times" | median)")
+    processor_times+=("$(awk -v i="$i" '$1 == i { print $4 }' "$work/times" | median)")
   done
-  commands=()
+  commands=() accepted=()
 }
 
 # peak_megabytes COMMAND...: prints the peak memory of its largest process.

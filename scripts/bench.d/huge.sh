@@ -32,9 +32,9 @@ compare() {
   for mode; do
     add_command "$mirfix" "$mode" "$file" -o "$work/out.mir"
   done
-  time_commands processor 5
+  time_commands 5
   for mode; do
-    ratio_row "$(basename "$file" .mir), $(wc -l <"$file") lines" "$mode" "${times[++turn]}" "${times[0]}"
+    ratio_row "$(basename "$file" .mir), $(wc -l <"$file") lines" "$mode" "${processor_times[++turn]}" "${processor_times[0]}"
   done
 }
 

@@ -63,7 +63,7 @@ compare_modes() {
     add_command "$mirfix" "${target[@]}" "${words[@]}" "$input"
   done
   # Without a warm-up, the command after llc would find its files out of cache.
-  time_commands wall "$rounds" --warmup 1 --prepare "cp -rT $work/original $input"
+  time_commands "$rounds" --warmup 1 --prepare "cp -rT $work/original $input"
   for mode; do
     ratio_row "$what" "$mode" "${times[turn++]}" "${times[0]}"
   done
@@ -98,7 +98,7 @@ compare_directory() {
   # The worst place for a mistake is the last instruction.
   cp -r "$work/tests" "$work/mistyped"
   sed -zi -E 's/(.*\n +[^;#\n]*[A-Z]_[A-Z])/\1_TYPO_/' "$work"/mistyped/*.mir
-  status_limit=2 add_command "$mirfix" --check "$work/mistyped"
+  exit_codes=2 add_command "$mirfix" --check "$work/mistyped"
   compare_modes "Directory, $(wc -l <"$work/llc-calls") files" "$work/tests" 5 \
     --check --diff "$in_place" "--check -passes=tidy"
   row "The same, each with a typing error" "\`--check\`" "${times[1]}" "" ""
