@@ -17,7 +17,6 @@ target_link_libraries(mirfix-unit-tests PRIVATE mirfix-commands mirfix-shortcuts
                       mirfix-generator GTest::gtest_main rapidcheck)
 target_precompile_headers(mirfix-unit-tests PRIVATE <gtest/gtest.h>
   <llvm/CodeGen/MachineFunction.h> <llvm/CodeGen/MachineModuleInfo.h>)
-set_target_properties(mirfix-unit-tests PROPERTIES UNITY_BUILD OFF)
 # Optimising the tests themselves would cost more time than it saves.
 target_compile_options(mirfix-unit-tests PRIVATE -O0)
 target_compile_definitions(mirfix-unit-tests PRIVATE

@@ -8,6 +8,8 @@
 
 #include <cfenv>
 
+namespace domains_test {
+
 using namespace mirfix;
 
 TEST(Domains, LanesAndKnownBitsAgreeWithSingleValues) {
@@ -170,3 +172,5 @@ TEST(Modifiers, AnSdwaMoveObeysItsSelectors) {
     EXPECT_EQ(resultOf("V_MOV_B32_sdwa", Kernel, {0x12348756}, With), Expected);
   }
 }
+
+} // namespace domains_test

@@ -13,6 +13,8 @@
 
 #include <gtest/gtest.h>
 
+namespace gpu_test {
+
 using namespace mirfix;
 
 /// Some register for the operand, spelled as in MIR.
@@ -150,3 +152,5 @@ TEST(Gpu, ConstantBusLimitIsTheVerifiers) {
         EXPECT_ANY_THROW(ParsedMir(Text, CPU));
     }
 }
+
+} // namespace gpu_test

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+namespace names_test {
+
 using namespace mirfix;
 
 // The search relies on the order in which TableGen numbers opcodes.
@@ -16,3 +18,5 @@ TEST(Names, FindsRegisters) {
   EXPECT_TRUE(registerTable().isSubRegister(registerNamed("EXEC"),
                                             registerNamed("EXEC_LO")));
 }
+
+} // namespace names_test

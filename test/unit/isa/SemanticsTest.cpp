@@ -13,6 +13,8 @@
 
 #include <set>
 
+namespace semantics_test {
+
 using namespace mirfix;
 
 namespace {
@@ -281,3 +283,5 @@ TEST(Semantics, AWrongRowFails) {
   outs().flush();
   EXPECT_GT(Caught, 3 * Equivalent);
 }
+
+} // namespace semantics_test

@@ -10,6 +10,8 @@
 
 #include <gtest/gtest.h>
 
+namespace traits_test {
+
 using namespace mirfix;
 
 static const MCInstrDesc &descOf(StringRef Name) {
@@ -142,3 +144,5 @@ TEST(Traits, OpcodesAndRegistersFitTheRememberedTables) {
   EXPECT_LE(opcodeTable().getNumOpcodes(), 1U << 16);
   EXPECT_LE(registerTable().getNumRegs(), 1U << 16);
 }
+
+} // namespace traits_test

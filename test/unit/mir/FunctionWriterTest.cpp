@@ -8,6 +8,8 @@
 
 #include <gtest/gtest.h>
 
+namespace function_writer_test {
+
 using namespace mirfix;
 
 namespace {
@@ -184,3 +186,5 @@ TEST_F(Writing, BracesFollowTheBundle) {
   instr(3).bundleWithPred();
   expect("S_NOP 0\nS_NOP 2 {\nS_NOP 3\n}");
 }
+
+} // namespace function_writer_test

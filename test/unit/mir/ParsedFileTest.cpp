@@ -8,6 +8,8 @@
 
 #include <gtest/gtest.h>
 
+namespace parsed_file_test {
+
 using namespace mirfix;
 
 static const GpuTarget Gfx900 = {"amdgcn", "gfx900"};
@@ -158,3 +160,5 @@ TEST(Parts, AnErrorHasItsLineInTheWholeFile) {
   EXPECT_TRUE(StringRef(toString(readInParts(Twice).takeError()))
                   .contains("redefinition"));
 }
+
+} // namespace parsed_file_test

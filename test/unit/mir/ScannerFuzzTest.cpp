@@ -21,6 +21,8 @@
 #include <gtest/gtest.h>
 #include <random>
 
+namespace scanner_fuzz_test {
+
 using namespace mirfix;
 
 static const GpuTarget Gfx900 = {"amdgcn", "gfx900"};
@@ -246,3 +248,5 @@ TEST(Scanners, AgreeWithLLVMOnMutatedFiles) {
   if (!HasFailure())
     EXPECT_FALSE(sys::fs::remove_directories(Folder));
 }
+
+} // namespace scanner_fuzz_test

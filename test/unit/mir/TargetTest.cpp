@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+namespace target_test {
+
 using namespace mirfix;
 
 static std::string targets(const std::string &Text,
@@ -62,3 +64,5 @@ TEST(Target, Gfx6ToGfx12AreSupported) {
   for (StringRef CPU : {"gfx1250", "gfx1251", "gfx9"})
     EXPECT_FALSE(isSupportedGpu(CPU)) << CPU.str();
 }
+
+} // namespace target_test

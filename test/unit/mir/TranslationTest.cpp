@@ -12,6 +12,8 @@
 
 #include <gtest/gtest.h>
 
+namespace translation_test {
+
 using namespace mirfix;
 
 static constexpr StringRef From23 = "frameInfo:\n  framePointerPolicy: none\n";
@@ -194,3 +196,5 @@ TEST(Translation, ATripleMayNameTheGpu) {
   EXPECT_EQ(splitGpuTriple("amdgpu--"), Pair("amdgcn--", ""));
   EXPECT_EQ(splitGpuTriple("r600"), Pair("r600", ""));
 }
+
+} // namespace translation_test

@@ -9,6 +9,8 @@
 #include <gtest/gtest.h>
 #include <random>
 
+namespace verifier_test {
+
 using namespace mirfix;
 
 // A diamond in a loop.
@@ -99,3 +101,5 @@ TEST(Verifier, FindsAKillBeforeAReadInAnyControlFlow) {
   }
   EXPECT_GT(Faults, 200U);
 }
+
+} // namespace verifier_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace const_fold_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"const-fold"};
@@ -177,3 +179,5 @@ TEST(ConstFold, CoversEveryLogicOpcode) {
   + %6:sreg_64 = S_MOV_B64 0
   + %7:sreg_64 = COPY %m)"));
 }
+
+} // namespace const_fold_test

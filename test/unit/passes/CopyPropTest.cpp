@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace copy_prop_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"copy-prop"};
@@ -270,3 +272,5 @@ TEST(CopyProp, NeedsVccToBeLiveForAShortEncodingToo) {
     $vgpr2 = V_CNDMASK_B32_e64 0, 1, 0, $vgpr1, $sgpr8_sgpr9, ^
     S_ENDPGM 0, implicit $vgpr2)"));
 }
+
+} // namespace copy_prop_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace cse_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"cse"};
@@ -117,3 +119,5 @@ TEST(Cse, CarriesOnlyConstantsToAnotherBlockPastACall) {
   - %3:sreg_32 = S_MOV_B32 1
     S_ENDPGM 0)"));
 }
+
+} // namespace cse_test

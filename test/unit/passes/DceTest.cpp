@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace dce_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"dce"};
@@ -132,3 +134,5 @@ TEST(Dce, KeepsWhatAnIndexedMoveMayRead) {
     $sgpr8 = S_MOVRELS_B32 $sgpr7, implicit $m0
     S_ENDPGM 0, implicit $sgpr8)"));
 }
+
+} // namespace dce_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace drop_jump_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"drop-jump"};
@@ -30,3 +32,5 @@ TEST(DropJump, LeavesOtherJumps) {
     SI_END_CF %0, implicit-def $exec, implicit-def $scc, ^
     S_ENDPGM 0)"));
 }
+
+} // namespace drop_jump_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace drop_lifetimes_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = PassCheck{"drop-lifetimes"}.with(
@@ -23,3 +25,5 @@ TEST(DropLifetimes, KeepsMarkersThatMayLetObjectsShare) {
     LIFETIME_END %stack.1
     S_ENDPGM 0)"));
 }
+
+} // namespace drop_lifetimes_test

@@ -5,6 +5,8 @@
 
 #include "llvm/Support/MemoryBuffer.h"
 
+namespace passes_examples_test {
+
 using namespace mirfix;
 
 TEST(PassExamples, EachPassMakesItsAfterOfItsBefore) {
@@ -26,3 +28,5 @@ TEST(PassExamples, TheManualSaysWhatExplainDoes) {
          {Pass->Help.Description, Pass->Help.Before, Pass->Help.After})
       EXPECT_TRUE((*Page)->getBuffer().contains(Part)) << Part.str();
 }
+
+} // namespace passes_examples_test

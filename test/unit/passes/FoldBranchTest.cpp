@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace fold_branch_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"fold-branch"};
@@ -115,3 +117,5 @@ TEST(FoldBranch, KeepsTheLiveInsOfABlockThatMustStay) {
   bb.2:
     S_ENDPGM 0)"));
 }
+
+} // namespace fold_branch_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace fold_clamp_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"fold-clamp"};
@@ -39,3 +41,5 @@ TEST(FoldClamp, NeedsTheOnlyReaderOfFloatArithmeticInTheSameMode) {
     %5:vgpr_32 = V_MAX_F32_e64 0, %4, 0, %4, 1, 0, implicit $mode, ^
     S_ENDPGM 0, implicit %0)"));
 }
+
+} // namespace fold_clamp_test

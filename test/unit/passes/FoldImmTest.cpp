@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace fold_imm_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"fold-imm"};
@@ -160,3 +162,5 @@ TEST(FoldImm, FoldsAFrameIndexWhereLoweringHasRoom) {
     %5:vgpr_32 = V_MUL_LO_U32_e64 %3, %a, ^
     S_ENDPGM 0, implicit %1, implicit %2)"));
 }
+
+} // namespace fold_imm_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace fold_kill_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"fold-kill"};
@@ -70,3 +72,5 @@ TEST(FoldKill, LeavesAKillWhoseFlagIsRead) {
     SI_KILL_I1_PSEUDO 1, 0, implicit-def $exec, implicit-def $scc, ^
     S_ENDPGM 0, implicit $scc)"));
 }
+
+} // namespace fold_kill_test

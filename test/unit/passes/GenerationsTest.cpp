@@ -2,6 +2,8 @@
 
 #include "test/unit/passes/PassCheck.h"
 
+namespace generations_test {
+
 using namespace mirfix;
 
 static const PassCheck Cleanup = {"cleanup"};
@@ -191,3 +193,5 @@ TEST(Generations, ADualSourceExportHidesTheLanes) {
   EXPECT_TRUE(Cleanup.on("gfx1100")(
       Body("0", "-", "  + EXP 0, %0, %0, %a, %a, 0, 0, 15, ^\n")));
 }
+
+} // namespace generations_test

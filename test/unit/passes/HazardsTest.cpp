@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace hazards_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"cleanup"};
@@ -47,3 +49,5 @@ TEST(Hazards, RewritesFreelyIfThereIsAHazardAlready) {
     S_SENDMSG 1, ^, implicit $m0
     S_ENDPGM 0)"));
 }
+
+} // namespace hazards_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace imm_bank_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"imm-bank"};
@@ -122,3 +124,5 @@ TEST(ImmBank, GivesAScalarReaderItsOwnMove) {
     %3:sreg_32_xm0 = V_READFIRSTLANE_B32 %a, ^
     S_ENDPGM 0, implicit %1, implicit %2, implicit %3)"));
 }
+
+} // namespace imm_bank_test

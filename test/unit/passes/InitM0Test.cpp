@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace init_m0_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"init-m0"};
@@ -97,3 +99,5 @@ TEST(InitM0, ClearsTheFlagsOfTheEarlierWrite) {
   + $m0 = S_MOV_B32 9
     S_ENDPGM 0, implicit $m0)"));
 }
+
+} // namespace init_m0_test

@@ -9,6 +9,8 @@
 #include <gtest/gtest.h>
 #include <set>
 
+namespace join_finder_test {
+
 using namespace mirfix;
 
 TEST(JoinFinder, FindsWhatLLVMDoesBelowEachRoot) {
@@ -51,3 +53,5 @@ TEST(JoinFinder, FindsWhatLLVMDoesBelowEachRoot) {
   }
   EXPECT_GT(NumJoins, 500U);
 }
+
+} // namespace join_finder_test

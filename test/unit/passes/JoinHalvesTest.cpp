@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace join_halves_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"join-halves"};
@@ -23,3 +25,5 @@ TEST(JoinHalves, LeavesAnUnknownHalfAndWiderTuples) {
     %3:sgpr_128 = REG_SEQUENCE %2, %subreg.sub0_sub1, %2, %subreg.sub2_sub3
     S_ENDPGM 0, implicit %1, implicit %3)"));
 }
+
+} // namespace join_halves_test

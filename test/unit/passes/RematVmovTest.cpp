@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace remat_vmov_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"remat-vmov"};
@@ -74,3 +76,5 @@ TEST(RematVmov, LeavesACopyWhoseMoveCannotBeRepeated) {
     $vgpr0 = COPY $vgpr1
     S_ENDPGM 0, implicit $vgpr0)"));
 }
+
+} // namespace remat_vmov_test

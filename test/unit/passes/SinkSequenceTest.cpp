@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace sink_sequence_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"sink-sequence"};
@@ -23,3 +25,5 @@ TEST(SinkSequence, LeavesASharedTupleASnapshotAndAChangedPart) {
     %5:vreg_64 = COPY %4
     S_ENDPGM 0, implicit %0)"));
 }
+
+} // namespace sink_sequence_test

@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+namespace stage_test {
+
 using namespace mirfix;
 
 static const PassCheck Cleanup = {"cleanup"}, CopyProp = {"copy-prop"},
@@ -425,3 +427,5 @@ TEST(Stage, LeavesNoFloatKillWithOnlyAConstant) {
   EXPECT_TRUE(FoldBranch(Body(
       "SI_KILL_F32_COND_IMM_PSEUDO %1, 0, 3, implicit-def $vcc, ^", false)));
 }
+
+} // namespace stage_test

@@ -1,5 +1,7 @@
 #include "test/unit/passes/PassCheck.h"
 
+namespace strip_implicit_test {
+
 using namespace mirfix;
 
 static const PassCheck Check = {"strip-implicit"};
@@ -22,3 +24,5 @@ TEST(StripImplicit, KeepsWhatMeansSomething) {
     $sgpr11 = S_MOV_B32 1, implicit-def $scc
     S_ENDPGM 0, implicit $scc)"));
 }
+
+} // namespace strip_implicit_test

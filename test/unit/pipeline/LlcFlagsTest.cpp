@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-namespace mirfix {
+namespace mirfix::llc_flags_test {
 namespace {
 
 LlcFlags parse(StringRef Line, std::vector<std::string> *Files = nullptr) {
@@ -65,4 +65,4 @@ TEST(LlcFlags, QuotesForLit) {
 }
 
 } // namespace
-} // namespace mirfix
+} // namespace mirfix::llc_flags_test

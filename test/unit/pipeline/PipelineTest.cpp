@@ -9,6 +9,8 @@
 #include <gtest/gtest.h>
 #include <random>
 
+namespace pipeline_test {
+
 using namespace mirfix;
 
 static const std::string Sample = R"(--- |
@@ -211,3 +213,5 @@ TEST(Pipeline, ADamagedFileGivesAResultOrACleanRefusal) {
   EXPECT_GT(Refusals, Rounds / 4);
   EXPECT_LT(Refusals, Rounds - 20);
 }
+
+} // namespace pipeline_test

@@ -20,6 +20,8 @@
 #include <iostream>
 #include <map>
 
+namespace pass_property_test {
+
 using namespace mirfix;
 using namespace mirfix::property;
 
@@ -159,3 +161,5 @@ TEST(PassProperty, RandomOrdersVerifyAgreeAndSettle) {
   EXPECT_LE(19 * Seen.Verdicts["unknown"], Passed + Seen.Verdicts["identical"]);
   EXPECT_GT(Seen.Verdicts["proved"], 4 * Seen.Verdicts["agrees"]);
 }
+
+} // namespace pass_property_test

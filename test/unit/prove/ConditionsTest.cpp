@@ -7,6 +7,8 @@
 #include <map>
 #include <random>
 
+namespace conditions_test {
+
 using namespace mirfix::proof;
 
 namespace {
@@ -85,3 +87,5 @@ TEST(Conditions, StopWhenTheBudgetIsSpent) {
   EXPECT_TRUE(Work.isSpent());
   EXPECT_LT(Conds.size(), 11'000U);
 }
+
+} // namespace conditions_test

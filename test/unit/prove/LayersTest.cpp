@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+namespace layers_test {
+
 using namespace mirfix;
 using namespace mirfix::proof;
 
@@ -52,3 +54,5 @@ TEST_F(Copies, OfWhatIsNotKnownReplaceTheOldValue) {
 }
 
 } // namespace
+
+} // namespace layers_test

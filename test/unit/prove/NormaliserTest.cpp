@@ -15,6 +15,8 @@
 
 #include <random>
 
+namespace normaliser_test {
+
 using namespace mirfix;
 using namespace mirfix::proof;
 
@@ -355,3 +357,5 @@ TEST(Normaliser, FloatRulesApplyOnlyWhereTheyHold) {
                   !Mode.flushesInputs(ValueType::F32));
   }
 }
+
+} // namespace normaliser_test

@@ -10,6 +10,8 @@
 
 #include <gtest/gtest.h>
 
+namespace pass_identities_test {
+
 using namespace mirfix;
 using namespace mirfix::proof;
 
@@ -129,3 +131,5 @@ TEST(PassIdentities, SolverProvesEachForEveryOpcode) {
           << Rule.Text << ", operation " << unsigned(Op);
     }
 }
+
+} // namespace pass_identities_test

@@ -5,6 +5,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+namespace proof_test {
+
 using namespace mirfix;
 
 namespace {
@@ -448,3 +450,5 @@ TEST(Proof, LoopWithASecondWayInIsLeftToRuns) {
                   .contains("a loop has more than one way in"));
   EXPECT_EQ(Both.combined().Is, Verdict::Agrees);
 }
+
+} // namespace proof_test

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <gtest/gtest.h>
 
-namespace mirfix {
+namespace mirfix::candidates_test {
 namespace {
 
 Expected<Candidate> buildWith(TextReduction *Reduce) {
@@ -30,4 +30,4 @@ TEST(Candidates, ALackOfMemoryIsAnError) {
 }
 
 } // namespace
-} // namespace mirfix
+} // namespace mirfix::candidates_test

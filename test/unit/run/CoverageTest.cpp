@@ -18,6 +18,8 @@
 #include <filesystem>
 #include <map>
 
+namespace coverage_test {
+
 using namespace mirfix;
 
 namespace {
@@ -124,3 +126,5 @@ TEST(Coverage, NearlyAllAluOpcodesAreDefined) {
   report("Matrix opcodes", Seen.Matrix);
   EXPECT_GE(report("ALU opcodes", Seen.Alu), 0.97);
 }
+
+} // namespace coverage_test

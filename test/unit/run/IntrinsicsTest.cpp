@@ -5,6 +5,8 @@
 
 #include <gtest/gtest.h>
 
+namespace intrinsics_test {
+
 using namespace mirfix;
 using namespace mirfix::operation;
 
@@ -239,3 +241,5 @@ TEST(Intrinsics, BuffersAndDynamicStackObjectsHoldWhatWasPutThere) {
           "%r = load volatile i32, ptr addrspace(5) %last",
           FirstWord}});
 }
+
+} // namespace intrinsics_test

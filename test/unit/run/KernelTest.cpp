@@ -11,6 +11,8 @@
 
 #include <random>
 
+namespace kernel_test {
+
 using namespace mirfix;
 
 namespace {
@@ -164,3 +166,5 @@ TEST(Kernels, GiveTheHostsResults) {
          << " kernels agree with the host\n";
   outs().flush();
 }
+
+} // namespace kernel_test

@@ -11,6 +11,8 @@
 #include <cmath>
 #include <random>
 
+namespace libclc_test {
+
 using namespace mirfix;
 
 namespace {
@@ -158,3 +160,5 @@ TEST(Libclc, FloatsAreWithinOpenClsBounds) {
 TEST(Libclc, DoublesAreWithinOpenClsBounds) {
   checkStages<double>("gfx900", ValueType::F64, "double", 2);
 }
+
+} // namespace libclc_test

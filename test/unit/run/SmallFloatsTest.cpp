@@ -7,6 +7,8 @@
 
 #include <gtest/gtest.h>
 
+namespace small_floats_test {
+
 using namespace mirfix;
 using namespace mirfix::operation;
 
@@ -174,3 +176,5 @@ TEST(SmallFloats, OfGfx950AgreeWithAPFloat) {
       {"<2 x bfloat>", "scalef32.pk.bf16.fp8(i32 %a, float %scale, i1 false)", BF16, Fp8, 2}}, {Final});
 }
 // clang-format on
+
+} // namespace small_floats_test

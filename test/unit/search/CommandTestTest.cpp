@@ -9,6 +9,8 @@
 #include <gtest/gtest.h>
 #include <thread>
 
+namespace command_test_test {
+
 using namespace mirfix;
 
 namespace {
@@ -91,3 +93,5 @@ TEST(CommandTest, ACrashMustStayTheSame) {
 }
 
 } // namespace
+
+} // namespace command_test_test

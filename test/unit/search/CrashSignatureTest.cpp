@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+namespace crash_signature_test {
+
 using namespace mirfix;
 
 namespace {
@@ -63,3 +65,5 @@ TEST(CrashSignature, IsTheExitCodeWhenNothingIsPrinted) {
 }
 
 } // namespace
+
+} // namespace crash_signature_test

@@ -7,6 +7,8 @@
 #include <random>
 #include <set>
 
+namespace search_test {
+
 using namespace mirfix;
 
 namespace {
@@ -125,3 +127,5 @@ TEST(Search, GivesOneResultForAnyNumberOfJobs) {
 }
 
 } // namespace
+
+} // namespace search_test

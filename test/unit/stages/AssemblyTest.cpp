@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace mirfix {
+namespace mirfix::assembly_test {
 namespace {
 
 constexpr StringLiteral FusedElse = "\ts_andn2_saveexec_b64 s[4:5], s[4:5]\n";
@@ -26,4 +26,4 @@ TEST(CompareSelection, HalfOfAnElseIsOtherCode) {
 }
 
 } // namespace
-} // namespace mirfix
+} // namespace mirfix::assembly_test

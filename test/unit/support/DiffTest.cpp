@@ -5,6 +5,8 @@
 #include <gtest/gtest.h>
 #include <random>
 
+namespace diff_test {
+
 using namespace mirfix;
 
 static std::string unifiedDiff(StringRef Path, StringRef Text,
@@ -94,3 +96,5 @@ TEST(Diff, AppliesToGiveTheEditedText) {
         << Round;
   }
 }
+
+} // namespace diff_test

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+namespace escape_test {
+
 using namespace mirfix;
 
 TEST(Escape, ALineHoldsNoControlCharacterAndNoCommand) {
@@ -19,3 +21,5 @@ TEST(Escape, OrdinaryTextStays) {
 TEST(Escape, LineEndingsStay) {
   EXPECT_EQ(escapeLines("a\r\n::b\nc\rd"), "a\r\n\\x3A:b\nc\\rd");
 }
+
+} // namespace escape_test

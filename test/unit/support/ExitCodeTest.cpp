@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+namespace exit_code_test {
+
 using namespace mirfix;
 
 TEST(ExitCode, FailureThenDifferenceThenDoubtThenChange) {
@@ -12,3 +14,5 @@ TEST(ExitCode, FailureThenDifferenceThenDoubtThenChange) {
   EXPECT_EQ(worstOf(ExitCode::Done, ExitCode::WouldChange),
             ExitCode::WouldChange);
 }
+
+} // namespace exit_code_test

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+namespace lines_test {
+
 using namespace mirfix;
 
 TEST(FindText, FindsANeedleAtEveryOffset) {
@@ -17,3 +19,5 @@ TEST(FindText, FindsANeedleAtEveryOffset) {
   }
   EXPECT_EQ(findText("RUN:", "RUN:", 9), StringRef::npos);
 }
+
+} // namespace lines_test

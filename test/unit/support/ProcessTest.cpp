@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+namespace process_test {
+
 using namespace mirfix;
 
 static ProcessResult runScript(const char *Script, bool KeepsErrors = true,
@@ -32,3 +34,5 @@ TEST(Process, MayDiscardErrors) {
   EXPECT_EQ(runScript("printf a; printf b >&2").Output, "ab");
   EXPECT_EQ(runScript("printf a; printf b >&2", false).Output, "a");
 }
+
+} // namespace process_test

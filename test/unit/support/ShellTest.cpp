@@ -10,6 +10,8 @@
 #include <gtest/gtest.h>
 #include <random>
 
+namespace shell_test {
+
 using namespace mirfix;
 
 static std::string printedBy(const std::string &Script) {
@@ -58,3 +60,5 @@ TEST(Shell, AQuotedWordIsReadBackAndPrintsAsItIs) {
   }
   EXPECT_EQ(printedBy(Script), Expected);
 }
+
+} // namespace shell_test

@@ -5,6 +5,8 @@
 #include <gtest/gtest.h>
 #include <random>
 
+namespace text_edit_test {
+
 using namespace mirfix;
 
 static EditList randomEdits(std::mt19937 &Random, size_t Size, char Fill) {
@@ -65,3 +67,5 @@ TEST(TextEdit, OffsetsMapBack) {
   for (size_t Original : {0, 1, 1, 1, 3, 5})
     EXPECT_EQ(Map.original(Offset++), Original);
 }
+
+} // namespace text_edit_test

@@ -11,6 +11,8 @@
 #include <gtest/gtest.h>
 #include <thread>
 
+namespace workers_test {
+
 using namespace mirfix;
 using Strings = std::vector<std::string>;
 
@@ -137,3 +139,5 @@ TEST(Recovery, SurvivesAFatalErrorAndACrash) {
             "crashed (Segmentation fault)");
   EXPECT_FALSE(runRecoverably([] {}));
 }
+
+} // namespace workers_test

@@ -6,6 +6,8 @@
 
 #include <gtest/gtest.h>
 
+namespace mir_file_test {
+
 using namespace mirfix;
 
 TEST(MirFile, FindsTheDocuments) {
@@ -68,3 +70,5 @@ TEST(BodyText, FindsReferencesOutsideStringsAndComments) {
                    [&](Reference Ref) { Ids.push_back(Ref.Id); });
   EXPECT_EQ(join(Ids, "|"), "1|a-b|2|\"p q\"|4|5");
 }
+
+} // namespace mir_file_test

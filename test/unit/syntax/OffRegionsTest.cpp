@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+namespace off_regions_test {
+
 using namespace mirfix;
 
 static bool protects(const std::string &Before) {
@@ -33,3 +35,5 @@ TEST(OffRegions, RefusesAnUnknownMarker) {
             std::string::npos);
   EXPECT_FALSE(checkMarkers(MirFile("a.mir", "# gcn-mirfix: a test\n")));
 }
+
+} // namespace off_regions_test

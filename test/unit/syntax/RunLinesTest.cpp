@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+namespace run_lines_test {
+
 using namespace mirfix;
 
 /// The commands, with a `;` after each.
@@ -55,3 +57,5 @@ TEST(RunLines, TellsARegressionTest) {
   EXPECT_TRUE(isRegressionTest("# RUN: llc -run-pass=none %s | llc -x mir"));
   EXPECT_TRUE(isRegressionTest("# RUN: llc -passes=machine-cse %s"));
 }
+
+} // namespace run_lines_test

@@ -7,6 +7,8 @@
 
 #include <gtest/gtest.h>
 
+namespace tidy_examples_test {
+
 using namespace mirfix;
 
 TEST(TidyExamples, EachPassMakesItsAfterOfItsBefore) {
@@ -31,3 +33,5 @@ TEST(TidyExamples, TheManualShowsEach) {
     for (StringRef Example : {Pass->Help.Before, Pass->Help.After})
       EXPECT_TRUE((*Page)->getBuffer().contains(Example)) << Example.str();
 }
+
+} // namespace tidy_examples_test

@@ -3,6 +3,8 @@
 
 #include "test/unit/validate/Verdicts.h"
 
+namespace control_test {
+
 using namespace mirfix;
 
 TEST(ValidateControl, VectorPhiIsPerLane) {
@@ -218,3 +220,5 @@ TEST(ValidateControl, ALaneThatLoopsForLongDoesNotHideTheOthers) {
     SI_END_CF %done, implicit-def $exec, implicit-def $scc, implicit $exec
     S_ENDPGM 0, implicit %n)");
 }
+
+} // namespace control_test

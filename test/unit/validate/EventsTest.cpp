@@ -2,6 +2,8 @@
 
 #include "test/unit/validate/Verdicts.h"
 
+namespace events_test {
+
 using namespace mirfix;
 
 TEST(ValidateMemory, LoadSeesAnEarlierStore) {
@@ -150,3 +152,5 @@ TEST(ValidateEvents, AScalarBufferLoadIsNeverVolatile) {
   EXPECT_AGREES(Body("S_BUFFER_LOAD_DWORD_IMM $sgpr0_sgpr1_sgpr2_sgpr3"));
   EXPECT_DIFFERS(Body("S_LOAD_DWORD_IMM $sgpr0_sgpr1"));
 }
+
+} // namespace events_test

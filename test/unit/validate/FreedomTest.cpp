@@ -3,6 +3,8 @@
 
 #include "test/unit/validate/Verdicts.h"
 
+namespace freedom_test {
+
 using namespace mirfix;
 
 /// %a to %c hold inputs, and %r is the result.
@@ -142,3 +144,5 @@ TEST(ValidateFreedom, TheRangesOfACopyMayNotOverlap) {
   EXPECT_AGREES(Body("G_MEMCPY"));
   EXPECT_DIFFERS(Body("G_MEMMOVE"));
 }
+
+} // namespace freedom_test

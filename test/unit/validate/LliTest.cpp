@@ -16,6 +16,8 @@
 
 #include <set>
 
+namespace lli_test {
+
 using namespace mirfix;
 
 namespace {
@@ -187,3 +189,5 @@ TEST_F(Lli, AgreesAndCoversEveryFoldableOpcode) {
   }
   EXPECT_EQ(join(Missing, " "), "");
 }
+
+} // namespace lli_test

@@ -12,6 +12,8 @@
 
 #include <gtest/gtest.h>
 
+namespace mutation_test {
+
 using namespace mirfix;
 
 namespace {
@@ -98,3 +100,5 @@ TEST(Mutation, MostFaultsAreFound) {
   // Most of the rest do not change behaviour.
   EXPECT_GE(Caught * 100, Planted * 85);
 }
+
+} // namespace mutation_test

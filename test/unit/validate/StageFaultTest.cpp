@@ -12,6 +12,8 @@
 
 #include <gtest/gtest.h>
 
+namespace stage_fault_test {
+
 using namespace mirfix;
 
 namespace {
@@ -98,3 +100,5 @@ TEST(StageFaults, MostOfEachKindAreFound) {
   }
   outs().flush();
 }
+
+} // namespace stage_fault_test

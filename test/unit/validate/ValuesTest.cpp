@@ -3,6 +3,8 @@
 
 #include "test/unit/validate/Verdicts.h"
 
+namespace values_test {
+
 using namespace mirfix;
 
 TEST(ValidateValues, NumberingAndFlagsDoNotCount) {
@@ -319,3 +321,5 @@ TEST(ValidateValues, APartOfATupleThatIsNotLiveIsUndefined) {
   EXPECT_AGREES(Body("$sgpr6"));
   EXPECT_DIFFERS(Body("$sgpr4, $sgpr6"));
 }
+
+} // namespace values_test

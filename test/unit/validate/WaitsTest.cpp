@@ -2,6 +2,8 @@
 
 #include "test/unit/validate/Verdicts.h"
 
+namespace waits_test {
+
 using namespace mirfix;
 
 static std::string load(const std::string &To) {
@@ -129,3 +131,5 @@ TEST(ValidateWaits, AFlatLoadThatIsNotFromLdsWritesInOrder) {
   EXPECT_AGREES(Body(counts(15, 0)));
   EXPECT_DIFFERS(Body(counts(0, 15)));
 }
+
+} // namespace waits_test
