@@ -92,6 +92,15 @@ static void locate(const MachineFunction &MF, StringRef Report,
   }
 }
 
+/// The verifier recurses once for each block of a path, in about 50 bytes.
+static std::optional<unsigned> stackToVerify(const MachineFunction &MF) {
+  constexpr unsigned FewBlocks = 10'000, UsualStack = 8 << 20;
+  if (MF.getNumBlockIDs() <= FewBlocks)
+    return std::nullopt;
+  return std::min<size_t>(UsualStack + size_t{128} * MF.getNumBlockIDs(),
+                          INT_MAX);
+}
+
 std::optional<VerifierError> verifyFunction(const MachineFunction &MF) {
   std::string Report;
   raw_string_ostream OS(Report);
@@ -100,9 +109,9 @@ std::optional<VerifierError> verifyFunction(const MachineFunction &MF) {
   ReplacedPlaceholders Placeholders(const_cast<MachineFunction &>(MF));
   HiddenVirtualLiveness Hidden(const_cast<MachineFunction &>(MF));
   // Having found one fault, the verifier often crashes on its consequences.
-  std::optional<Failure> Failed = runRecoverably([&] {
-    Valid = MF.verify(nullptr, nullptr, &OS, /*AbortOnError=*/false);
-  });
+  std::optional<Failure> Failed = runRecoverably(
+      [&] { Valid = MF.verify(nullptr, nullptr, &OS, /*AbortOnError=*/false); },
+      stackToVerify(MF));
   if (Valid)
     return std::nullopt;
   VerifierError Error = {firstComplaint(Report).str()};

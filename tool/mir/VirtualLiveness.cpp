@@ -228,14 +228,14 @@ HiddenVirtualLiveness::HiddenVirtualLiveness(MachineFunction &MF) {
       size_t(MF.getNumBlockIDs()) * MRI.getNumVirtRegs() < CheapEnough)
     return;
   LivenessCheck Check(MF);
-  // A generic register may not be `undef`, so it cannot be hidden.
-  auto IsGeneric = [&](const MachineOperand *Op) {
-    return !MRI.getRegClassOrNull(Op->getReg());
+  BitVector Doubtful = Check.findDoubtful();
+  // A generic register may not be `undef`.
+  auto CanHide = [&](const MachineOperand *Op) {
+    return !Doubtful[Op->getReg().virtRegIndex()] &&
+           MRI.getRegClassOrNull(Op->getReg());
   };
-  if (Check.findDoubtful().any() || any_of(Check.Reads, IsGeneric))
-    return;
-  Reads = std::move(Check.Reads);
-  Definitions = std::move(Check.Definitions);
+  copy_if(Check.Reads, std::back_inserter(Reads), CanHide);
+  copy_if(Check.Definitions, std::back_inserter(Definitions), CanHide);
   for (MachineOperand *Op : Reads)
     Op->setIsUndef(true);
   for (MachineOperand *Op : Definitions)

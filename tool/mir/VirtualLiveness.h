@@ -1,6 +1,6 @@
 // LLVM's verifier carries every virtual register through every block, which is
 // quadratic. For a large function this makes the same checks register by
-// register, and if they pass, leaves the verifier only the others.
+// register, and leaves the verifier only the registers that may fail them.
 
 #ifndef MIRFIX_TOOL_MIR_VIRTUALLIVENESS_H
 #define MIRFIX_TOOL_MIR_VIRTUALLIVENESS_H
@@ -23,8 +23,8 @@ namespace mirfix {
 BitVector findDoubtfulRegisters(MachineFunction &MF);
 
 /// While it lives, virtual registers may look as if none were ever live: reads
-/// are `undef` and definitions `dead`. If their liveness is in any doubt, the
-/// function stays as it is, for the verifier to judge in full.
+/// are `undef` and definitions `dead`. Those that are in any doubt stay as they
+/// are, for the verifier to judge in full.
 class HiddenVirtualLiveness {
 public:
   explicit HiddenVirtualLiveness(MachineFunction &MF);

@@ -94,12 +94,14 @@ bool isLackOfMemory(StringRef Cause) { return Cause.starts_with(LackOfMemory); }
 
 unsigned countRecoveries() { return Recoveries; }
 
-std::optional<Failure> runRecoverably(function_ref<void()> Work) {
+std::optional<Failure> runRecoverably(function_ref<void()> Work,
+                                      std::optional<unsigned> StackBytes) {
   installHandlers();
   CrashRecoveryContext::Enable();
   CapturedStderr Stderr;
   CrashRecoveryContext Context;
-  if (Context.RunSafely(Work))
+  if (StackBytes ? Context.RunSafelyOnNewStack(Work, *StackBytes)
+                 : Context.RunSafely(Work))
     return std::nullopt;
 
   ++Recoveries;

@@ -22,8 +22,11 @@ struct Failure {
 };
 
 /// Runs Work with standard error hidden. After a failure, whatever Work was
-/// changing is in an unknown state: leak it, do not destroy it.
-std::optional<Failure> runRecoverably(function_ref<void()> Work);
+/// changing is in an unknown state: leak it, do not destroy it. With
+/// StackBytes, Work gets a stack of that size.
+std::optional<Failure>
+runRecoverably(function_ref<void()> Work,
+               std::optional<unsigned> StackBytes = std::nullopt);
 
 /// How often runRecoverably has failed. Each failure may have left the process
 /// damaged.
